@@ -1,0 +1,42 @@
+/* What keeps two instructions in order. Dragging, `move` and `optimize` all ask here. */
+#pragma once
+#include "analysis/analysis.h"
+
+typedef enum {
+    SPU_CONFLICT_NONE,
+    SPU_CONFLICT_TRUE,   /* the later reads what the earlier writes */
+    SPU_CONFLICT_ANTI,   /* the later overwrites what the earlier reads */
+    SPU_CONFLICT_OUTPUT, /* both write one register */
+    SPU_CONFLICT_MEMORY, /* they may touch one quadword, through one pointer or through ones that cannot be told apart
+                          */
+    SPU_CONFLICT_ALIAS,  /* they may, through different pointers: the promise of no_alias removes this one */
+    SPU_CONFLICT_CHANNEL,
+    SPU_CONFLICT_FPSCR,
+    SPU_CONFLICT_HALT,
+    SPU_CONFLICT_SYNC,
+    SPU_CONFLICT_BRANCH, /* one is a branch, call or stop */
+} SpuConflictKind;
+
+typedef struct {
+    SpuConflictKind kind;
+    guint reg; /* for the first three */
+} SpuConflict;
+
+typedef struct SpuDependences SpuDependences;
+
+/* For the instructions from @first to @last, which execute one after the other. They are named by address below. */
+SpuDependences *spu_dependences_new(const SpuAnalysis *analysis, guint32 first, guint32 last, bool no_alias);
+void spu_dependences_free(SpuDependences *self);
+
+/* Why @earlier must stay before @later in one pass, registers first. No-ops conflict with nothing. */
+SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier, guint32 later);
+/* The same without registers, which renaming can change. @later executes @distance passes after @earlier; above 0,
+ * the run must be a whole loop. */
+SpuConflictKind spu_dependences_order(const SpuDependences *self, guint32 earlier, guint32 later, guint distance);
+/* The instruction whose result the one at @address finds in @reg. In a loop it may be from the pass before, and
+ * then *@distance is 1. SPU_NO_ADDRESS if the run never writes @reg. */
+guint32 spu_dependences_producer(const SpuDependences *self, guint32 address, guint reg, guint *distance);
+/* Whether the preferred word of @reg grows by a constant in each pass, which may be 0. */
+bool spu_dependences_step(const SpuDependences *self, guint reg, gint32 *step);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuDependences, spu_dependences_free)

@@ -1,0 +1,66 @@
+/* Control flow: blocks, functions and loops. */
+#pragma once
+#include "program/program.h"
+
+/* Instructions that are entered only at the first, and that only the last can leave. A call ends a block. */
+typedef struct {
+    guint32 first, last;
+    guint first_successor, n_successors;     /* in SpuFlow.successors; a call's is where it returns to */
+    guint first_predecessor, n_predecessors; /* in SpuFlow.predecessors */
+    gint32 function;
+    gint32 loop;   /* the innermost, or SPU_NONE */
+    bool is_entry; /* called, global, its address is taken for unknown ends, or nothing leads to it */
+    bool escapes;  /* control can go on to code that is not in the Program, other than by a call or return */
+    bool returns;
+} SpuBlock;
+
+typedef struct {
+    const char *name; /* or its address, as "0x1a8" */
+    guint32 first, last;
+} SpuFunction;
+
+/* A cycle in the control flow, from its label to the last branch back to it. */
+typedef struct {
+    const char *label; /* the one that the branch names, or its address */
+    guint32 first, last;
+    gint32 parent; /* or SPU_NONE */
+    guint depth;   /* 1 for an outermost loop */
+    bool is_innermost;
+    bool is_one_block; /* one straight run: nothing enters or leaves between its ends */
+} SpuLoop;
+
+typedef struct {
+    SpuBlock *blocks; /* by address */
+    guint n_blocks;
+    guint *successors, *predecessors; /* block indexes */
+    SpuFunction *functions;           /* by address; together they hold every block */
+    guint n_functions;
+    SpuLoop *loops; /* by first address */
+    guint n_loops;
+
+    gint32 *block_of_word; /* private from here */
+    guint n_words;
+    GStringChunk *names;
+} SpuFlow;
+
+/* Fails only past SPU_MAX_LOOP_DEPTH. */
+SpuFlow *spu_flow_new(const SpuProgram *program, SpuMessages *messages);
+void spu_flow_free(SpuFlow *self);
+
+/* NULL where there is no instruction. */
+const SpuBlock *spu_flow_block_at(const SpuFlow *self, guint32 address);
+/* The innermost loop whose cycle passes through @address, or NULL. */
+const SpuLoop *spu_flow_loop_at(const SpuFlow *self, guint32 address);
+bool spu_flow_loop_has_block(const SpuFlow *self, const SpuLoop *loop, const SpuBlock *block);
+
+static inline const SpuBlock *spu_flow_successor(const SpuFlow *self, const SpuBlock *block, guint nth)
+{
+    return &self->blocks[self->successors[block->first_successor + nth]];
+}
+
+static inline const SpuBlock *spu_flow_predecessor(const SpuFlow *self, const SpuBlock *block, guint nth)
+{
+    return &self->blocks[self->predecessors[block->first_predecessor + nth]];
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuFlow, spu_flow_free)

@@ -1,0 +1,3 @@
+app_sources = files('main.c')
+app_arguments = []
+app_dependencies = []

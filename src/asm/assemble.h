@@ -1,0 +1,17 @@
+/* Source text to an Object, as GNU as reads it. */
+#pragma once
+#include "program/object.h"
+
+typedef struct {
+    const char *path;                /* names the file in messages; includes are sought beside it; ".S" runs cpp */
+    const char *const *include_dirs; /* -I; NULL-terminated, or NULL */
+    const char *const *defines;      /* -D, as NAME or NAME=VALUE; likewise */
+} SpuAsmOptions;
+
+/* Reports every bad line and returns NULL if there is one. Reads @source, never the file at @options->path.
+ *
+ * These notes, each a comment of its own, carry what a disassembly must keep and GNU as can ignore:
+ *     # spuvis: address 0x1a0      the current section is FIXED there
+ *     # spuvis: entry 0xd0         SpuObject.entry
+ *     # spuvis: fixed-addresses    SpuObject.fixed_addresses */
+SpuObject *spu_assemble(GBytes *source, const SpuAsmOptions *options, SpuMessages *messages);

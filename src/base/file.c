@@ -1,0 +1,111 @@
+#include "base/file.h"
+
+#include "base/limits.h"
+
+#include <errno.h>
+#include <gio/gio.h>
+#include <glib/gstdio.h>
+
+#define MAX_SYMLINKS 40
+#define READ_CHUNK (1u << 16)
+#define PERMISSION_BITS 07777
+#define WRITE_ACCESS 2 /* W_OK, which Windows has no name for */
+
+/* Streams rather than maps, so that a pipe works, an endless device ends, and a file cut short cannot crash us. */
+static GBytes *read_stream(FILE *stream, int *error_number)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    gsize length = 0, got;
+    do {
+        g_byte_array_set_size(bytes, length + READ_CHUNK);
+        got = fread(bytes->data + length, 1, READ_CHUNK, stream);
+        length += got;
+    } while (got == READ_CHUNK && length <= SPU_MAX_FILE_BYTES);
+    if (ferror(stream) || length > SPU_MAX_FILE_BYTES) {
+        *error_number = ferror(stream) ? errno : EFBIG;
+        return NULL;
+    }
+    g_byte_array_set_size(bytes, length);
+    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+}
+
+GBytes *spu_file_read(const char *path, const SpuPosition *position, SpuMessages *messages)
+{
+    bool standard = g_str_equal(path, "-");
+    FILE *stream = standard ? stdin : g_fopen(path, "rb");
+    int error_number = errno;
+    GBytes *bytes = stream ? read_stream(stream, &error_number) : NULL;
+    if (stream && !standard)
+        fclose(stream);
+    if (bytes)
+        return bytes;
+
+    SpuPosition whole_file = {.file = path};
+    if (!position)
+        position = &whole_file;
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        spu_error(messages, "unreadable", position, N_("%s is a directory; name a file inside it"), path);
+    else if (error_number == EFBIG)
+        spu_error(messages, "unreadable", position, N_("%s is over the limit of %u MB for a file; open a part of it"),
+                  path, SPU_MAX_FILE_BYTES >> 20);
+    else
+        spu_error(messages, "unreadable", position, N_("cannot read %s: %s; check its name and permissions"), path,
+                  g_strerror(error_number));
+    return NULL;
+}
+
+static char *follow_symlinks(const char *path)
+{
+    char *current = g_strdup(path);
+    for (guint i = 0; i < MAX_SYMLINKS; i++) {
+        g_autofree char *target = g_file_read_link(current, NULL);
+        if (!target)
+            return current;
+        g_autofree char *folder = g_path_get_dirname(current);
+        g_free(current);
+        current = g_path_is_absolute(target) ? g_steal_pointer(&target) : g_build_filename(folder, target, NULL);
+    }
+    g_free(current);
+    return NULL;
+}
+
+static bool cannot_write(const char *path, const char *reason, SpuMessages *messages)
+{
+    return spu_error(messages, "unwritable", &(SpuPosition){.file = path},
+                     N_("cannot write this file: %s; choose another place or make room"), reason);
+}
+
+static bool write_directly(const char *path, const void *data, gsize length, SpuMessages *messages)
+{
+    FILE *stream = g_str_equal(path, "-") ? stdout : g_fopen(path, "wb");
+    bool written = stream && (length == 0 || fwrite(data, 1, length, stream) == length) && fflush(stream) == 0;
+    int error_number = errno;
+    if (stream && stream != stdout)
+        fclose(stream);
+    return written || cannot_write(path, g_strerror(error_number), messages);
+}
+
+bool spu_file_write(const char *path, const void *data, gsize length, SpuMessages *messages)
+{
+    GStatBuf old;
+    bool exists = g_stat(path, &old) == 0;
+    if (g_str_equal(path, "-") || (exists && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+        return write_directly(path, data, length, messages);
+
+    g_autofree char *target = follow_symlinks(path);
+    if (!target)
+        return cannot_write(path, g_strerror(ELOOP), messages);
+    /* Renaming over a read-only file would succeed, against its owner's wish. */
+    if (exists && g_access(target, WRITE_ACCESS) != 0)
+        return cannot_write(path, g_strerror(errno), messages);
+
+    g_autoptr(GError) error = NULL;
+    int mode = exists ? (int)(old.st_mode & PERMISSION_BITS) : 0666;
+    if (!g_file_set_contents_full(target, length ? data : "", (gssize)length,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, &error))
+        return cannot_write(path, error->message, messages);
+    /* The umask has been applied to the new file, and was not to the old one. */
+    if (exists)
+        g_chmod(target, mode);
+    return true;
+}

@@ -1,0 +1,14 @@
+/* Every size past which spuvis refuses its input. docs/limits.md lists them for users. */
+#pragma once
+
+#define SPU_LOCAL_STORE_SIZE 0x40000u
+
+#define SPU_MAX_FILE_BYTES (256u << 20)  /* PPU programs that embed SPU images are this large */
+#define SPU_MAX_SOURCE_BYTES (64u << 20) /* of one source file, and of all that its macros and includes expand to */
+#define SPU_MAX_STATEMENTS 4000000u      /* after expansion; each pass of a repeat counts, even an empty one */
+#define SPU_MAX_MACRO_DEPTH 200u         /* macros, repeats and conditionals within each other */
+#define SPU_MAX_INCLUDE_DEPTH 64u
+#define SPU_MAX_EXPRESSION_DEPTH 256u
+#define SPU_MAX_UNLOADED_BYTES (64u << 20) /* of debug sections and their like, which take no local store */
+#define SPU_MAX_LOOP_DEPTH 256u
+#define SPU_MAX_MESSAGES 100u /* errors kept for one job, and as many warnings; the rest are counted */

@@ -1,0 +1,1 @@
+core_sources += files('file.c', 'job.c', 'message.c', 'phrase.c')

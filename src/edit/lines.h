@@ -1,0 +1,24 @@
+/* Lines of source bytes, for edits that keep the user's layout. */
+#pragma once
+#include "edit/revision.h"
+
+/* The offset at which the line holding @offset starts (after a BOM), and that just past its line end. */
+gsize spu_line_start(GBytes *source, gsize offset);
+gsize spu_line_end(GBytes *source, gsize offset);
+/* Lines count from 1. Past the last, the text's length. */
+gsize spu_line_offset(GBytes *source, guint line);
+guint spu_line_number(GBytes *source, gsize offset);
+/* "\r\n" or "\n", as the line at @offset has it. */
+const char *spu_line_ending(GBytes *source, gsize offset);
+/* The blanks that start an instruction's line near @statement: its own, or a tab. The caller frees them. */
+char *spu_line_indent(GBytes *source, const SpuStatement *statement);
+
+/* These take a statement that is written in the revision's own file. @text is one statement without indent or line
+ * end, and gets a line of its own where the layout allows; a label, which ends in ':', is not indented. */
+void spu_edit_insert_before(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement,
+                            const char *text);
+void spu_edit_insert_after(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement, const char *text);
+/* Removes its line too, if nothing else is on it. A comment stays. */
+void spu_edit_remove(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement);
+/* A label that the program does not have yet: @stem, or @stem and a number. The caller frees it. */
+char *spu_fresh_label(const SpuProgram *program, const char *stem);

@@ -1,0 +1,60 @@
+/* Tells what a file is, and turns it into source text: a binary opens as its disassembly. */
+#pragma once
+#include "asm/assemble.h"
+#include "program/program.h"
+
+typedef enum {
+    SPU_INPUT_SOURCE,
+    SPU_INPUT_OBJECT,
+    SPU_INPUT_EXECUTABLE,
+    SPU_INPUT_DUMP,
+    SPU_INPUT_LISTING
+} SpuInputKind;
+
+/* The user's correction of the guess at what is code in a binary. */
+typedef struct {
+    guint32 first, last;
+    bool is_code; /* control flow is followed from @first */
+} SpuMark;
+
+typedef struct {
+    bool raw;           /* --raw */
+    guint32 base;       /* --base */
+    const char *member; /* --member, or NULL */
+    const SpuMark *marks;
+    guint n_marks;
+} SpuInputOptions;
+
+typedef struct {
+    SpuInputKind kind;
+    GBytes *source;   /* the file itself, or its disassembly */
+    GBytes *original; /* the file itself */
+    char *path;
+    char *member; /* the one that was opened, or NULL */
+} SpuInput;
+
+/* Where there are several members and none is chosen, fails with an error of the kind "choose-member" that lists
+ * them. @options may be NULL. */
+SpuInput *spu_input_open(const char *path, const SpuInputOptions *options, SpuMessages *messages);
+SpuInput *spu_input_from_bytes(GBytes *bytes, const char *path, const SpuInputOptions *options, SpuMessages *messages);
+void spu_input_free(SpuInput *self);
+
+typedef struct {
+    char *name;        /* what --member takes */
+    char *description; /* for a person choosing: a symbol's name, the size */
+} SpuMember;
+
+/* The archive's members or the embedded images (SpuMember *); empty for any other file. */
+GPtrArray *spu_input_list_members(const char *path, SpuMessages *messages);
+
+/* A copy of the binary with the bytes that differ in @edited, the Program of its edited disassembly. Fails if
+ * anything has changed its size or place. */
+GBytes *spu_input_patch(const SpuInput *self, const SpuProgram *edited, SpuMessages *messages);
+
+/* Appends an Object (SpuObject *) for each of @paths to @objects, and from archives the members that define what
+ * those need. Each has statements, so its lines are those of the source or disassembly. @source_options->path is
+ * ignored. */
+bool spu_input_load_objects(const char *const *paths, const SpuInputOptions *options,
+                            const SpuAsmOptions *source_options, GPtrArray *objects, SpuMessages *messages);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuInput, spu_input_free)

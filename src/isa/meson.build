@@ -1,0 +1,1 @@
+core_sources += files('channel.c', 'cpu.c', 'insn.c', 'table.c')

@@ -1,0 +1,36 @@
+config = configuration_data()
+config.set_quoted('SPU_VERSION', meson.project_version())
+config.set_quoted('SPU_APP_ID', app_id)
+config.set_quoted('SPU_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+configure_file(output: 'config.h', configuration: config)
+
+# The core has no GTK among these, which keeps the model testable without a display.
+core_dependencies = [
+  dependency('gio-2.0', version: '>= 2.74'),
+  dependency('json-glib-1.0'),
+  dependency('pangocairo'),
+  dependency('libelf'),
+  dependency('libdw'),
+  cc.find_library('m', required: false),
+]
+core_sources = []
+foreach part : [
+  'base', 'isa', 'program', 'asm', 'binary', 'timing', 'analysis', 'disasm', 'input', 'edit', 'advice', 'sim',
+  'schedule', 'render', 'report',
+]
+  subdir(part)
+endforeach
+
+core = declare_dependency(
+  link_with: static_library('spuvis-core', core_sources, dependencies: core_dependencies),
+  include_directories: include_directories('.'),
+  dependencies: core_dependencies,
+)
+
+subdir('cli')
+cli = executable('spuvis-cli', cli_sources, dependencies: core, install: true)
+
+if get_option('app')
+  subdir('app')
+  app = executable('spuvis', app_sources, c_args: app_arguments, dependencies: [core, app_dependencies], install: true)
+endif

@@ -1,0 +1,1 @@
+#include "timing/steady.h"

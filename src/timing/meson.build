@@ -1,0 +1,1 @@
+core_sources += files('engine.c', 'steady.c', 'timeline.c')

@@ -1,0 +1,34 @@
+test_environment = {
+  'G_DEBUG': 'fatal-warnings,gc-friendly',
+  'G_SLICE': 'always-malloc',
+  'GIO_USE_VFS': 'local',
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': '',
+  'SPUVIS_CLI': cli.full_path(),
+  'SPUVIS_EXAMPLES': meson.project_source_root() / 'data' / 'examples',
+}
+test_support = declare_dependency(
+  link_with: static_library('test-support', 'support.c', 'support-revision.c', dependencies: core),
+  include_directories: include_directories('.'),
+  dependencies: core,
+)
+
+# Each folder adds its GLib test programs here, as name: sources.
+unit_tests = {}
+foreach part : [
+  'base', 'isa', 'program', 'asm', 'binary', 'timing', 'analysis', 'edit', 'advice', 'sim', 'schedule', 'render',
+  'report', 'cli',
+]
+  subdir(part)
+endforeach
+foreach name, sources : unit_tests
+  test(name, executable('test-' + name, sources, dependencies: test_support),
+    env: test_environment, depends: cli, protocol: 'tap', suite: 'core', timeout: 600)
+endforeach
+
+if get_option('app')
+  subdir('app')
+endif
+if get_option('fuzz')
+  subdir('fuzz')
+endif
