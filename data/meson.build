@@ -1,0 +1,2 @@
+subdir('app')
+subdir('examples')

@@ -1,7 +1,7 @@
 /* Tells what a file is, and turns it into source text: a binary opens as its disassembly. */
 #pragma once
 #include "asm/assemble.h"
-#include "program/program.h"
+#include "disasm/disasm.h"
 
 typedef enum {
     SPU_INPUT_SOURCE,
@@ -10,12 +10,6 @@ typedef enum {
     SPU_INPUT_DUMP,
     SPU_INPUT_LISTING
 } SpuInputKind;
-
-/* The user's correction of the guess at what is code in a binary. */
-typedef struct {
-    guint32 first, last;
-    bool is_code; /* control flow is followed from @first */
-} SpuMark;
 
 typedef struct {
     bool raw;           /* --raw */
