@@ -1,0 +1,59 @@
+/* What to do about lost cycles. Good code gets no advice. */
+#pragma once
+#include "base/phrase.h"
+#include "edit/revision.h"
+
+typedef enum {
+    SPU_ADVICE_UNHINTED_BRANCH,
+    SPU_ADVICE_LATE_HINT,
+    SPU_ADVICE_PIPE_IMBALANCE,
+    SPU_ADVICE_LOST_DUAL_ISSUE,
+    SPU_ADVICE_LATENCY_BOUND,
+    SPU_ADVICE_SCALAR_LOAD,
+    SPU_ADVICE_SCALAR_STORE,
+    SPU_ADVICE_BRANCH_TO_SELECT,
+    SPU_ADVICE_FETCH_STARVATION,
+    SPU_ADVICE_DOUBLE_PRECISION,
+    SPU_ADVICE_MISALIGNED_OFFSET,
+    SPU_N_ADVICE_KINDS,
+} SpuAdviceKind;
+
+/* Valid while the Revision that it is about lives. */
+typedef struct {
+    SpuAdviceKind kind;
+    const SpuLoop *loop; /* NULL outside loops */
+    guint32 address;     /* the instruction that it is chiefly about */
+    guint line;          /* and its line */
+    GArray *addresses;   /* guint32: every instruction that it is about, in order */
+    double cycles;       /* at stake in an iteration: an estimate to rank by, and 0 for what is no matter of speed */
+    SpuPhrase *reason;   /* whole sentences, which name the lines */
+    SpuPhrase *remedy;
+} SpuAdvice;
+
+/* As in JSON: "unhinted-branch". */
+const char *spu_advice_kind_key(SpuAdviceKind kind);
+/* Translated, for a heading: "Branch without a hint". */
+const char *spu_advice_kind_title(SpuAdviceKind kind);
+
+/* The advice (SpuAdvice *, owned by the array), most cycles first. A loop gets only its own; any other selection gets
+ * that of the loops and instructions within it, and NULL means the whole file. It never assembles. */
+GPtrArray *spu_advice_list(SpuRevision *revision, const SpuSelection *selection);
+/* The reason, then the remedy. The caller frees it. */
+SpuPhrase *spu_advice_message(const SpuAdvice *self);
+
+/* A remedy that one click applies. It never changes what the program computes. */
+typedef struct {
+    SpuPhrase *label;  /* for a button: "Add a hint" */
+    SpuChange *change; /* for spu_document_apply() */
+    double gain;       /* spu_change_gain() of the advice's loop; always above 0 */
+} SpuRemedy;
+
+/* The mechanical remedy that gains most, or NULL if none gains. It assembles the file a few times, so ask only for
+ * the advice on show. Safe on any thread. */
+SpuRemedy *spu_advice_find_remedy(SpuRevision *revision, const SpuAdvice *advice);
+void spu_remedy_free(SpuRemedy *self);
+
+/* For when no place that a drag offers gains: says so, and names what would. The caller frees it. */
+SpuPhrase *spu_advice_beyond_moves(SpuRevision *revision, const SpuSelection *selection);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuRemedy, spu_remedy_free)
