@@ -1,1 +1,1 @@
-cli_sources = files('main.c')
+cli_sources = files('command-optimize.c', 'command-run.c', 'main.c', 'options.c', 'output.c')

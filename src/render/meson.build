@@ -1,1 +1,2 @@
-core_sources += files()
+core_sources += files('table.c', 'text.c')
+subdir('run')

@@ -1,1 +1,3 @@
-core_sources += files()
+core_sources += files('csv.c', 'format.c', 'json.c')
+subdir('optimize')
+subdir('run')

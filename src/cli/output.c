@@ -1,0 +1,28 @@
+#include "cli/cli.h"
+
+#include "base/file.h"
+
+#define STANDARD_OUTPUT 1
+
+const char *spu_cli_output(const SpuCli *self)
+{
+    return self->output ? self->output : "-";
+}
+
+bool spu_cli_write(SpuCli *self, const void *data, gsize length)
+{
+    return spu_file_write(spu_cli_output(self), data, length, self->messages);
+}
+
+bool spu_cli_wants_color(const char *path)
+{
+    const char *no_color = g_getenv("NO_COLOR");
+    return g_str_equal(path, "-") && !(no_color && *no_color) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 &&
+           g_log_writer_supports_color(STANDARD_OUTPUT);
+}
+
+SpuExit spu_cli_failure(const SpuCli *self)
+{
+    bool misused = spu_messages_find(self->messages, "usage") || spu_messages_find(self->messages, "choose-member");
+    return misused ? SPU_EXIT_USAGE : SPU_EXIT_BAD_INPUT;
+}

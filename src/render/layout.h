@@ -1,0 +1,64 @@
+/* A Timeline as rows, for the painter and for the text diagram. It needs no fonts, and costs a few bytes and
+ * nanoseconds an event. An event is named by its index in the timeline. */
+#pragma once
+#include "analysis/analysis.h"
+
+#define SPU_LANES 10          /* a side */
+#define SPU_MAX_STALL_ROWS 20 /* a longer stall collapses */
+
+typedef enum {
+    SPU_DIAGRAM_V,        /* a row per cycle */
+    SPU_DIAGRAM_TIMELINE, /* a row per instruction, with cycles running right */
+} SpuDiagramKind;
+
+typedef struct SpuLayout SpuLayout;
+
+/* All zeros is the plain V. */
+typedef struct {
+    SpuDiagramKind kind;
+    bool addresses;          /* with words */
+    bool compiled_lines;     /* the C file and line, if the program has any */
+    bool fold_calls;         /* a macro call, repeat or include of several instructions is one row */
+    const guint32 *unfolded; /* but for those whose first instruction is at one of these addresses */
+    guint n_unfolded;
+    guint ghost_cycles;    /* how much of each neighbouring iteration is shown; 0 for all of it */
+    const SpuLayout *like; /* take its column widths, so that a preview does not jump; or NULL */
+} SpuLayoutOptions;
+
+typedef enum {
+    SPU_ROW_ISSUE,
+    SPU_ROW_STALL, /* nothing issues; it stands for several cycles where a stall has collapsed */
+    SPU_ROW_CALL,  /* a folded call */
+    SPU_ROW_DRAIN, /* after the last issue, while results are still in flight */
+} SpuRowKind;
+
+typedef struct {
+    SpuRowKind kind;
+    gint64 cycle, n_cycles;
+    gint32 slots[2];    /* the event that issues on each pipe, or SPU_NONE */
+    gint32 first, last; /* the row's events; in a STALL both are the one that waits, and in a DRAIN the last of all */
+    bool starts_stall;  /* the first row of a stall, which gives its reason */
+    gint8 iteration;    /* not 0 for a ghost */
+} SpuRow;
+
+/* Keeps a reference to @analysis and @timeline. The steps' origins are addresses in @analysis. @options may be NULL. */
+SpuLayout *spu_layout_new(SpuAnalysis *analysis, SpuTimeline *timeline, const SpuLayoutOptions *options);
+void spu_layout_free(SpuLayout *self);
+
+const SpuTimeline *spu_layout_get_timeline(const SpuLayout *self);
+guint spu_layout_count_rows(const SpuLayout *self);
+SpuRow spu_layout_row(const SpuLayout *self, guint row);
+/* SPU_NONE for a ghost that is not shown. */
+gint32 spu_layout_row_of(const SpuLayout *self, guint event);
+/* The first event that is no ghost and has this origin, or SPU_NONE. Linear in the timeline's length. */
+gint32 spu_layout_find(const SpuLayout *self, guint32 origin);
+
+/* Translated text, which the caller frees. */
+/* The instruction as the source spells it, with what a preview has rewritten. */
+char *spu_layout_spell(const SpuLayout *self, guint event);
+/* A few words on why @event waits, as in "ah waits 2 for $25, line 63". */
+char *spu_layout_stall_label(const SpuLayout *self, guint event, SpuWording wording);
+/* All that a row shows, for a screen reader. */
+char *spu_layout_describe_row(const SpuLayout *self, guint row);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuLayout, spu_layout_free)

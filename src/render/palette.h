@@ -1,0 +1,48 @@
+/* The colours of every picture. Hues come from Okabe and Ito's set, which colour-blind readers can tell apart. */
+#pragma once
+#include "timing/engine.h"
+
+typedef enum {
+    SPU_THEME_LIGHT,
+    SPU_THEME_DARK,
+    SPU_THEME_CONTRAST_LIGHT,
+    SPU_THEME_CONTRAST_DARK,
+    SPU_N_THEMES,
+} SpuTheme;
+
+typedef guint32 SpuColor; /* 0xRRGGBB */
+
+/* Execution units as the legend groups them. */
+typedef enum {
+    SPU_FAMILY_FIXED,
+    SPU_FAMILY_SHIFT,
+    SPU_FAMILY_FLOAT,
+    SPU_FAMILY_DOUBLE,
+    SPU_FAMILY_MEMORY,
+    SPU_FAMILY_SHUFFLE,
+    SPU_FAMILY_BRANCH,
+    SPU_FAMILY_CHANNEL,
+    SPU_FAMILY_NOP,
+    SPU_N_FAMILIES,
+} SpuFamily;
+
+typedef struct {
+    SpuColor background, text, dim, rule;
+    SpuColor accent; /* the selection */
+    SpuColor stall;  /* and losses and refusals */
+    SpuColor gain;
+    SpuColor critical; /* the critical path, and heat */
+    SpuColor families[SPU_N_FAMILIES];
+    SpuColor cycles[SPU_N_CYCLE_KINDS];
+    double tint; /* the opacity of a row's highlight */
+    double tail; /* that of a bar after its issue cycle */
+} SpuPalette;
+
+const SpuPalette *spu_palette(SpuTheme theme);
+/* @amount of @over laid on @under. */
+SpuColor spu_color_mix(SpuColor under, SpuColor over, double amount);
+
+SpuFamily spu_unit_family(guint unit);
+/* These two are translated. */
+const char *spu_family_name(SpuFamily family);
+const char *spu_cycle_kind_name(SpuCycleKind kind);
