@@ -5,6 +5,7 @@
 #include "render/text.h"
 
 #include <locale.h>
+#include <stdio.h>
 
 #define NAME_CELLS 10
 

@@ -10,6 +10,9 @@ double spu_chart_breakdown(SpuPainter *painter, cairo_t *cr, double width, const
 /* A bar for each pipe, and for a loop's recurrence, against the cycles that the code takes. */
 double spu_chart_loads(SpuPainter *painter, cairo_t *cr, double width, const SpuFigures *figures);
 
+/* The colours of the execution units that @timeline uses. */
+double spu_chart_legend(SpuPainter *painter, cairo_t *cr, double width, const SpuTimeline *timeline);
+
 typedef struct {
     const char *name;
     double value;

@@ -25,7 +25,7 @@ typedef enum { SPU_DROP_BEFORE, SPU_DROP_AFTER, SPU_DROP_ON /* a no-op */ } SpuD
 typedef struct {
     gint32 event;
     SpuDropSide side;
-    double gain; /* cycles saved */
+    double gain; /* cycles saved; NAN while that is not known */
 } SpuDrop;
 
 typedef enum {

@@ -34,6 +34,9 @@ const SpuPalette *spu_painter_get_palette(const SpuPainter *self);
 /* Clamps @zoom. Every size that this folder returns or takes is in pixels at the zoom. */
 void spu_painter_set_zoom(SpuPainter *self, double zoom);
 double spu_painter_get_zoom(const SpuPainter *self);
+/* The width that diagrams should fill. They cut long operands to fit, down to a least width; 0 cuts none. */
+void spu_painter_set_room(SpuPainter *self, double width);
+double spu_painter_get_room(const SpuPainter *self);
 /* @size at the zoom, as a whole number of pixels and at least one, so that edges are sharp. */
 double spu_painter_pixels(const SpuPainter *self, double size);
 
