@@ -1,1 +1,86 @@
 #include "timing/steady.h"
+
+#define WARM_UP_PASSES 20
+#define LAST_PASS 80
+
+static void begin(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
+{
+    spu_engine_init_run(engine, cpu, pass->steps[0].address);
+    spu_engine_set_hint(engine, pass->hint_branch, pass->hint_target);
+}
+
+static SpuIssue issue_step(SpuEngine *engine, const SpuPass *pass, guint index)
+{
+    return spu_engine_step(engine, &pass->steps[index], pass->steps[index + 1 < pass->n_steps ? index + 1 : 0].address,
+                           0);
+}
+
+/* Steps until the state after a pass is one seen before, or until @most passes are done. Returns how many were, and
+ * sets @period to the length of the repetition, or 0. @counts, which starts at zero, gets each pass's own cycles. */
+static guint settle(SpuEngine *engine, const SpuPass *pass, guint most, gint64 counts[][SPU_N_CYCLE_KINDS],
+                    guint *period)
+{
+    SpuEngineKey keys[LAST_PASS];
+    guint done = 0;
+    for (*period = 0; done < most && !*period; done++) {
+        for (guint i = 0; i < pass->n_steps; i++) {
+            SpuIssue issue = issue_step(engine, pass, i);
+            spu_issue_count(&issue, counts[done]);
+        }
+        spu_engine_save(engine, &keys[done]);
+        for (guint back = 1; back <= done && !*period; back++)
+            if (memcmp(&keys[done], &keys[done - back], sizeof *keys) == 0)
+                *period = back;
+    }
+    return done;
+}
+
+SpuSteady spu_steady_measure(const SpuCpu *cpu, const SpuPass *pass)
+{
+    SpuEngine engine;
+    gint64 counts[LAST_PASS][SPU_N_CYCLE_KINDS] = {{0}}, total = 0;
+    guint period;
+    begin(cpu, pass, &engine);
+    for (guint done = settle(&engine, pass, LAST_PASS, counts, &period); done < LAST_PASS; done++)
+        memcpy(counts[done], counts[done - period], sizeof *counts);
+
+    SpuSteady steady;
+    for (guint kind = 0; kind < SPU_N_CYCLE_KINDS; kind++) {
+        gint64 sum = 0;
+        for (guint i = WARM_UP_PASSES; i < LAST_PASS; i++)
+            sum += counts[i][kind];
+        steady.breakdown[kind] = (double)sum / (LAST_PASS - WARM_UP_PASSES);
+        total += sum;
+    }
+    steady.cycles = (double)total / (LAST_PASS - WARM_UP_PASSES);
+    return steady;
+}
+
+void spu_steady_settle(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
+{
+    gint64 counts[WARM_UP_PASSES][SPU_N_CYCLE_KINDS] = {{0}};
+    guint period;
+    begin(cpu, pass, engine);
+    settle(engine, pass, WARM_UP_PASSES, counts, &period);
+}
+
+SpuTimeline *spu_steady_record(const SpuCpu *cpu, const SpuPass *pass)
+{
+    SpuEngine engine;
+    SpuTimeline *timeline = spu_timeline_new(cpu, 3 * pass->n_steps);
+    spu_steady_settle(cpu, pass, &engine);
+    for (int iteration = -1; iteration <= 1; iteration++) {
+        for (guint i = 0; i < pass->n_steps; i++) {
+            SpuIssue issue = issue_step(&engine, pass, i);
+            spu_timeline_record(timeline, &pass->steps[i], &issue)->iteration = (gint8)iteration;
+        }
+    }
+    gint64 zero = timeline->events[pass->n_steps].issue.cycle;
+    for (guint i = 0; i < timeline->n_events; i++)
+        timeline->events[i].issue.cycle -= zero;
+    /* The first ghost repeats what came before it, so its stalls have the same culprits as the iteration after. */
+    for (guint i = 0; i < pass->n_steps; i++)
+        if (timeline->events[i].issue.stall && timeline->events[i].blame < 0)
+            timeline->events[i].blame_origin = timeline->events[i + pass->n_steps].blame_origin;
+    return timeline;
+}

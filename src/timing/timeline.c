@@ -1,1 +1,167 @@
-#include "timing/steady.h"
+#include "timing/timeline.h"
+
+#define HORIZON 32 /* events; they span more cycles than any latency */
+
+SpuTimeline *spu_timeline_new(const SpuCpu *cpu, guint expected_events)
+{
+    SpuTimeline *self = g_atomic_rc_box_new0(SpuTimeline);
+    self->cpu = cpu;
+    self->capacity = MAX(expected_events, 1);
+    self->events = g_new(SpuEvent, self->capacity);
+    memset(self->last_writer, -1, sizeof self->last_writer);
+    memset(self->last_of_unit, -1, sizeof self->last_of_unit);
+    return self;
+}
+
+SpuTimeline *spu_timeline_ref(SpuTimeline *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+static void timeline_clear(gpointer data)
+{
+    g_free(((SpuTimeline *)data)->events);
+}
+
+void spu_timeline_unref(SpuTimeline *self)
+{
+    g_atomic_rc_box_release_full(self, timeline_clear);
+}
+
+static bool gates(const SpuEvent *earlier, const SpuStep *step)
+{
+    return earlier->step.hint_branch == step->address + SPU_HINT_GATE_BYTES;
+}
+
+static bool shares_channel(const SpuEvent *earlier, const SpuStep *step)
+{
+    return earlier->step.insn.flags & SPU_IS_CHANNEL && earlier->step.insn.immediate == step->insn.immediate;
+}
+
+static gint32 find_recent(const SpuTimeline *self, bool (*matches)(const SpuEvent *, const SpuStep *),
+                          const SpuStep *step)
+{
+    for (gint32 index = (gint32)self->n_events - 1; index >= 0 && self->n_events - index <= HORIZON; index--)
+        if (matches(&self->events[index], step))
+            return index;
+    return -1;
+}
+
+static gint32 find_blame(const SpuTimeline *self, const SpuStep *step, const SpuIssue *issue)
+{
+    switch (issue->cause) {
+    case SPU_CYCLE_DEPENDENCY:
+        return self->last_writer[issue->reg];
+    case SPU_CYCLE_DOUBLE_PRECISION:
+        return self->last_of_unit[SPU_UNIT_DP];
+    case SPU_CYCLE_FP_CONFLICT:
+        return self->last_of_unit[SPU_UNIT_FI];
+    case SPU_CYCLE_BRANCH_MISS:
+        return self->last_of_unit[SPU_UNIT_BR];
+    case SPU_CYCLE_HINT:
+        return find_recent(self, gates, step);
+    case SPU_CYCLE_FETCH:
+        return self->last_of_unit[SPU_UNIT_LS];
+    default:
+        return find_recent(self, shares_channel, step);
+    }
+}
+
+SpuEvent *spu_timeline_record(SpuTimeline *self, const SpuStep *step, const SpuIssue *issue)
+{
+    if (self->n_events == self->capacity) {
+        self->capacity *= 2;
+        self->events = g_renew(SpuEvent, self->events, self->capacity);
+    }
+    gint32 blame = issue->stall ? find_blame(self, step, issue) : -1;
+    gint32 index = (gint32)self->n_events++;
+    self->events[index] = (SpuEvent){.step = *step,
+                                     .issue = *issue,
+                                     .blame = blame,
+                                     .blame_origin = blame < 0 ? SPU_NO_ADDRESS : self->events[blame].step.origin,
+                                     .latency = self->cpu->latency[step->insn.unit],
+                                     .dual = issue->joined};
+    if (issue->joined && index > 0)
+        self->events[index - 1].dual = true;
+    if (step->insn.write != SPU_NO_REGISTER)
+        self->last_writer[step->insn.write] = index;
+    self->last_of_unit[step->insn.unit] = index;
+    return &self->events[index];
+}
+
+SpuTimeline *spu_timeline_slice(const SpuTimeline *self, guint first, guint count, gint64 zero)
+{
+    SpuTimeline *slice = spu_timeline_new(self->cpu, count);
+    slice->n_events = count;
+    for (guint i = 0; i < count; i++) {
+        SpuEvent *event = &slice->events[i];
+        *event = self->events[first + i];
+        event->issue.cycle -= zero;
+        event->blame = MAX(event->blame - (gint32)first, -1);
+    }
+    return slice;
+}
+
+void spu_timeline_resume(const SpuTimeline *self, guint index, SpuEngine *engine)
+{
+    spu_engine_init_straight(engine, self->cpu);
+    for (guint i = index - MIN(index, HORIZON); i < index; i++)
+        spu_engine_step(engine, &self->events[i].step, SPU_NO_ADDRESS, self->events[i].issue.cycle);
+}
+
+gint32 spu_timeline_producer(const SpuTimeline *self, guint index, guint slot)
+{
+    guint reg = self->events[index].step.insn.reads[slot];
+    for (gint32 earlier = (gint32)index - 1; earlier >= 0 && reg != SPU_NO_REGISTER; earlier--)
+        if (self->events[earlier].step.insn.write == reg)
+            return earlier;
+    return -1;
+}
+
+GArray *spu_timeline_consumers(const SpuTimeline *self, guint index)
+{
+    GArray *consumers = g_array_new(FALSE, FALSE, sizeof(guint));
+    guint reg = self->events[index].step.insn.write;
+    for (guint later = index + 1; later < self->n_events && reg != SPU_NO_REGISTER; later++) {
+        if (spu_insn_reads(&self->events[later].step.insn, reg))
+            g_array_append_val(consumers, later);
+        if (self->events[later].step.insn.write == reg)
+            break;
+    }
+    return consumers;
+}
+
+GArray *spu_timeline_critical_path(const SpuTimeline *self)
+{
+    typedef struct {
+        guint length, count;
+        gint32 previous;
+    } Chain;
+    g_autofree Chain *chains = g_new0(Chain, self->n_events + 1);
+    gint32 writers[SPU_N_REGISTERS + 1], last = -1;
+    memset(writers, -1, sizeof writers);
+
+    for (guint i = 0; i < self->n_events; i++) {
+        const SpuInsn *insn = &self->events[i].step.insn;
+        Chain chain = {.previous = -1};
+        for (guint slot = 0; slot < SPU_MAX_READS; slot++) {
+            gint32 writer = writers[insn->reads[slot]];
+            if (writer >= 0 && chains[writer].length > chain.length)
+                chain = (Chain){chains[writer].length, chains[writer].count, writer};
+        }
+        /* Nothing waits for an instruction without a result, however long it is drawn. */
+        chain.length += insn->write == SPU_NO_REGISTER ? 1 : self->events[i].latency;
+        chain.count++;
+        chains[i] = chain;
+        if (insn->write != SPU_NO_REGISTER)
+            writers[insn->write] = (gint32)i;
+        if (last < 0 || chain.length > chains[last].length)
+            last = (gint32)i;
+    }
+
+    GArray *path = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_array_set_size(path, last < 0 ? 0 : chains[last].count);
+    for (gint32 at = last; at >= 0; at = chains[at].previous)
+        g_array_index(path, guint, chains[at].count - 1) = at;
+    return path;
+}
