@@ -88,6 +88,8 @@ typedef struct {
     guint32 offset; /* in a Program, the address; SPU_NO_ADDRESS in an unloaded section */
     guint32 size;   /* bytes emitted, for a CALL by all that it expands to in its own section */
     guint8 kind;    /* SpuStatementKind */
+    /* Of an lqd or stqd: the low four bits of the offset as written, which its word cannot hold. */
+    guint8 dropped_offset;
 } SpuStatement;
 
 /* From .loc or DWARF: the code from here to the next entry was compiled from this line. */
