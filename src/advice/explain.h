@@ -27,5 +27,5 @@ SpuPhrase *spu_explain_assumptions(guint assumptions);
 SpuPhrase *spu_explain_operation(const SpuProgram *program, const SpuStep *step);
 /* Its pipe and latency, as a sentence. */
 SpuPhrase *spu_explain_timing(const SpuCpu *cpu, const SpuInsn *insn);
-/* Its word and fields, as in "0x1c034619: op=0x1c i10=13 ra=12 rt=25". No words to translate; the caller frees it. */
+/* Its word and fields, as in "0x1c034619: op=0x1c rt=25 ra=12 i10=13". No words to translate; the caller frees it. */
 char *spu_explain_encoding(const SpuInsn *insn);

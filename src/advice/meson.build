@@ -1,1 +1,4 @@
-core_sources += files()
+core_sources += files(
+  'advice.c', 'check-branches.c', 'check-memory.c', 'check-pipes.c', 'check-stalls.c', 'constant.c', 'equivalents.c',
+  'explain-figures.c', 'explain-issue.c', 'explain-operation.c', 'wording.c',
+)

@@ -1,0 +1,164 @@
+/* Advice about branches and their hints. */
+#include "advice/review-private.h"
+
+#define MISS_CYCLES 18
+#define MAX_SELECTED 6 /* instructions on both sides of a branch; more would cost about what the misses do */
+
+static double miss_after(const SpuEvent *branch)
+{
+    return branch[1].issue.cause == SPU_CYCLE_BRANCH_MISS ? (double)branch[1].issue.empty : 0;
+}
+
+static bool drops_hints(const SpuInsn *insn)
+{
+    return insn->op == SPU_OP_SYNC || insn->op == SPU_OP_SYNCC;
+}
+
+/* The last hint or sync within the iteration before @branch, or NULL. With @naming, only a hint for that branch. */
+static const SpuEvent *last_hint(const SpuReview *review, const SpuEvent *branch, bool naming)
+{
+    for (const SpuEvent *event = branch - 1; event > branch - review->n_events; event--) {
+        bool is_hint = event->step.insn.flags & SPU_IS_HINT;
+        if (naming ? is_hint && event->step.hint_branch == branch->step.address
+                   : is_hint || drops_hints(&event->step.insn))
+            return event;
+    }
+    return NULL;
+}
+
+static bool has_loaded(const SpuEvent *hint, const SpuEvent *branch)
+{
+    return branch - hint >= SPU_HINT_DISTANCE && branch->issue.cycle - hint->issue.cycle >= SPU_HINT_LOAD_CYCLES;
+}
+
+/* The hint that comes too near @branch to save it from its miss, or NULL. */
+static const SpuEvent *missed_hint(const SpuReview *review, const SpuEvent *branch)
+{
+    const SpuEvent *hint = miss_after(branch) > 0 ? last_hint(review, branch, true) : NULL;
+    if (!hint || has_loaded(hint, branch))
+        return NULL;
+    return hint->step.hint_target == SPU_NO_ADDRESS || hint->step.hint_target == branch[1].step.address ? hint : NULL;
+}
+
+static void add_late_hint(SpuReview *review, const SpuEvent *hint, double cycles)
+{
+    SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_LATE_HINT, hint->step.origin, cycles);
+    spu_addresses_add(advice->addresses, hint->step.hint_branch);
+    spu_addresses_tidy(advice->addresses);
+    advice->reason = spu_phrase_new(N_("The hint on line %u is too near its branch on line %u, which costs %g of the "
+                                       "loop's %g cycles."),
+                                    advice->line, spu_program_line(review->program, hint->step.hint_branch), cycles,
+                                    spu_round_cycles(review->figures.steady.cycles));
+    if (hint->step.hint_branch == review->loop->last)
+        advice->remedy = spu_phrase_new(N_("Move it ahead of the loop, where one hint serves every iteration, or at "
+                                           "least 15 cycles ahead of the branch."));
+    else
+        advice->remedy = spu_phrase_new(N_("Move it at least 15 cycles and 8 instructions ahead of the branch."));
+    review->explained += cycles;
+}
+
+static void check_late_hints(SpuReview *review)
+{
+    const double *breakdown = review->figures.steady.breakdown;
+    if (breakdown[SPU_CYCLE_HINT] == 0 && breakdown[SPU_CYCLE_BRANCH_MISS] == 0)
+        return;
+    for (const SpuEvent *event = review->events; event < review->events + review->n_events; event++) {
+        if (event->issue.cause == SPU_CYCLE_HINT && event->issue.empty > 0 && event->blame >= 0 &&
+            spu_review_owns(review, event->blame_origin))
+            add_late_hint(review, &review->timeline->events[event->blame], (double)event->issue.empty);
+        const SpuEvent *hint = event->step.insn.flags & SPU_IS_BRANCH ? missed_hint(review, event) : NULL;
+        if (hint && spu_review_owns(review, hint->step.origin))
+            add_late_hint(review, hint, miss_after(event));
+    }
+}
+
+static void check_closing_branch(SpuReview *review)
+{
+    const SpuEvent *branch = &review->events[review->n_events - 1];
+    bool is_named = review->path->hint_branch == branch->step.address || last_hint(review, branch, true);
+    double cycles = miss_after(branch);
+    if (is_named && (cycles == 0 || missed_hint(review, branch)))
+        return;
+
+    const SpuEvent *rival = last_hint(review, branch, false);
+    SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_UNHINTED_BRANCH, branch->step.origin, cycles);
+    advice->reason = spu_phrase_new(N_("No hint is in force for the loop's closing branch on line %u, which costs %g "
+                                       "of its %g cycles."),
+                                    advice->line, cycles, spu_round_cycles(review->figures.steady.cycles));
+    if (rival && rival->step.hint_branch != branch->step.address)
+        advice->remedy =
+            spu_phrase_new(N_("Hint it with an hbrr after the %s on line %u, which cancels any earlier "
+                              "hint."),
+                           spu_mnemonic(&rival->step.insn), spu_program_line(review->program, rival->step.origin));
+    else
+        advice->remedy = spu_phrase_new(N_("Hint it with an hbrr, ahead of the loop if the branch is within 255 "
+                                           "instructions from there."));
+    review->explained += cycles;
+}
+
+void spu_check_hints(SpuReview *review)
+{
+    check_closing_branch(review);
+    check_late_hints(review);
+}
+
+static bool is_plain_jump(const SpuInsn *insn)
+{
+    return insn->op == SPU_OP_BR || insn->op == SPU_OP_BRA;
+}
+
+/* How many instructions there are from @first up to @end, or -1 unless they only compute and have one way in. */
+static int count_selectable(const SpuReview *review, guint32 first, guint32 end)
+{
+    const guint32 effects = SPU_IS_BRANCH | SPU_IS_STORE | SPU_IS_CHANNEL | SPU_IS_FPSCR;
+    const SpuBlock *block = spu_flow_block_at(review->revision->analysis->flow, first);
+    if (!block || block->n_predecessors != 1 || end <= first || end > block->last + 4)
+        return -1;
+    int count = 0;
+    for (guint32 address = first; address < end; address += 4) {
+        const SpuInsn *insn = spu_program_insn(review->program, address);
+        if (spu_insn_is_nop(insn) || insn->unit == SPU_UNIT_HB)
+            continue;
+        if (insn->flags & effects || insn->write == SPU_NO_REGISTER)
+            return -1;
+        count++;
+    }
+    return count;
+}
+
+/* The instructions that the branch at @address chooses between: those that it skips, and an "else" part's. */
+static int count_chosen(const SpuReview *review, guint32 address)
+{
+    guint32 target = spu_program_target(review->program, address);
+    if (target <= address + 4 || target > review->loop->last)
+        return -1;
+    if (!is_plain_jump(spu_program_insn(review->program, target - 4)))
+        return count_selectable(review, address + 4, target);
+
+    guint32 join = spu_program_target(review->program, target - 4);
+    int skipped = count_selectable(review, address + 4, target - 4);
+    int other = join <= review->loop->last ? count_selectable(review, target, join) : -1;
+    return skipped < 0 || other < 0 ? -1 : skipped + other;
+}
+
+void spu_check_selects(SpuReview *review)
+{
+    const guint32 kind = SPU_IS_BRANCH | SPU_IS_CONDITIONAL | SPU_IS_INDIRECT;
+    if (review->loop->is_one_block)
+        return;
+    for (guint32 address = review->loop->first; address < review->loop->last; address += 4) {
+        if ((spu_program_insn(review->program, address)->flags & kind) != (SPU_IS_BRANCH | SPU_IS_CONDITIONAL) ||
+            !spu_review_owns(review, address))
+            continue;
+        int count = count_chosen(review, address);
+        if (count < 1 || count > MAX_SELECTED)
+            continue;
+        /* Data that cannot be predicted goes each way half the time. */
+        SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_BRANCH_TO_SELECT, address, MISS_CYCLES / 2.0);
+        advice->reason = spu_phrase_new_plural(
+            count, "The branch on line %u decides on %d instruction, and costs 18 cycles each time it is mispredicted.",
+            "The branch on line %u decides on %d instructions, and costs 18 cycles each time it is mispredicted.",
+            advice->line, count);
+        advice->remedy = spu_phrase_new(N_("Compute both results, and let selb choose by the compare's mask."));
+    }
+}

@@ -1,0 +1,105 @@
+/* The constants that a loop works with. */
+#include "advice/review-private.h"
+
+#include "isa/registers.h"
+
+#define MAX_BLOCKS_SEARCHED 32
+#define MAX_WORDS_SEARCHED 1024
+
+typedef struct {
+    const SpuReview *review;
+    guint reg;
+    const SpuBlock *blocks[MAX_BLOCKS_SEARCHED];
+    guint n_blocks, n_words;
+    guint32 definition;
+} Search;
+
+/* These three return false once the value is known not to have one definition, or the search has gone too far. */
+static bool queue_predecessors(Search *search, const SpuBlock *block)
+{
+    const SpuFlow *flow = search->review->revision->analysis->flow;
+    for (guint i = 0; i < block->n_predecessors; i++) {
+        const SpuBlock *predecessor = spu_flow_predecessor(flow, block, i);
+        guint seen = 0;
+        while (seen < search->n_blocks && search->blocks[seen] != predecessor)
+            seen++;
+        if (seen == MAX_BLOCKS_SEARCHED)
+            return false;
+        if (seen == search->n_blocks)
+            search->blocks[search->n_blocks++] = predecessor;
+    }
+    return !block->is_entry;
+}
+
+static bool note_definition(Search *search, guint32 address)
+{
+    bool is_first = search->definition == SPU_NO_ADDRESS;
+    search->definition = address;
+    return is_first;
+}
+
+static bool search_block(Search *search, const SpuBlock *block)
+{
+    for (guint32 end = block->last + 4; end > block->first; end -= 4) {
+        const SpuInsn *insn = spu_program_insn(search->review->program, end - 4);
+        if (insn->write == search->reg)
+            return note_definition(search, end - 4);
+        if (insn->flags & SPU_IS_CALL && search->reg < SPU_REGISTER_FIRST_SAVED)
+            return false;
+    }
+    if (block->first < search->review->loop->first || block->last > search->review->loop->last)
+        search->n_words += (block->last - block->first) / 4;
+    return search->n_words <= MAX_WORDS_SEARCHED && queue_predecessors(search, block);
+}
+
+guint32 spu_entry_definition(const SpuReview *review, guint reg)
+{
+    Search search = {.review = review, .reg = reg, .definition = SPU_NO_ADDRESS};
+    bool is_known =
+        queue_predecessors(&search, spu_flow_block_at(review->revision->analysis->flow, review->loop->first));
+    for (guint i = 0; is_known && i < search.n_blocks; i++)
+        is_known = search_block(&search, search.blocks[i]);
+    return is_known ? search.definition : SPU_NO_ADDRESS;
+}
+
+static bool fill_words(guint8 bytes[16], guint32 word)
+{
+    for (guint i = 0; i < 16; i += 4)
+        spu_write_word(bytes + i, word);
+    return true;
+}
+
+static bool load_fixed(const SpuProgram *program, guint32 address, guint8 bytes[16])
+{
+    const SpuSection *section = address == SPU_NO_ADDRESS ? NULL : spu_program_section_at(program, address);
+    if (!section || section->flags & SPU_SECTION_ZEROS)
+        return false;
+    memcpy(bytes, program->image + (address & (SPU_LOCAL_STORE_SIZE - 16)), 16);
+    return true;
+}
+
+bool spu_constant_at(const SpuProgram *program, guint32 address, guint8 bytes[16])
+{
+    const SpuWord *word = spu_program_word(program, address);
+    guint32 value = (guint32)word->insn.immediate;
+    if (!spu_program_is_code(program, address) || word->unknown_operand)
+        return false;
+    switch (word->insn.op) {
+    case SPU_OP_IL:
+    case SPU_OP_ILA:
+        return fill_words(bytes, value);
+    case SPU_OP_ILH:
+        return fill_words(bytes, value << 16 | value);
+    case SPU_OP_ILHU:
+        return fill_words(bytes, value << 16);
+    case SPU_OP_FSMBI:
+        for (guint i = 0; i < 16; i++)
+            bytes[i] = value >> (15 - i) & 1 ? 0xff : 0;
+        return true;
+    case SPU_OP_LQA:
+    case SPU_OP_LQR:
+        return load_fixed(program, spu_program_target(program, address), bytes);
+    default:
+        return false;
+    }
+}

@@ -1,0 +1,51 @@
+/* The review of one loop, and the checks that add advice to it. */
+#pragma once
+#include "advice/advice.h"
+#include "advice/wording-private.h"
+#include "analysis/figures.h"
+#include "analysis/path.h"
+
+typedef struct {
+    SpuRevision *revision;
+    const SpuProgram *program;
+    const SpuLoop *loop;
+    SpuSelection selection;
+    SpuFigures figures;
+    SpuPath *path;
+    SpuTimeline *timeline;
+    const SpuEvent *events; /* the settled iteration, with a whole iteration on either side */
+    guint n_events;
+    GPtrArray *advice;
+    double explained;       /* of the cycles above the bound, those that the advice so far accounts for */
+    bool waits_for_results; /* it has been found latency-bound */
+} SpuReview;
+
+/* Appends advice about the instruction at @address, for the caller to word. */
+SpuAdvice *spu_advice_add(GPtrArray *list, const SpuProgram *program, SpuAdviceKind kind, guint32 address);
+SpuAdvice *spu_review_add(SpuReview *self, SpuAdviceKind kind, guint32 address, double cycles);
+/* The same for several instructions, of which the first is the chief one. */
+SpuAdvice *spu_review_add_all(SpuReview *self, SpuAdviceKind kind, const GArray *addresses, double cycles);
+/* Whether the instruction is this loop's, and not an inner loop's or a callee's. */
+bool spu_review_owns(const SpuReview *self, guint32 address);
+/* The event whose result an operand of @event reads, or NULL if the loop never writes that register. */
+const SpuEvent *spu_review_producer(const SpuReview *self, const SpuEvent *event, guint reg);
+
+void spu_check_hints(SpuReview *review);
+void spu_check_selects(SpuReview *review);
+void spu_check_balance(SpuReview *review);
+void spu_check_pairs(SpuReview *review);
+void spu_check_scalars(SpuReview *review);
+void spu_check_stalls(SpuReview *review);
+/* Comes last: it speaks of what the others have left unexplained. */
+void spu_check_overlap(SpuReview *review);
+void spu_check_offsets(GPtrArray *list, const SpuAnalysis *analysis, guint32 first, guint32 last);
+
+/* Names what could move from @pipe to the other one, and adds those instructions to @addresses. NULL if nothing. */
+SpuPhrase *spu_name_equivalents(const SpuReview *review, SpuPipe pipe, GArray *addresses);
+/* The op on the other pipe that makes the same copy as @insn, or SPU_OP_INVALID if it is no plain copy. */
+SpuOp spu_copy_on_other_pipe(const SpuInsn *insn);
+
+/* The one instruction ahead of the loop that gives @reg its value on entry, or SPU_NO_ADDRESS. */
+guint32 spu_entry_definition(const SpuReview *review, guint reg);
+/* What the instruction at @address puts in its register, if that is a constant or is loaded from a fixed address. */
+bool spu_constant_at(const SpuProgram *program, guint32 address, guint8 bytes[16]);
