@@ -28,6 +28,8 @@ typedef struct SpuDependences SpuDependences;
 SpuDependences *spu_dependences_new(const SpuAnalysis *analysis, guint32 first, guint32 last, bool no_alias);
 void spu_dependences_free(SpuDependences *self);
 
+/* The part of spu_dependences_conflict() that needs nothing but the two instructions. */
+SpuConflict spu_register_conflict(const SpuInsn *earlier, const SpuInsn *later);
 /* Why @earlier must stay before @later in one pass, registers first. No-ops conflict with nothing. */
 SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier, guint32 later);
 /* The same without registers, which renaming can change. @later executes @distance passes after @earlier; above 0,

@@ -42,6 +42,8 @@ typedef struct {
 SpuFigures spu_figures_measure(const SpuAnalysis *analysis, const SpuSelection *selection);
 /* The same for instructions that are in no Program yet. @pass is NULL unless they are a loop. */
 SpuFigures spu_figures_of(const SpuTimeline *straight, const SpuPass *pass, double pixels);
+/* Only the steady cycles, which is quicker. */
+double spu_loop_cost(const SpuAnalysis *analysis, const SpuLoop *loop);
 SpuBounds spu_bounds_measure(const SpuCpu *cpu, const SpuStep *steps, guint n_steps, bool is_loop);
 
 /* The selection's events, with its first issue in cycle 0. What is no loop has only the straight view. */

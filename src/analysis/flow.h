@@ -43,7 +43,7 @@ typedef struct {
     GStringChunk *names;
 } SpuFlow;
 
-/* Fails only past SPU_MAX_LOOP_DEPTH. */
+/* Fails only past SPU_MAX_LOOP_DEPTH or SPU_MAX_FLOW_EDGES. */
 SpuFlow *spu_flow_new(const SpuProgram *program, SpuMessages *messages);
 void spu_flow_free(SpuFlow *self);
 
@@ -64,3 +64,10 @@ static inline const SpuBlock *spu_flow_predecessor(const SpuFlow *self, const Sp
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuFlow, spu_flow_free)
+
+/* Whether execution can reach the next word, at once or when a call returns. */
+bool spu_falls_through(const SpuProgram *program, guint32 address);
+/* Where the call at @address goes, if that is code in the Program; else SPU_NO_ADDRESS. */
+guint32 spu_callee(const SpuProgram *program, guint32 address);
+/* "brsl $126,.+4" learns its own address, and calls nothing. */
+bool spu_is_call(const SpuProgram *program, guint32 address);

@@ -9,5 +9,5 @@ SpuRegisters spu_live_before(const SpuAnalysis *analysis, guint32 address);
 /* On every way out of the instruction at @address. */
 SpuRegisters spu_live_after(const SpuAnalysis *analysis, guint32 address);
 /* Those that no instruction from @first to @last mentions and that are dead all along, so new code there may use
- * them. Never $0 or $1. */
+ * them. Never $0, $1 or one that the ABI has a function preserve. */
 SpuRegisters spu_free_registers(const SpuAnalysis *analysis, guint32 first, guint32 last);

@@ -10,5 +10,6 @@
 #define SPU_MAX_INCLUDE_DEPTH 64u
 #define SPU_MAX_EXPRESSION_DEPTH 256u
 #define SPU_MAX_UNLOADED_BYTES (64u << 20) /* of debug sections and their like, which take no local store */
-#define SPU_MAX_LOOP_DEPTH 256u
-#define SPU_MAX_MESSAGES 100u /* errors kept for one job, and as many warnings; the rest are counted */
+#define SPU_MAX_LOOP_DEPTH 1000u
+#define SPU_MAX_FLOW_EDGES 4000000u /* a jump through a table has one for each label whose address is taken */
+#define SPU_MAX_MESSAGES 100u       /* errors kept for one job, and as many warnings; the rest are counted */

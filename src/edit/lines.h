@@ -13,6 +13,10 @@ const char *spu_line_ending(GBytes *source, gsize offset);
 /* The blanks that start an instruction's line near @statement: its own, or a tab. The caller frees them. */
 char *spu_line_indent(GBytes *source, const SpuStatement *statement);
 
+bool spu_is_blank(GBytes *source, gsize begin, gsize end);
+/* Whether a part of one line holds nothing but blanks, semicolons and comments that end on it. */
+bool spu_is_only_comment(GBytes *source, gsize begin, gsize end);
+
 /* These take a statement that is written in the revision's own file. @text is one statement without indent or line
  * end, and gets a line of its own where the layout allows; a label, which ends in ':', is not indented. */
 void spu_edit_insert_before(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement,

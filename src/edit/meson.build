@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('change.c', 'edit.c', 'lines.c', 'revision.c')

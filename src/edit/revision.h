@@ -13,6 +13,9 @@ typedef struct {
     SpuAnalysis *analysis;
 } SpuRevision;
 
+SpuAsmOptions spu_asm_options_copy(const SpuAsmOptions *options);
+void spu_asm_options_clear(SpuAsmOptions *options);
+
 SpuRevision *spu_revision_new(GBytes *source, const SpuAsmOptions *options, const SpuModel *model,
                               SpuMessages *messages);
 /* The same text under another model, without assembling again. */
@@ -35,6 +38,11 @@ void spu_change_free(SpuChange *self);
 /* The same loop, function or lines after an edit, with the same pixels; the hottest loop if they are gone. */
 SpuSelection spu_selection_follow(const SpuSelection *selection, const SpuRevision *before, const SpuEdit *edit,
                                   const SpuRevision *after);
+/* The same, but false if they are gone. */
+bool spu_selection_try_follow(const SpuSelection *selection, const SpuRevision *before, const SpuEdit *edit,
+                              const SpuRevision *after, SpuSelection *followed);
+/* The lines (guint) that @model names as taken, after an edit. */
+GArray *spu_follow_taken_lines(const SpuModel *model, GBytes *before, const SpuEdit *edit, GBytes *after);
 /* The cycles that @selection saves: steady ones in a loop. Negative for a loss. */
 double spu_change_gain(const SpuChange *self, const SpuSelection *selection);
 /* Adds a note of the kind "other-loop" for each loop outside @selection, and not around it, whose cost changes. */

@@ -1,0 +1,7 @@
+#pragma once
+#include "analysis/analysis.h"
+
+/* What is computed on first use, under g_once_init_enter(). */
+struct SpuAnalysisCache {
+    gpointer liveness; /* one allocation */
+};

@@ -1,0 +1,88 @@
+#include "analysis/analysis-private.h"
+#include "base/search.h"
+
+SpuStep spu_analysis_step(const SpuAnalysis *self, guint32 address)
+{
+    const SpuWord *word = spu_program_word(self->program, address);
+    SpuStep step = spu_step_make(&word->insn, address);
+    if (word->unknown_hinted)
+        step.hint_branch = SPU_NO_ADDRESS;
+    if (word->unknown_operand)
+        step.hint_target = SPU_NO_ADDRESS;
+    return step;
+}
+
+static void record_straight(SpuAnalysis *self, SpuMessages *messages)
+{
+    const SpuCpu *cpu = self->model.cpu;
+    SpuEngine engine;
+    spu_engine_init_straight(&engine, cpu);
+    self->straight = spu_timeline_new(cpu, self->program->n_words);
+    for (guint32 at = 0; at < 4 * self->program->n_words; at += 4) {
+        if (!spu_program_is_code(self->program, at))
+            continue;
+        SpuStep step = spu_analysis_step(self, at);
+        SpuIssue issue = spu_engine_step(&engine, &step, at + 4, 0);
+        spu_timeline_record(self->straight, &step, &issue);
+        if (!spu_cpu_has(cpu, &step.insn)) {
+            SpuPosition position = spu_program_position(self->program, at);
+            spu_warning(messages, "missing-instruction", &position,
+                        N_("the %s processor has no %s; choose edp, or compare in another way"), cpu->name,
+                        spu_ops[step.insn.op].mnemonic);
+        }
+    }
+}
+
+SpuAnalysis *spu_analysis_new(SpuProgram *program, const SpuModel *model, SpuMessages *messages)
+{
+    SpuFlow *flow = spu_flow_new(program, messages);
+    if (!flow)
+        return NULL;
+    SpuAnalysis *self = g_atomic_rc_box_new0(SpuAnalysis);
+    self->program = spu_program_ref(program);
+    self->flow = flow;
+    if (model)
+        self->model = *model;
+    if (!self->model.cpu)
+        self->model.cpu = &spu_cpu_cell;
+    self->model.taken_lines = g_memdup2(self->model.taken_lines, self->model.n_taken_lines * sizeof(guint));
+    self->cache = g_new0(struct SpuAnalysisCache, 1);
+    record_straight(self, messages);
+    return self;
+}
+
+SpuAnalysis *spu_analysis_ref(SpuAnalysis *self)
+{
+    return g_atomic_rc_box_acquire(self);
+}
+
+static void analysis_clear(gpointer data)
+{
+    SpuAnalysis *self = data;
+    g_free(self->cache->liveness);
+    g_free(self->cache);
+    spu_timeline_unref(self->straight);
+    spu_flow_free(self->flow);
+    g_free((gpointer)self->model.taken_lines);
+    spu_program_unref(self->program);
+}
+
+void spu_analysis_unref(SpuAnalysis *self)
+{
+    g_atomic_rc_box_release_full(self, analysis_clear);
+}
+
+guint spu_analysis_event_at(const SpuAnalysis *self, guint32 address)
+{
+    guint index;
+    SPU_LOWER_BOUND(index, self->straight->n_events, self->straight->events[index].step.address < address);
+    return index;
+}
+
+bool spu_analysis_is_taken(const SpuAnalysis *self, guint32 address)
+{
+    for (guint i = 0; i < self->model.n_taken_lines; i++)
+        if (self->model.taken_lines[i] == spu_program_line(self->program, address))
+            return true;
+    return false;
+}

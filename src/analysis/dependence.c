@@ -1,0 +1,157 @@
+#include "analysis/dependence.h"
+
+#include "analysis/affine.h"
+#include "analysis/origins.h"
+
+#define QUADWORD 16u
+#define ACCESSES (SPU_IS_LOAD | SPU_IS_STORE)
+
+struct SpuDependences {
+    SpuProgram *program;
+    guint32 first, last;
+    bool no_alias;
+    SpuAffine *accesses; /* by (address - first) / 4 */
+    SpuAffineRegisters at_end;
+    SpuOriginTrace origins; /* traced only if there is a store */
+};
+
+SpuDependences *spu_dependences_new(const SpuAnalysis *analysis, guint32 first, guint32 last, bool no_alias)
+{
+    SpuDependences *self = g_new0(SpuDependences, 1);
+    bool stores = false;
+    self->program = spu_program_ref(analysis->program);
+    self->first = first;
+    self->last = last;
+    self->no_alias = no_alias;
+    self->accesses = g_new0(SpuAffine, (last - first) / 4 + 1);
+    spu_affine_begin(&self->at_end);
+    for (guint32 at = first; at <= last; at += 4) {
+        guint flags = spu_program_insn(self->program, at)->flags;
+        if (flags & ACCESSES)
+            self->accesses[(at - first) / 4] = spu_affine_access(&self->at_end, self->program, at);
+        stores |= (flags & SPU_IS_STORE) != 0;
+        spu_affine_execute(&self->at_end, self->program, at);
+    }
+    if (stores)
+        self->origins = spu_origins_trace(analysis, first, last);
+    return self;
+}
+
+void spu_dependences_free(SpuDependences *self)
+{
+    if (!self)
+        return;
+    g_free(self->origins.of_access);
+    g_free(self->accesses);
+    spu_program_unref(self->program);
+    g_free(self);
+}
+
+/* Whether the gap between two accesses is known, when the second is made @distance passes later. */
+static bool find_gap(const SpuDependences *self, const SpuAffine *a, const SpuAffine *b, guint distance, guint32 *gap)
+{
+    if (!spu_affine_difference(a, b, gap))
+        return false;
+    for (guint i = 0; i < b->n_terms && distance; i++) {
+        guint32 step;
+        if (!spu_affine_step(&self->at_end, b->terms[i].unknown, &step))
+            return false;
+        *gap += distance * step * b->terms[i].factor;
+    }
+    return true;
+}
+
+static SpuConflictKind memory_order(const SpuDependences *self, guint32 earlier, guint32 later, guint distance)
+{
+    guint a = (earlier - self->first) / 4, b = (later - self->first) / 4;
+    guint32 gap;
+    if (find_gap(self, &self->accesses[a], &self->accesses[b], distance, &gap)) {
+        gap %= SPU_LOCAL_STORE_SIZE;
+        return gap >= QUADWORD && gap <= SPU_LOCAL_STORE_SIZE - QUADWORD ? SPU_CONFLICT_NONE : SPU_CONFLICT_MEMORY;
+    }
+    if (!spu_origins_are_different(&self->origins, a, b))
+        return SPU_CONFLICT_MEMORY;
+    return self->no_alias ? SPU_CONFLICT_NONE : SPU_CONFLICT_ALIAS;
+}
+
+static bool is_seen_outside(const SpuInsn *insn)
+{
+    return insn->unit == SPU_UNIT_CH || insn->flags & (SPU_IS_STORE | SPU_IS_HALT | SPU_IS_FPSCR);
+}
+
+/* What @a demands of @b, whichever comes first. */
+static SpuConflictKind demand(const SpuInsn *a, const SpuInsn *b)
+{
+    if (a->flags & (SPU_IS_BRANCH | SPU_IS_STOP))
+        return SPU_CONFLICT_BRANCH;
+    /* A sync may be there for code that has just been written, so nothing at all passes it. */
+    if (a->flags & SPU_IS_SYNC && (a->op != SPU_OP_DSYNC || is_seen_outside(b) || b->flags & SPU_IS_LOAD))
+        return SPU_CONFLICT_SYNC;
+    if (a->flags & SPU_IS_HALT && is_seen_outside(b))
+        return SPU_CONFLICT_HALT;
+    /* Any channel can start a transfer, or tell that one has ended. */
+    if (a->unit == SPU_UNIT_CH && (b->unit == SPU_UNIT_CH || b->flags & ACCESSES))
+        return SPU_CONFLICT_CHANNEL;
+    if (a->flags & SPU_IS_FPSCR && b->flags & (SPU_IS_FPSCR | SPU_IS_FLOAT))
+        return SPU_CONFLICT_FPSCR;
+    return SPU_CONFLICT_NONE;
+}
+
+SpuConflictKind spu_dependences_order(const SpuDependences *self, guint32 earlier, guint32 later, guint distance)
+{
+    const SpuInsn *a = spu_program_insn(self->program, earlier), *b = spu_program_insn(self->program, later);
+    if (spu_insn_is_nop(a) || spu_insn_is_nop(b))
+        return SPU_CONFLICT_NONE;
+    SpuConflictKind kind = MAX(demand(a, b), demand(b, a));
+    if (kind == SPU_CONFLICT_NONE && a->flags & ACCESSES && b->flags & ACCESSES && (a->flags | b->flags) & SPU_IS_STORE)
+        return memory_order(self, earlier, later, distance);
+    return kind;
+}
+
+SpuConflict spu_register_conflict(const SpuInsn *earlier, const SpuInsn *later)
+{
+    if (spu_insn_reads(later, earlier->write))
+        return (SpuConflict){SPU_CONFLICT_TRUE, earlier->write};
+    if (spu_insn_reads(earlier, later->write))
+        return (SpuConflict){SPU_CONFLICT_ANTI, later->write};
+    if (earlier->write == later->write && later->write != SPU_NO_REGISTER)
+        return (SpuConflict){SPU_CONFLICT_OUTPUT, later->write};
+    return (SpuConflict){SPU_CONFLICT_NONE, SPU_NO_REGISTER};
+}
+
+SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier, guint32 later)
+{
+    SpuConflict conflict =
+        spu_register_conflict(spu_program_insn(self->program, earlier), spu_program_insn(self->program, later));
+    if (conflict.kind == SPU_CONFLICT_NONE)
+        conflict.kind = spu_dependences_order(self, earlier, later, 0);
+    return conflict;
+}
+
+static guint32 last_writer(const SpuDependences *self, guint32 before, guint reg)
+{
+    for (guint32 at = before; at > self->first; at -= 4)
+        if (spu_program_insn(self->program, at - 4)->write == reg)
+            return at - 4;
+    return SPU_NO_ADDRESS;
+}
+
+guint32 spu_dependences_producer(const SpuDependences *self, guint32 address, guint reg, guint *distance)
+{
+    *distance = 0;
+    if (reg == SPU_NO_REGISTER)
+        return SPU_NO_ADDRESS;
+    guint32 producer = last_writer(self, address, reg);
+    if (producer != SPU_NO_ADDRESS)
+        return producer;
+    *distance = 1;
+    return last_writer(self, self->last + 4, reg);
+}
+
+bool spu_dependences_step(const SpuDependences *self, guint reg, gint32 *step)
+{
+    guint32 added;
+    bool is_constant = spu_affine_step(&self->at_end, reg, &added);
+    *step = (gint32)added;
+    return is_constant;
+}

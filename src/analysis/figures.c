@@ -1,0 +1,148 @@
+#include "analysis/figures.h"
+
+#include "analysis/path.h"
+#include "isa/channel.h"
+#include "isa/registers.h"
+
+static bool can_block(const SpuInsn *insn)
+{
+    if (insn->op != SPU_OP_RDCH && insn->op != SPU_OP_WRCH)
+        return false;
+    switch (insn->immediate) {
+    case SPU_CH_RD_EVENT_STAT:
+    case SPU_CH_RD_SIG_NOTIFY1:
+    case SPU_CH_RD_SIG_NOTIFY2:
+    case SPU_CH_WR_MSSYNC_REQ:
+    case SPU_CH_CMD:
+    case SPU_CH_WR_TAG_UPDATE:
+    case SPU_CH_RD_TAG_STAT:
+    case SPU_CH_RD_LIST_STALL_STAT:
+    case SPU_CH_RD_ATOMIC_STAT:
+    case SPU_CH_WR_OUT_MBOX:
+    case SPU_CH_RD_IN_MBOX:
+    case SPU_CH_WR_OUT_INTR_MBOX:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static guint assumptions_of_instruction(const SpuInsn *insn)
+{
+    if (insn->flags & (SPU_IS_FPSCR | SPU_IS_HALT) || (insn->unit == SPU_UNIT_CH && !(insn->flags & SPU_IS_CHANNEL)))
+        return SPU_ASSUMES_SPECIAL_IS_FREE;
+    return can_block(insn) ? SPU_ASSUMES_CHANNEL_READY : 0;
+}
+
+static guint assumptions_of_pass(const SpuPass *pass)
+{
+    guint assumptions = 0;
+    const SpuStep *last_hint = NULL;
+    if (pass->hint_branch != SPU_NO_ADDRESS && pass->hint_target == SPU_NO_ADDRESS)
+        assumptions |= SPU_ASSUMES_HINT_IS_RIGHT;
+    for (const SpuStep *step = pass->steps; step < pass->steps + pass->n_steps; step++) {
+        assumptions |= assumptions_of_instruction(&step->insn);
+        if (step->insn.flags & SPU_IS_STOP)
+            assumptions |= SPU_ASSUMES_SPECIAL_IS_FREE;
+        if (last_hint && last_hint->hint_branch == step->address)
+            last_hint = NULL;
+        if (!(step->insn.flags & SPU_IS_HINT))
+            continue;
+        if (step->hint_target == SPU_NO_ADDRESS)
+            assumptions |= SPU_ASSUMES_HINT_IS_RIGHT;
+        if (last_hint)
+            assumptions |= SPU_ASSUMES_HINTS_OVERLAP;
+        last_hint = step;
+    }
+    return assumptions;
+}
+
+static void measure_straight(SpuFigures *self, const SpuEvent *events, guint count)
+{
+    SpuRegisters used = {{0}};
+    gint64 ready[SPU_N_REGISTERS] = {0};
+    self->instructions = count;
+    self->cycles = events[count - 1].issue.cycle - events[0].issue.cycle + 1;
+    self->breakdown[SPU_CYCLE_SINGLE] = 1;
+    for (guint i = 0; i < count; i++) {
+        const SpuInsn *insn = &events[i].step.insn;
+        if (i > 0)
+            spu_issue_count(&events[i].issue, self->breakdown);
+        self->nops += spu_insn_is_nop(insn);
+        self->assumptions |= assumptions_of_instruction(insn);
+        spu_registers_add_reads(&used, insn);
+        if (insn->write == SPU_NO_REGISTER)
+            continue;
+        spu_registers_add(&used, insn->write);
+        gint64 due = events[i].issue.cycle - events[0].issue.cycle + events[i].latency;
+        if (due < ready[insn->write])
+            self->assumptions |= SPU_ASSUMES_WRITE_ORDER;
+        ready[insn->write] = due;
+    }
+    self->registers = spu_registers_count(used);
+}
+
+static void measure_pass(SpuFigures *self, const SpuCpu *cpu, const SpuPass *pass)
+{
+    self->is_loop = true;
+    self->steady = spu_steady_measure(cpu, pass);
+    self->bounds = spu_bounds_measure(cpu, pass->steps, pass->n_steps, true);
+    self->steady_instructions = pass->n_steps;
+    self->steady_nops = pass->n_steps - self->bounds.even - self->bounds.odd;
+    self->assumptions |= assumptions_of_pass(pass);
+}
+
+static SpuFigures measure(const SpuCpu *cpu, const SpuEvent *events, guint count, const SpuPass *pass, double pixels)
+{
+    SpuFigures self = {.pixels = pixels, .assumptions = cpu->timing_is_assumed ? SPU_ASSUMES_EDP : 0};
+    if (count)
+        measure_straight(&self, events, count);
+    if (pass) {
+        measure_pass(&self, cpu, pass);
+        return self;
+    }
+    g_autofree SpuStep *steps = g_new(SpuStep, count);
+    for (guint i = 0; i < count; i++)
+        steps[i] = events[i].step;
+    self.bounds = spu_bounds_measure(cpu, steps, count, false);
+    return self;
+}
+
+SpuFigures spu_figures_of(const SpuTimeline *straight, const SpuPass *pass, double pixels)
+{
+    return measure(straight->cpu, straight->events, straight->n_events, pass, pixels);
+}
+
+static guint find_events(const SpuAnalysis *analysis, const SpuSelection *selection, guint *first)
+{
+    *first = spu_analysis_event_at(analysis, selection->first);
+    return selection->first > selection->last ? 0 : spu_analysis_event_at(analysis, selection->last + 4) - *first;
+}
+
+SpuFigures spu_figures_measure(const SpuAnalysis *analysis, const SpuSelection *selection)
+{
+    guint first, count = find_events(analysis, selection, &first);
+    g_autoptr(SpuPath) path = selection->loop ? spu_path_new(analysis, selection->loop) : NULL;
+    SpuPass pass = path ? spu_path_pass(path) : (SpuPass){0};
+    return measure(analysis->model.cpu, analysis->straight->events + first, count, path ? &pass : NULL,
+                   selection->pixels);
+}
+
+double spu_loop_cost(const SpuAnalysis *analysis, const SpuLoop *loop)
+{
+    g_autoptr(SpuPath) path = spu_path_new(analysis, loop);
+    SpuPass pass = spu_path_pass(path);
+    return spu_steady_measure(analysis->model.cpu, &pass).cycles;
+}
+
+SpuTimeline *spu_selection_timeline(const SpuAnalysis *analysis, const SpuSelection *selection, SpuView view)
+{
+    if (view == SPU_VIEW_STEADY && selection->loop) {
+        g_autoptr(SpuPath) path = spu_path_new(analysis, selection->loop);
+        SpuPass pass = spu_path_pass(path);
+        return spu_steady_record(analysis->model.cpu, &pass);
+    }
+    guint first, count = find_events(analysis, selection, &first);
+    return spu_timeline_slice(analysis->straight, first, count,
+                              count ? analysis->straight->events[first].issue.cycle : 0);
+}

@@ -1,0 +1,160 @@
+#include "analysis/figures.h"
+#include "edit/lines.h"
+#include "edit/revision.h"
+
+/* A line's last byte is followed, since an edit that adds lines before it leaves its start in doubt. */
+static guint follow_line(guint line, GBytes *before, const SpuEdit *edit, GBytes *after)
+{
+    gsize start = spu_line_offset(before, line), end = spu_line_end(before, start);
+    return spu_line_number(after, spu_edit_map(edit, end > start ? end - 1 : start));
+}
+
+GArray *spu_follow_taken_lines(const SpuModel *model, GBytes *before, const SpuEdit *edit, GBytes *after)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < model->n_taken_lines; i++) {
+        guint line = follow_line(model->taken_lines[i], before, edit, after);
+        g_array_append_val(lines, line);
+    }
+    return lines;
+}
+
+SpuChange *spu_change_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messages)
+{
+    g_autoptr(SpuEdit) owned = edit;
+    g_autoptr(GBytes) source = spu_edit_apply(edit, before->source);
+    g_autoptr(GArray) taken = spu_follow_taken_lines(&before->analysis->model, before->source, edit, source);
+    SpuModel model = {before->analysis->model.cpu, (const guint *)(void *)taken->data, taken->len};
+    /* The warnings are those that the text had already. */
+    g_autoptr(SpuMessages) said = spu_messages_new();
+    SpuRevision *after = spu_revision_new(source, &before->options, &model, said);
+    if (!after) {
+        spu_messages_extend(messages, said);
+        return NULL;
+    }
+    SpuChange *self = g_new(SpuChange, 1);
+    *self =
+        (SpuChange){spu_revision_ref(before), after, g_steal_pointer(&owned), SPU_NO_ADDRESS, SPU_NO_ADDRESS, false};
+    return self;
+}
+
+void spu_change_free(SpuChange *self)
+{
+    if (!self)
+        return;
+    spu_revision_unref(self->before);
+    spu_revision_unref(self->after);
+    spu_edit_free(self->edit);
+    g_free(self);
+}
+
+static guint count_namesakes(const SpuFlow *flow, const char *label, guint among_first)
+{
+    guint count = 0;
+    for (guint i = 0; i < among_first; i++)
+        count += g_str_equal(flow->loops[i].label, label);
+    return count;
+}
+
+static bool is_named_by_address(const SpuLoop *loop)
+{
+    return g_str_has_prefix(loop->label, "0x");
+}
+
+/* Numeric labels repeat, and a loop without one is named by an address that an edit can shift; their order stays. */
+static const SpuLoop *follow_loop(const SpuFlow *before, const SpuLoop *loop, const SpuFlow *after)
+{
+    guint index = loop - before->loops;
+    if (before->n_loops == after->n_loops &&
+        (is_named_by_address(loop) || g_str_equal(after->loops[index].label, loop->label)))
+        return &after->loops[index];
+    guint earlier = count_namesakes(before, loop->label, index);
+    for (guint i = 0; i < after->n_loops; i++)
+        if (g_str_equal(after->loops[i].label, loop->label) && earlier-- == 0)
+            return &after->loops[i];
+    return NULL;
+}
+
+static bool follow_lines(const SpuSelection *selection, const SpuRevision *before, const SpuEdit *edit,
+                         const SpuRevision *after, SpuSelection *followed)
+{
+    /* What is put in at either end belongs to the range. */
+    guint first =
+        selection->first_line > 1 ? follow_line(selection->first_line - 1, before->source, edit, after->source) + 1 : 1;
+    gsize end = spu_edit_map(edit, spu_line_offset(before->source, selection->last_line + 1));
+    guint last = spu_line_number(after->source, end ? end - 1 : 0);
+    return spu_selection_of_lines(after->analysis, first, last, followed, NULL);
+}
+
+static bool follow(const SpuSelection *selection, const SpuRevision *before, const SpuEdit *edit,
+                   const SpuRevision *after, SpuSelection *followed)
+{
+    const SpuLoop *loop =
+        selection->loop ? follow_loop(before->analysis->flow, selection->loop, after->analysis->flow) : NULL;
+    if (loop) {
+        *followed = spu_selection_of_loop(after->analysis, loop);
+        return true;
+    }
+    if (selection->kind == SPU_SELECTION_FILE) {
+        *followed = spu_selection_of_file(after->analysis);
+        return true;
+    }
+    if (selection->kind == SPU_SELECTION_LINES)
+        return follow_lines(selection, before, edit, after, followed);
+    for (guint i = 0; selection->kind == SPU_SELECTION_FUNCTION && i < after->analysis->flow->n_functions; i++) {
+        if (g_str_equal(after->analysis->flow->functions[i].name, selection->label)) {
+            *followed = spu_selection_of_function(after->analysis, &after->analysis->flow->functions[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool spu_selection_try_follow(const SpuSelection *selection, const SpuRevision *before, const SpuEdit *edit,
+                              const SpuRevision *after, SpuSelection *followed)
+{
+    SpuSelection found;
+    if (!follow(selection, before, edit, after, &found))
+        return false;
+    const SpuStatement *old_note = spu_selection_note(before->analysis, selection);
+    const SpuStatement *new_note = spu_selection_note(after->analysis, &found);
+    if (g_strcmp0(old_note ? old_note->text : NULL, new_note ? new_note->text : NULL) == 0)
+        found.pixels = selection->pixels;
+    *followed = found;
+    return true;
+}
+
+SpuSelection spu_selection_follow(const SpuSelection *selection, const SpuRevision *before, const SpuEdit *edit,
+                                  const SpuRevision *after)
+{
+    SpuSelection followed;
+    return spu_selection_try_follow(selection, before, edit, after, &followed)
+               ? followed
+               : spu_selection_of_hottest(after->analysis);
+}
+
+double spu_change_gain(const SpuChange *self, const SpuSelection *selection)
+{
+    SpuSelection followed = spu_selection_follow(selection, self->before, self->edit, self->after);
+    SpuFigures before = spu_figures_measure(self->before->analysis, selection);
+    SpuFigures after = spu_figures_measure(self->after->analysis, &followed);
+    return spu_figures_cost(&before) - spu_figures_cost(&after);
+}
+
+void spu_change_note_other_loops(const SpuChange *self, const SpuSelection *selection, SpuMessages *messages)
+{
+    const SpuFlow *flow = self->before->analysis->flow;
+    for (const SpuLoop *loop = flow->loops; loop < flow->loops + flow->n_loops; loop++) {
+        if (loop->first <= selection->first && selection->last <= loop->last)
+            continue;
+        const SpuLoop *followed = follow_loop(flow, loop, self->after->analysis->flow);
+        double before = spu_loop_cost(self->before->analysis, loop);
+        double after = followed ? spu_loop_cost(self->after->analysis, followed) : before;
+        if (before != after) {
+            SpuPosition position = spu_program_position(self->before->program, loop->first);
+            spu_messages_add(
+                messages, SPU_SEVERITY_NOTE, "other-loop", &position,
+                spu_phrase_new(N_("this edit takes loop %s from %g to %g cycles"), loop->label, before, after));
+        }
+    }
+}

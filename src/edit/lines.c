@@ -1,0 +1,163 @@
+#include "edit/lines.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+gsize spu_line_start(GBytes *source, gsize offset)
+{
+    gsize length, mark = strlen(BYTE_ORDER_MARK);
+    const char *text = g_bytes_get_data(source, &length);
+    gsize first = length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    while (offset > first && text[offset - 1] != '\n')
+        offset--;
+    return MAX(offset, first);
+}
+
+gsize spu_line_end(GBytes *source, gsize offset)
+{
+    gsize length;
+    const char *text = g_bytes_get_data(source, &length);
+    const char *newline = offset < length ? memchr(text + offset, '\n', length - offset) : NULL;
+    return newline ? (gsize)(newline - text) + 1 : length;
+}
+
+gsize spu_line_offset(GBytes *source, guint line)
+{
+    gsize offset = spu_line_start(source, 0);
+    for (guint at = 1; at < line && offset < g_bytes_get_size(source); at++)
+        offset = spu_line_end(source, offset);
+    return offset;
+}
+
+guint spu_line_number(GBytes *source, gsize offset)
+{
+    const char *text = g_bytes_get_data(source, NULL);
+    guint line = 1;
+    for (gsize at = 0; at < offset; at++)
+        line += text[at] == '\n';
+    return line;
+}
+
+const char *spu_line_ending(GBytes *source, gsize offset)
+{
+    const char *text = g_bytes_get_data(source, NULL);
+    gsize end = spu_line_end(source, offset);
+    /* A last line without an end follows the line before it. */
+    if (end == 0 || text[end - 1] != '\n')
+        end = spu_line_start(source, end);
+    return end >= 2 && text[end - 1] == '\n' && text[end - 2] == '\r' ? "\r\n" : "\n";
+}
+
+bool spu_is_blank(GBytes *source, gsize begin, gsize end)
+{
+    const char *text = g_bytes_get_data(source, NULL);
+    while (begin < end && g_ascii_isspace(text[begin]))
+        begin++;
+    return begin == end;
+}
+
+bool spu_is_only_comment(GBytes *source, gsize begin, gsize end)
+{
+    const char *text = g_bytes_get_data(source, NULL);
+    for (gsize at = begin; at < end; at++) {
+        bool is_pair = at + 1 < end && text[at] == '/';
+        if (text[at] == '#' || (is_pair && text[at + 1] == '/'))
+            return true;
+        if (is_pair && text[at + 1] == '*') {
+            for (at += 3; at < end && !(text[at - 1] == '*' && text[at] == '/');)
+                at++;
+            if (at >= end)
+                return false;
+        } else if (!g_ascii_isspace(text[at]) && text[at] != ';') {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool starts_line(GBytes *source, const SpuStatement *statement)
+{
+    return spu_is_only_comment(source, spu_line_start(source, statement->begin), statement->begin);
+}
+
+static bool ends_line(GBytes *source, const SpuStatement *statement)
+{
+    return spu_is_only_comment(source, statement->end, spu_line_end(source, statement->end));
+}
+
+char *spu_line_indent(GBytes *source, const SpuStatement *statement)
+{
+    const char *text = g_bytes_get_data(source, NULL);
+    gsize start = spu_line_start(source, statement->begin), end = start;
+    while (end < statement->begin && (text[end] == ' ' || text[end] == '\t'))
+        end++;
+    bool is_own = statement->kind != SPU_STATEMENT_LABEL && (end > start || end == statement->begin);
+    return is_own ? g_strndup(text + start, end - start) : g_strdup("\t");
+}
+
+static char *indent_for(GBytes *source, const SpuStatement *statement, const char *text)
+{
+    return g_str_has_suffix(text, ":") ? g_strdup("") : spu_line_indent(source, statement);
+}
+
+static G_GNUC_PRINTF(3, 4) void insert(SpuEdit *edit, gsize offset, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    spu_edit_splice(edit, offset, offset, text, -1);
+}
+
+void spu_edit_insert_before(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement, const char *text)
+{
+    GBytes *source = revision->source;
+    const char *ending = spu_line_ending(source, statement->begin);
+    g_autofree char *indent = indent_for(source, statement, text), *own_indent = spu_line_indent(source, statement);
+    if (starts_line(source, statement))
+        insert(edit, spu_line_start(source, statement->begin), "%s%s%s", indent, text, ending);
+    else
+        insert(edit, statement->begin, "%s%s%s", text, ending, own_indent);
+}
+
+void spu_edit_insert_after(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement, const char *text)
+{
+    GBytes *source = revision->source;
+    const char *bytes = g_bytes_get_data(source, NULL), *ending = spu_line_ending(source, statement->end);
+    g_autofree char *indent = indent_for(source, statement, text);
+    gsize end = spu_line_end(source, statement->end);
+    if (!ends_line(source, statement))
+        insert(edit, statement->end, "%s%s%s%s", ending, indent, text,
+               statement->kind == SPU_STATEMENT_LABEL ? ending : "");
+    else if (bytes[end - 1] == '\n')
+        insert(edit, end, "%s%s%s", indent, text, ending);
+    else
+        insert(edit, end, "%s%s%s", ending, indent, text);
+}
+
+void spu_edit_remove(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement)
+{
+    GBytes *source = revision->source;
+    gsize start = spu_line_start(source, statement->begin), end = spu_line_end(source, statement->end);
+    if (spu_is_blank(source, start, statement->begin) && spu_is_blank(source, statement->end, end))
+        spu_edit_splice(edit, start, end, "", 0);
+    else
+        spu_edit_splice(edit, statement->begin, statement->end, "", 0);
+}
+
+static bool has_symbol(const SpuProgram *program, const char *name)
+{
+    for (guint i = 0; i < program->n_symbols; i++)
+        if (program->symbols[i].section == SPU_SYMBOL_UNDEFINED && g_str_equal(program->symbols[i].name, name))
+            return true;
+    return spu_program_find_symbol(program, name) != NULL;
+}
+
+char *spu_fresh_label(const SpuProgram *program, const char *stem)
+{
+    char *name = g_strdup(stem);
+    for (guint number = 2; has_symbol(program, name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s%u", stem, number);
+    }
+    return name;
+}
