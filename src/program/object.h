@@ -85,9 +85,11 @@ typedef struct {
     guint32 file, line, begin, end;
     gint32 parent; /* the CALL that it comes from, or SPU_NONE */
     gint32 section;
-    guint32 offset; /* in a Program, the address; SPU_NO_ADDRESS in an unloaded section */
-    guint32 size;   /* bytes emitted, for a CALL by all that it expands to in its own section */
-    guint8 kind;    /* SpuStatementKind */
+    guint32 offset;         /* in a Program, the address; SPU_NO_ADDRESS in an unloaded section */
+    guint32 size;           /* bytes emitted, for a CALL by all that it expands to in its own section */
+    guint8 kind;            /* SpuStatementKind */
+    guint8 alignment_power; /* of an ALIGN: it pads to 2 to this power bytes, */
+    guint16 most_skipped;   /* unless that takes more than these; 0 is no limit */
     /* Of an lqd or stqd: the low four bits of the offset as written, which its word cannot hold. */
     guint8 dropped_offset;
 } SpuStatement;
