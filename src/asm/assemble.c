@@ -1,0 +1,121 @@
+#include "asm/assemble.h"
+
+#include "asm/conditional.h"
+#include "asm/diagnostics.h"
+#include "asm/dialect.h"
+#include "asm/fixup.h"
+#include "asm/frames.h"
+#include "asm/macro.h"
+#include "asm/sections.h"
+#include "asm/symbols.h"
+
+#define MAX_PASSES 32u
+
+static Assembler *assembler_new(Assembly *assembly)
+{
+    Assembler *self = g_new0(Assembler, 1);
+    self->assembly = assembly;
+    self->object = spu_object_new(asm_sources_file(assembly->sources, 0)->path);
+    self->messages = spu_messages_new();
+    self->reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->statement = SPU_NONE;
+    self->word = g_string_new(NULL);
+    self->symbols = asm_symbols_new();
+    self->macros = asm_macros_new();
+    self->compiled_files = g_hash_table_new(NULL, NULL);
+    asm_values_init(self);
+    asm_fixups_init(self);
+    asm_conditions_init(self);
+    asm_frames_init(self);
+    asm_sections_init(self);
+    return self;
+}
+
+static void assembler_free(Assembler *self)
+{
+    spu_object_unref(self->object);
+    spu_messages_free(self->messages);
+    g_hash_table_unref(self->reported);
+    g_string_free(self->word, TRUE);
+    asm_symbols_free(self->symbols);
+    asm_macros_free(self->macros);
+    g_hash_table_unref(self->compiled_files);
+    g_array_unref(self->formulas);
+    g_array_unref(self->guesses);
+    g_array_unref(self->fixups);
+    g_array_unref(self->conditions);
+    asm_frames_free(self->frames);
+    asm_sections_free(self->sections);
+    g_free(self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assembler, assembler_free)
+
+/* Returns false if another pass is needed. */
+static bool run_pass(Assembler *self, bool is_last)
+{
+    if (self->assembly->preprocessed)
+        asm_push_expansion(self, (Expansion){.body = self->assembly->preprocessed, .passes = 1});
+    else
+        asm_push_file(self, 0);
+    asm_run(self);
+    asm_resolve_formulas(self);
+    if (self->abandoned)
+        return true;
+    Spot wrong = asm_statement_spot(self);
+    bool settled = asm_guesses_hold(self, &wrong);
+    settled &= asm_bases_hold(self);
+    if (!settled && is_last)
+        asm_abandon(self, wrong, N_("this size depends on itself, and has not settled within the limit of %u passes"),
+                    MAX_PASSES);
+    return settled || self->abandoned;
+}
+
+static void measure_calls(const Assembler *self)
+{
+    for (gint32 i = 0; i < (gint32)self->object->statements->len; i++) {
+        const SpuStatement *statement = asm_statement(self, i);
+        if (statement->kind == SPU_STATEMENT_CALL || statement->size == 0)
+            continue;
+        for (gint32 call = statement->parent; call != SPU_NONE; call = asm_statement(self, call)->parent)
+            if (asm_statement(self, call)->section == statement->section)
+                asm_statement(self, call)->size += statement->size;
+    }
+}
+
+static void finish_object(Assembler *self)
+{
+    const Sources *sources = self->assembly->sources;
+    asm_join_subsections(self);
+    asm_apply_fixups(self);
+    asm_export_symbols(self);
+    measure_calls(self);
+    for (guint i = 1; i < sources->files->len; i++)
+        g_ptr_array_add(self->object->files,
+                        g_string_chunk_insert(self->object->strings, asm_sources_file(sources, i)->path));
+}
+
+static SpuObject *run_passes(Assembly *assembly, SpuMessages *messages)
+{
+    for (guint pass = 1;; pass++) {
+        g_autoptr(Assembler) self = assembler_new(assembly);
+        if (!run_pass(self, pass == MAX_PASSES))
+            continue;
+        if (!self->abandoned)
+            finish_object(self);
+        if (self->messages->n_errors && !asm_check_not_c(assembly->sources, messages))
+            return NULL;
+        spu_messages_extend(messages, self->messages);
+        return self->messages->n_errors ? NULL : spu_object_ref(self->object);
+    }
+}
+
+SpuObject *spu_assemble(GBytes *source, const SpuAsmOptions *options, SpuMessages *messages)
+{
+    g_autoptr(Sources) sources = asm_sources_new(source, options);
+    g_autoptr(GArray) guesses = g_array_new(FALSE, TRUE, sizeof(gint64));
+    g_autoptr(GArray) bases = g_array_new(FALSE, TRUE, sizeof(guint32));
+    g_autoptr(GHashTable) directives = asm_directives_new();
+    Assembly assembly = {.sources = sources, .guesses = guesses, .bases = bases, .directives = directives};
+    return run_passes(&assembly, messages);
+}

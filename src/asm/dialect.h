@@ -1,0 +1,10 @@
+/* Explains statements that are not GNU as's language: other assemblers', C, a listing, or a slip of the fingers. */
+#pragma once
+#include "asm/assembler.h"
+
+/* For a statement that does not parse. Returns false if it has found the reason and reported it. */
+bool asm_check_dialect(Assembler *self);
+/* For a statement whose first token is no mnemonic, macro or directive. */
+void asm_report_unknown_statement(Assembler *self, const Token *first);
+/* Returns false with an error if the first file is written in C. For a source that did not assemble. */
+bool asm_check_not_c(const Sources *sources, SpuMessages *messages);
