@@ -4,6 +4,7 @@
 #include "analysis/analysis.h"
 
 #define SPU_LANES 10          /* a side */
+#define SPU_MAX_BRACKETS 3    /* loops within each other that the gutter shows */
 #define SPU_MAX_STALL_ROWS 20 /* a longer stall collapses */
 
 typedef enum {
@@ -53,11 +54,41 @@ gint32 spu_layout_row_of(const SpuLayout *self, guint event);
 /* The first event that is no ghost and has this origin, or SPU_NONE. Linear in the timeline's length. */
 gint32 spu_layout_find(const SpuLayout *self, guint32 origin);
 
-/* Translated text, which the caller frees. */
+/* How many characters the widest of each thing takes; 0 for what is not shown. */
+typedef struct {
+    guint label, cycle, compiled_line;
+    guint mnemonic[2], operands[2]; /* by pipe */
+    guint loops;                    /* brackets side by side */
+    bool has_calls;
+} SpuWidths;
+
+const SpuWidths *spu_layout_get_widths(const SpuLayout *self);
+const SpuLayoutOptions *spu_layout_get_options(const SpuLayout *self);
+/* The label that heads one of the row's instructions, or NULL. */
+const char *spu_layout_label(const SpuLayout *self, const SpuRow *row);
+
+typedef enum {
+    SPU_BRACKET_NONE,
+    SPU_BRACKET_THROUGH,
+    SPU_BRACKET_OPENS,
+    SPU_BRACKET_CLOSES,
+    SPU_BRACKET_BOTH
+} SpuBracket;
+
+/* How the row's loops cross it, the outermost first. */
+void spu_layout_brackets(const SpuLayout *self, const SpuRow *row, SpuBracket brackets[SPU_MAX_BRACKETS]);
+/* The statement that a CALL row stands for. */
+const SpuStatement *spu_layout_call(const SpuLayout *self, guint event);
+
+/* Text, translated where it has words, which the caller frees. */
 /* The instruction as the source spells it, with what a preview has rewritten. */
 char *spu_layout_spell(const SpuLayout *self, guint event);
-/* A few words on why @event waits, as in "ah waits 2 for $25, line 63". */
+/* As in "fir.c:12". NULL if there is none. */
+char *spu_layout_compiled_line(const SpuLayout *self, guint event);
+/* A few words on why @event waits, as in "ah waits 2 for $25 from line 63". */
 char *spu_layout_stall_label(const SpuLayout *self, guint event, SpuWording wording);
+/* What a CALL row or a collapsed stall holds, as in "12 cycles, 18 instructions". */
+char *spu_layout_summary(const SpuRow *row);
 /* All that a row shows, for a screen reader. */
 char *spu_layout_describe_row(const SpuLayout *self, guint row);
 

@@ -1,2 +1,23 @@
-core_sources += files('table.c', 'text.c')
+core_sources += files(
+  'chart-plot.c',
+  'chart-table.c',
+  'chart.c',
+  'diagram.c',
+  'drops.c',
+  'geometry.c',
+  'headline.c',
+  'hit.c',
+  'layout-flow.c',
+  'layout-text.c',
+  'layout.c',
+  'painter.c',
+  'palette.c',
+  'picture.c',
+  'scene-bars.c',
+  'scene-links.c',
+  'scene-text.c',
+  'sheet.c',
+  'table.c',
+  'text.c',
+)
 subdir('run')

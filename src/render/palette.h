@@ -1,4 +1,4 @@
-/* The colours of every picture. Hues come from Okabe and Ito's set, which colour-blind readers can tell apart. */
+/* The colours of every picture. Each pipe has hues that colour-blind readers can tell apart, after Okabe and Ito. */
 #pragma once
 #include "timing/engine.h"
 
@@ -44,5 +44,5 @@ SpuColor spu_color_mix(SpuColor under, SpuColor over, double amount);
 
 SpuFamily spu_unit_family(guint unit);
 /* These two are translated. */
-const char *spu_family_name(SpuFamily family);
-const char *spu_cycle_kind_name(SpuCycleKind kind);
+const char *spu_family_title(SpuFamily family);
+const char *spu_cycle_kind_title(SpuCycleKind kind);

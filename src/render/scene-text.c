@@ -1,0 +1,204 @@
+/* The gutter and the instructions' text. */
+#include "render/scene.h"
+
+#include "render/text.h"
+
+#define INK_STRENGTH 0.2 /* of the text's colour in a mnemonic's, which must be readable where a bar need not be */
+#define HEAT_OPACITY 0.55
+#define SMALLEST_READABLE_ROW 7
+
+static void write_at(const SpuScene *self, guint row, SpuFont font, SpuColor color, const char *text, double left,
+                     double right, double align)
+{
+    const SpuGeometry *geometry = &self->geometry;
+    if (geometry->row < SMALLEST_READABLE_ROW)
+        return;
+    spu_set_color(self->cr, color, 1);
+    spu_painter_text(geometry->painter, self->cr, font, text,
+                     (SpuRect){left, row * geometry->row, right - left, geometry->row - 1}, align);
+}
+
+static void paint_heat(const SpuScene *self, guint index)
+{
+    const SpuGeometry *geometry = &self->geometry;
+    const SpuRow *row = spu_scene_row(self, index);
+    double heat = 0, room = geometry->folds - geometry->cycles;
+    for (gint32 event = row->first; event <= row->last; event++) {
+        guint32 origin = spu_layout_event(self->layout, event)->step.origin;
+        double own = origin == SPU_NO_ADDRESS ? 0 : self->highlights.heat(origin, self->highlights.heat_data);
+        heat = MAX(heat, own);
+    }
+    if (heat <= 0)
+        return;
+    double width = MAX((int)(room * MIN(heat, 1)), geometry->unit);
+    spu_set_color(self->cr, self->palette->critical, HEAT_OPACITY);
+    spu_fill_rect(self->cr, (SpuRect){geometry->folds - width, index * geometry->row, width, geometry->row - 1});
+}
+
+static void paint_brackets(const SpuScene *self, guint index)
+{
+    const SpuGeometry *geometry = &self->geometry;
+    SpuBracket brackets[SPU_MAX_BRACKETS];
+    guint n_brackets = self->layout->widths.loops;
+    double step = (geometry->cycles - geometry->brackets) / (n_brackets + 1), line = geometry->unit;
+    double top = index * geometry->row, inset = spu_geometry_pixels(geometry, 4);
+    spu_layout_brackets(self->layout, spu_scene_row(self, index), brackets);
+    for (guint i = 0; i < n_brackets; i++) {
+        bool opens = brackets[i] == SPU_BRACKET_OPENS || brackets[i] == SPU_BRACKET_BOTH;
+        bool closes = brackets[i] == SPU_BRACKET_CLOSES || brackets[i] == SPU_BRACKET_BOTH;
+        double x = geometry->brackets + i * step, from = top + (opens ? inset : 0);
+        double to = top + geometry->row - (closes ? inset : 0);
+        if (brackets[i] != SPU_BRACKET_NONE)
+            cairo_rectangle(self->cr, x, from, line, to - from);
+        if (opens)
+            cairo_rectangle(self->cr, x, from, step, line);
+        if (closes)
+            cairo_rectangle(self->cr, x, to - line, step, line);
+    }
+    spu_set_color(self->cr, self->palette->accent, 1);
+    cairo_fill(self->cr);
+}
+
+static void paint_fold(const SpuScene *self, guint index)
+{
+    const SpuGeometry *geometry = &self->geometry;
+    const SpuRow *row = spu_scene_row(self, index);
+    if (!self->layout->spots[row->first].opens_call && !self->layout->spots[row->last].opens_call)
+        return;
+    double size = spu_geometry_pixels(geometry, 7), y = (index + 0.5) * geometry->row;
+    double x = (geometry->folds + geometry->texts[SPU_PIPE_EVEN].left) / 2;
+    spu_set_color(self->cr, self->palette->dim, 1);
+    if (row->kind == SPU_ROW_CALL)
+        spu_paint_arrowhead(self->cr, x + size / 2, y, 0, size);
+    else
+        spu_paint_arrowhead(self->cr, x, y + size / 2, G_PI_2, size);
+}
+
+void spu_scene_paint_gutter(const SpuScene *self)
+{
+    const SpuGeometry *geometry = &self->geometry;
+    double gap = spu_geometry_pixels(geometry, 4);
+    for (guint i = self->first_row; i < self->end_row; i++) {
+        const SpuRow *row = spu_scene_row(self, i);
+        const char *label = spu_layout_label(self->layout, row);
+        if (row->kind == SPU_ROW_DRAIN)
+            break;
+        if (row->kind != SPU_ROW_STALL) {
+            if (self->highlights.heat)
+                paint_heat(self, i);
+            paint_fold(self, i);
+        }
+        if (label) {
+            g_autofree char *printable = spu_text_printable(label);
+            write_at(self, i, SPU_FONT_CODE_BOLD, self->palette->text, printable, geometry->labels,
+                     geometry->brackets - gap, 1);
+        }
+        paint_brackets(self, i);
+        write_at(self, i, SPU_FONT_CODE, self->palette->dim, spu_number((double)row->cycle).text, geometry->cycles,
+                 geometry->folds - gap, 1);
+    }
+}
+
+static void paint_choice(const SpuScene *self, guint event)
+{
+    bool taken = spu_layout_is_taken(self->layout, event);
+    spu_paint_tag(&self->geometry, self->cr, spu_geometry_mark_area(&self->geometry, event), taken ? "↪" : "↓",
+                  taken ? self->palette->accent : self->palette->dim, taken);
+}
+
+static void paint_details(const SpuScene *self, guint row, guint event, const SpuTextColumn *column)
+{
+    const SpuStep *step = &spu_layout_event(self->layout, event)->step;
+    if (self->layout->options.addresses) {
+        g_autofree char *text = g_strdup_printf("%05x %08x", step->address, step->insn.word);
+        write_at(self, row, SPU_FONT_CODE, self->palette->dim, text, column->left,
+                 column->mnemonic - self->geometry.cell, 1);
+    }
+    g_autofree char *compiled =
+        self->layout->widths.compiled_line ? spu_layout_compiled_line(self->layout, event) : NULL;
+    if (compiled)
+        write_at(self, row, SPU_FONT_CODE, self->palette->dim, compiled, column->compiled_line + self->geometry.cell,
+                 column->marks, 0);
+    if (spu_layout_is_choice(self->layout, event))
+        paint_choice(self, event);
+}
+
+/* Cuts @text after its first word, and returns the rest. */
+static const char *split_operands(char *text)
+{
+    char *space = strchr(text, ' ');
+    if (space)
+        *space = '\0';
+    return space ? space + 1 : "";
+}
+
+static void paint_instruction(const SpuScene *self, guint row, guint event, SpuPipe pipe)
+{
+    const SpuTextColumn *column = &self->geometry.texts[pipe];
+    const SpuPalette *palette = self->palette;
+    g_autofree char *mnemonic = spu_layout_spell(self->layout, event);
+    const char *operands = split_operands(mnemonic);
+    bool is_nop = spu_insn_is_nop(&spu_layout_event(self->layout, event)->step.insn);
+    /* Operands may run on into the room for marks, where nothing stands between. */
+    bool is_clear =
+        !self->layout->widths.compiled_line && !spu_layout_is_choice(self->layout, event) && self->geometry.is_v;
+    SpuColor ink = is_nop ? palette->dim : spu_color_mix(spu_scene_color_of(self, event), palette->text, INK_STRENGTH);
+    write_at(self, row, is_nop ? SPU_FONT_CODE : SPU_FONT_CODE_BOLD, ink, mnemonic, column->mnemonic, column->operands,
+             0);
+    write_at(self, row, SPU_FONT_CODE, is_nop ? palette->dim : palette->text, operands, column->operands,
+             is_clear ? column->right - self->geometry.cell : column->compiled_line, 0);
+    paint_details(self, row, event, column);
+    if (!self->geometry.is_v && !spu_layout_is_choice(self->layout, event))
+        write_at(self, row, SPU_FONT_SMALL, palette->dim, pipe == SPU_PIPE_EVEN ? _("even") : _("odd"), column->marks,
+                 column->right, 0.5);
+}
+
+static void paint_call(const SpuScene *self, guint index)
+{
+    const SpuGeometry *geometry = &self->geometry;
+    const SpuRow *row = spu_scene_row(self, index);
+    const SpuTextColumn *even = &geometry->texts[SPU_PIPE_EVEN], *odd = &geometry->texts[SPU_PIPE_ODD];
+    g_autofree char *name = spu_text_printable(spu_layout_call(self->layout, row->first)->text);
+    g_autofree char *summary = spu_layout_summary(row);
+    const char *arguments = split_operands(name);
+    double right = geometry->is_v ? odd->left - geometry->cell : even->right - geometry->cell;
+    double after_name =
+        even->mnemonic + spu_painter_measure(geometry->painter, SPU_FONT_CODE_BOLD, name) + geometry->cell;
+    write_at(self, index, SPU_FONT_CODE_BOLD, self->palette->text, name, even->mnemonic, right, 0);
+    write_at(self, index, SPU_FONT_CODE, self->palette->text, arguments, MAX(after_name, even->operands), right, 0);
+    if (geometry->is_v)
+        write_at(self, index, SPU_FONT_SMALL, self->palette->dim, summary, odd->mnemonic, odd->right, 0);
+}
+
+/* The reason stands over the instruction that waits, and spills toward the middle when it is long. */
+static void paint_stall(const SpuScene *self, guint index)
+{
+    const SpuGeometry *geometry = &self->geometry;
+    const SpuRow *row = spu_scene_row(self, index);
+    if (!row->starts_stall && row->n_cycles == 1)
+        return;
+    g_autofree char *text = row->starts_stall ? spu_layout_stall_label(self->layout, row->first, SPU_WORDING_ISOLATED)
+                                              : spu_layout_summary(row);
+    SpuPipe pipe = spu_insn_pipe(&spu_layout_event(self->layout, row->first)->step.insn);
+    double left = geometry->texts[pipe].mnemonic, right = geometry->width;
+    if (pipe == SPU_PIPE_ODD) {
+        double needed = spu_painter_measure(geometry->painter, SPU_FONT_SMALL, text);
+        left = MAX(MIN(left, right - needed - geometry->unit), geometry->texts[SPU_PIPE_EVEN].mnemonic);
+    }
+    write_at(self, index, row->starts_stall ? SPU_FONT_SMALL : SPU_FONT_SMALL_BOLD, self->palette->stall, text, left,
+             right, 0);
+}
+
+void spu_scene_paint_text(const SpuScene *self)
+{
+    for (guint i = self->first_row; i < self->end_row; i++) {
+        const SpuRow *row = spu_scene_row(self, i);
+        if (row->kind == SPU_ROW_STALL)
+            paint_stall(self, i);
+        else if (row->kind == SPU_ROW_CALL)
+            paint_call(self, i);
+        for (guint pipe = 0; pipe < 2; pipe++)
+            if (row->slots[pipe] != SPU_NONE)
+                paint_instruction(self, i, row->slots[pipe], pipe);
+    }
+}
