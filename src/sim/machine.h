@@ -3,11 +3,14 @@
 #pragma once
 #include "base/job.h"
 #include "program/program.h"
-#include "timing/engine.h"
+#include "sim/activity.h"
+#include "timing/timeline.h"
 
 #define SPU_QUAD_BYTES 16u
 #define SPU_STACK_TOP (SPU_LOCAL_STORE_SIZE - 0x30) /* where the ABI starts $1 */
 #define SPU_RETURN_ADDRESS (SPU_LOCAL_STORE_SIZE - 4) /* in $0 at the start; reaching it ends the run */
+#define SPU_MAX_OUTPUT_BYTES (1u << 20)
+#define SPU_MAX_MAILBOX_WORDS 65536u
 
 /* As the SPU numbers them: byte 0 starts the preferred slot, and elements are big-endian. */
 typedef struct {
@@ -25,7 +28,7 @@ typedef enum {
 } SpuStatus;
 
 typedef enum {
-    SPU_MACHINE_TIMED = 1 << 0,   /* counts cycles and profiles; otherwise an instruction is a cycle and DMA is instant */
+    SPU_MACHINE_TIMED = 1 << 0,   /* counts cycles and profiles; otherwise each instruction takes one cycle */
     SPU_MACHINE_WATCHED = 1 << 1, /* warns of the mistakes that the SPU makes silently */
     SPU_MACHINE_PLAIN = 1 << 2,   /* takes no fast path: the reference that those are tested against */
 } SpuMachineFlags;
@@ -37,6 +40,14 @@ typedef struct {
     guint64 instructions; /* once the machine has executed this many in all */
     guint64 cycles;       /* once it has spent this many in all */
 } SpuGoal;
+
+/* What one instruction has cost. An instruction is charged the cycles since the issue before it, except that a missed
+ * branch pays for its own miss. */
+typedef struct {
+    guint64 executions, cycles;
+    guint64 stalls; /* those of the cycles in which nothing issued */
+    guint64 taken;  /* times that it branched */
+} SpuTally;
 
 typedef struct SpuMachine SpuMachine;
 
@@ -61,13 +72,15 @@ void spu_machine_set_fpscr(SpuMachine *self, SpuQuad value);
 /* Local store. Addresses wrap. Writing over code takes effect. */
 void spu_machine_read(const SpuMachine *self, guint32 address, void *bytes, gsize length);
 void spu_machine_write(SpuMachine *self, guint32 address, const void *bytes, gsize length);
+/* Tells a watched machine that these bytes are data, which the stack must not grow into. */
+void spu_machine_claim(SpuMachine *self, guint32 address, guint32 length);
 /* The address of the first quadword at or after @address that a store or DMA has written since the reset, even with
  * the same value; SPU_NO_ADDRESS if there is none. */
 guint32 spu_machine_next_stored(const SpuMachine *self, guint32 address);
 
 /* Main memory gets a copy of @bytes. False if they overlap what is mapped or pass the last address. */
 bool spu_machine_map_memory(SpuMachine *self, guint64 address, const void *bytes, gsize length);
-/* False unless all of the range is mapped. */
+/* False unless all of the range is mapped. With NULL @bytes it only tells that. */
 bool spu_machine_read_memory(const SpuMachine *self, guint64 address, void *bytes, gsize length);
 /* Queues a word for the inbound mailbox, which has room for any number. */
 void spu_machine_post_mail(SpuMachine *self, guint32 word);
@@ -86,6 +99,14 @@ const SpuPhrase *spu_machine_ending(const SpuMachine *self);
 /* The words (guint32) written to either outbound mailbox, and the bytes printed, each up to its limit. */
 const GArray *spu_machine_mailbox(const SpuMachine *self);
 const GString *spu_machine_output(const SpuMachine *self);
+const SpuMessages *spu_machine_warnings(const SpuMachine *self);
+const SpuActivity *spu_machine_activity(const SpuMachine *self);
+
+/* These three need a timed machine. The tallies are indexed by address / 4, and the breakdown by SpuCycleKind. */
+const SpuTally *spu_machine_tallies(const SpuMachine *self);
+const gint64 *spu_machine_breakdown(const SpuMachine *self);
+/* Appends each instruction to @timeline, which the caller keeps alive, until this is called with NULL. */
+void spu_machine_record(SpuMachine *self, SpuTimeline *timeline);
 
 static inline guint32 spu_quad_word(SpuQuad self, guint index)
 {

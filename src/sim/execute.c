@@ -1,0 +1,242 @@
+/* The run loop. It sprints from block to block until a horizon, and takes careful steps wherever something could
+ * happen in the middle of a block, so that both give the same result to the cycle. */
+#include "sim/machine-private.h"
+
+#define SLOWEST_INSTRUCTION 32 /* cycles, unless a channel blocks */
+#define SLOWEST_BLOCK ((gint64)SLOWEST_INSTRUCTION * SPU_MAX_BLOCK_LENGTH)
+#define CYCLES_BETWEEN_REPORTS (1 << 20)
+#define LAST_CYCLE (SPU_NEVER / 2) /* so that cycles can be added to */
+
+typedef struct {
+    const SpuGoal *goal;
+    const SpuJob *job;
+    guint64 first_instruction, last_instruction;
+    gint64 last_cycle, next_report;
+} Run;
+
+void spu_core_notice_load(SpuCore *core, const SpuOperation *op, guint32 address)
+{
+    SpuMachine *self = (SpuMachine *)core;
+    spu_watch_access(self, spu_core_address_of(core, op), address, false);
+    if (address & op->watched_bits)
+        spu_watch_misaligned_load(self, spu_core_address_of(core, op), address);
+}
+
+void spu_core_notice_store(SpuCore *core, const SpuOperation *op, guint32 address)
+{
+    SpuMachine *self = (SpuMachine *)core;
+    guint32 site = spu_core_address_of(core, op), quad = address / SPU_QUAD_BYTES;
+    spu_watch_access(self, site, address, true);
+    if (address & op->watched_bits)
+        spu_watch_misaligned_store(self, site, address);
+    core->guards[quad] &= ~SPU_GUARD_UNSTORED;
+    if (core->guards[quad] & SPU_GUARD_CODE && !spu_vector_is_zero(core->store[quad] ^ core->registers[op->rt])) {
+        self->stale_code = address;
+        spu_machine_cut_block(self, site);
+    }
+}
+
+static bool has_returned(const SpuMachine *self, const SpuInsn *branch)
+{
+    const SpuWord *word = spu_program_word(self->program, SPU_RETURN_ADDRESS);
+    return branch->flags & SPU_IS_INDIRECT && !(word->kind != SPU_WORD_OUTSIDE && word->insn.word);
+}
+
+/* The part of retiring that every block needs. */
+static inline void move_on(SpuMachine *self, SpuPassage passage, guint32 next)
+{
+    guint32 end = self->address + 4 * passage.count;
+    spu_clock_time(&self->clock, passage);
+    self->instructions += passage.count;
+    if (next != end)
+        spu_watch_jump(&self->watch, end, next);
+    self->address = next;
+}
+
+void spu_machine_retire(SpuMachine *self, guint count, guint32 next)
+{
+    const SpuCodeBlock *block = &self->blocks[self->address / 4];
+    SpuPassage passage = {&self->steps[self->address / 4], count, 0, next};
+    const SpuStep *last = &passage.steps[count - 1];
+    bool is_plain = self->flags & SPU_MACHINE_PLAIN || self->clock.timeline || self->clock.hold > self->clock.cycle;
+    if (count == block->count && !is_plain)
+        passage.serial = block->serial;
+    if (last->insn.op == SPU_OP_HBR)
+        passage.outcome = spu_preferred(self->core.registers[last->insn.ra]) & SPU_ADDRESS_MASK;
+    if (self->watch.follow)
+        spu_watch_follow(self, last->address);
+    if (count == block->count && block->flags & SPU_BLOCK_PLACES_STACK)
+        spu_watch_place_stack(self);
+    move_on(self, passage, next);
+    self->after_branch = last->insn.flags & SPU_IS_BRANCH;
+
+    if (self->stale_code != SPU_NO_ADDRESS)
+        spu_decode_forget(self, self->stale_code);
+    self->stale_code = SPU_NO_ADDRESS;
+    if (self->core.halted)
+        spu_machine_end(self, SPU_STATUS_FAULT, last->address,
+                        spu_phrase_new(N_("The condition of this %s holds, which halts the SPU. Compilers use halts to "
+                                          "catch a division by zero and failed assertions."),
+                                       spu_ops[last->insn.op].mnemonic));
+    else if (next == SPU_RETURN_ADDRESS && has_returned(self, &last->insn))
+        spu_machine_end(self, SPU_STATUS_RETURNED, last->address, NULL);
+}
+
+/* Returns how many were executed, which a handler can make fewer. */
+static inline guint execute(SpuCore *core, guint32 address, guint count)
+{
+    const SpuOperation *first = &core->operations[address / 4], *op = first;
+    core->end = first + count;
+    core->next = SPU_NO_ADDRESS;
+    do
+        op->run(core, op);
+    while (++op < core->end);
+    return op - first;
+}
+
+static inline guint32 next_after(const SpuMachine *self, guint count)
+{
+    return self->core.next == SPU_NO_ADDRESS ? (self->address + 4 * count) & SPU_ADDRESS_MASK : self->core.next;
+}
+
+/* Runs the blocks that need nothing but to be executed and timed. */
+static void sprint(SpuMachine *self)
+{
+    while (self->clock.cycle < self->horizon) {
+        const SpuCodeBlock block = self->blocks[self->address / 4];
+        if (!block.serial || block.flags & SPU_BLOCK_IS_SYSTEM)
+            return;
+        const SpuStep *steps = &self->steps[self->address / 4];
+        guint count = execute(&self->core, self->address, block.count);
+        guint32 next = next_after(self, count);
+        if (G_UNLIKELY(block.flags || self->horizon < 0 || self->core.halted || next == SPU_RETURN_ADDRESS)) {
+            spu_machine_retire(self, count, next);
+        } else {
+            move_on(self, (SpuPassage){steps, count, block.serial, next}, next);
+            self->after_branch = steps[count - 1].insn.flags & SPU_IS_BRANCH;
+        }
+    }
+}
+
+/* The first cycle at which something must be looked at between any two instructions. */
+static gint64 deadline(const SpuMachine *self, const Run *run)
+{
+    gint64 event = spu_channels_can_interrupt(&self->channels) ? spu_channels_next_change(self) : SPU_NEVER;
+    return MIN(run->last_cycle, event);
+}
+
+static bool needs_single_steps(const SpuMachine *self)
+{
+    return self->flags & SPU_MACHINE_PLAIN || self->watch.follow || self->clock.hold > self->clock.cycle;
+}
+
+/* How many of the next @count instructions can run with no look in between. */
+static guint allowance(const SpuMachine *self, const Run *run, guint count)
+{
+    if (needs_single_steps(self))
+        return 1;
+    gint64 in_time = (deadline(self, run) - self->clock.cycle) / SLOWEST_INSTRUCTION;
+    count = CLAMP(in_time, 1, count);
+    count = MIN(count, run->last_instruction - self->instructions);
+    for (guint i = 0; i < run->goal->n_addresses; i++)
+        if (run->goal->addresses[i] > self->address)
+            count = MIN(count, (run->goal->addresses[i] - self->address + 3) / 4);
+    return count;
+}
+
+static gint64 find_horizon(const SpuMachine *self, const Run *run)
+{
+    bool interrupt_is_due = self->channels.interrupts_enabled && spu_channels_have_event(&self->channels);
+    if (self->status != SPU_STATUS_PAUSED || needs_single_steps(self) || self->clock.timeline ||
+        run->goal->n_addresses || interrupt_is_due)
+        return G_MININT64;
+    /* At most two instructions issue in a cycle. */
+    gint64 instructions = (gint64)MIN(run->last_instruction - self->instructions, (guint64)LAST_CYCLE);
+    gint64 counted = self->clock.cycle + (instructions - 2 * (gint64)SPU_MAX_BLOCK_LENGTH) / 2;
+    gint64 timed = deadline(self, run) - SLOWEST_BLOCK, transfer = spu_mfc_next_change(&self->mfc);
+    return MIN(MIN(counted, timed), MIN(transfer, run->next_report));
+}
+
+/* DMA lands at branches, so that a loop that polls local store sees it. */
+static void serve_events(SpuMachine *self)
+{
+    SpuChannels *channels = &self->channels;
+    if (self->after_branch || spu_channels_can_interrupt(channels))
+        spu_channels_advance(self, self->clock.cycle);
+    if (self->status != SPU_STATUS_PAUSED || !channels->interrupts_enabled || !spu_channels_have_event(channels))
+        return;
+    channels->interrupts_enabled = false;
+    channels->interrupt_return = self->address;
+    spu_machine_jump(self, 0);
+}
+
+static bool is_at_goal(const SpuMachine *self, const Run *run)
+{
+    for (guint i = 0; i < run->goal->n_addresses; i++)
+        if (run->goal->addresses[i] == self->address && self->instructions > run->first_instruction)
+            return true;
+    return self->instructions >= run->last_instruction;
+}
+
+static void step_carefully(SpuMachine *self, Run *run)
+{
+    const SpuCodeBlock *block = &self->blocks[self->address / 4];
+    if (!block->serial)
+        spu_decode_block(self, self->address);
+    if (block->flags & SPU_BLOCK_IS_SYSTEM) {
+        /* One call to the console can take as long as thousands of instructions. */
+        if (self->steps[self->address / 4].insn.flags & SPU_IS_STOP)
+            run->next_report = self->clock.cycle;
+        spu_system_execute(self);
+        return;
+    }
+    guint count = execute(&self->core, self->address, allowance(self, run, block->count));
+    spu_machine_retire(self, count, next_after(self, count));
+}
+
+static bool report(SpuMachine *self, Run *run)
+{
+    if (self->clock.cycle < run->next_report)
+        return true;
+    run->next_report = self->clock.cycle + CYCLES_BETWEEN_REPORTS;
+    spu_job_report(run->job, -1, spu_machine_cycles(self));
+    return !spu_job_is_cancelled(run->job);
+}
+
+static void run_to_goal(SpuMachine *self, Run *run)
+{
+    for (serve_events(self); self->status == SPU_STATUS_PAUSED && !is_at_goal(self, run); serve_events(self)) {
+        if (self->clock.cycle >= run->last_cycle) {
+            self->status = SPU_STATUS_LIMIT;
+        } else if (!report(self, run)) {
+            self->status = SPU_STATUS_INTERRUPTED;
+        } else {
+            step_carefully(self, run);
+            self->horizon = find_horizon(self, run);
+            sprint(self);
+        }
+    }
+}
+
+SpuStatus spu_machine_run(SpuMachine *self, const SpuGoal *goal, const SpuJob *job)
+{
+    static const SpuGoal nowhere = {0};
+    if (self->status >= SPU_STATUS_STOPPED)
+        return self->status;
+    goal = goal ? goal : &nowhere;
+    Run run = {
+        .goal = goal,
+        .job = job,
+        .first_instruction = self->instructions,
+        .last_instruction = goal->instructions ? goal->instructions : G_MAXUINT64,
+        .last_cycle = goal->cycles && goal->cycles < LAST_CYCLE ? (gint64)goal->cycles - 1 : LAST_CYCLE,
+        .next_report = self->clock.cycle,
+    };
+    self->status = SPU_STATUS_PAUSED;
+    g_clear_pointer(&self->ending, spu_phrase_free);
+    run_to_goal(self, &run);
+    if (self->status == SPU_STATUS_STOPPED || self->status == SPU_STATUS_RETURNED)
+        spu_mfc_drain(self);
+    spu_clock_settle(&self->clock);
+    return self->status;
+}

@@ -1,0 +1,15 @@
+/* C's printf for the simulated program. Its format is parsed here and never reaches the host's. */
+#pragma once
+#include "sim/machine.h"
+
+/* Where a variable argument list goes on: in registers until they run out, then in quadwords of local store. */
+typedef struct {
+    guint reg;
+    guint32 next;
+    guint32 frame; /* the caller's, whose header the arguments skip */
+} SpuArguments;
+
+/* Appends to @out, and gives up soon after that holds SPU_MAX_OUTPUT_BYTES. */
+void spu_format(const SpuMachine *machine, guint32 format, SpuArguments arguments, GString *out);
+/* Appends at most @most bytes of the C string at @address. */
+void spu_format_string(const SpuMachine *machine, guint32 address, guint32 most, GString *out);

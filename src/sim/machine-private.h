@@ -1,0 +1,90 @@
+/* The machine's parts, for each other. */
+#pragma once
+#include "sim/channels.h"
+#include "sim/clock.h"
+#include "sim/memory.h"
+#include "sim/watch.h"
+
+#define SPU_MAX_BLOCK_LENGTH 256u
+
+typedef enum {
+    SPU_BLOCK_IS_SYSTEM = 1 << 0,    /* one instruction that has no handler */
+    SPU_BLOCK_PLACES_STACK = 1 << 1, /* its last instruction gives $1 a new value */
+    SPU_BLOCK_HINTS_INDIRECTLY = 1 << 2,
+} SpuCodeBlockFlags;
+
+/* The decoded instructions that are executed in one go from some address. Only the last can branch. */
+typedef struct {
+    guint64 serial; /* 0 until it is decoded */
+    guint32 count;
+    guint32 flags; /* SpuCodeBlockFlags */
+} SpuCodeBlock;
+
+typedef enum {
+    SPU_WARNING_MISALIGNED,
+    SPU_WARNING_UNFINISHED_DMA,
+    SPU_WARNING_SLOW_DMA,
+    SPU_WARNING_STACK,
+    SPU_WARNING_OUTPUT_LIMIT,
+    SPU_WARNING_MAILBOX_LIMIT,
+} SpuWarningKind;
+
+struct SpuMachine {
+    SpuCore core; /* first, so that a handler's core leads to its machine */
+    guint32 address;
+    guint64 instructions;
+    gint64 horizon; /* until this cycle, blocks follow each other with no further checks */
+    SpuStatus status;
+    SpuClock clock;
+
+    gpointer allocation;
+    SpuProgram *program;
+    const SpuCpu *cpu;
+    SpuMachineFlags flags;
+    SpuChannels channels;
+    SpuMfc mfc;
+    SpuMemory *memory;
+    GString *output;
+    guint stop_code;
+    SpuPhrase *ending;
+    SpuMessages *warnings;
+    GHashTable *warned_lines;
+    bool after_branch;
+    guint32 stale_code; /* a quadword of code that the running block has overwritten, or SPU_NO_ADDRESS */
+    guint64 last_serial;
+
+    SpuActivity activity;
+    SpuWatch watch;
+    guint8 warned[SPU_N_WORDS]; /* 1 << SpuWarningKind */
+    SpuCodeBlock blocks[SPU_N_WORDS];
+    SpuStep steps[SPU_N_WORDS];
+};
+
+/* Ends the run at the instruction at @address, unless it has ended. Takes @why, which may be NULL. */
+void spu_machine_end(SpuMachine *self, SpuStatus status, guint32 address, SpuPhrase *why);
+/* As spu_machine_write(), on the program's behalf. */
+void spu_machine_store(SpuMachine *self, guint32 address, const void *bytes, gsize length);
+/* True the first time that it is asked about that kind and line. */
+bool spu_machine_wants_warning(SpuMachine *self, SpuWarningKind kind, guint32 site);
+/* Takes @text. */
+void spu_machine_warn(SpuMachine *self, SpuWarningKind kind, guint32 site, SpuPhrase *text);
+
+/* Makes the instruction at @site the last of the running block. */
+static inline void spu_machine_cut_block(SpuMachine *self, guint32 site)
+{
+    self->core.end = &self->core.operations[site / 4 + 1];
+    self->horizon = G_MININT64;
+}
+
+/* decode.c */
+void spu_decode_block(SpuMachine *self, guint32 address);
+/* Forgets what was decoded from the quadword at @address. */
+void spu_decode_forget(SpuMachine *self, guint32 address);
+
+/* system.c: executes the instruction without a handler at the machine's address. */
+void spu_system_execute(SpuMachine *self);
+/* console.c: serves or explains a stop. Returns where execution goes on, unless it has ended the run. */
+guint32 spu_console_stop(SpuMachine *self, guint code);
+
+/* execute.c: accounts for the @count instructions just executed, after which comes @next. */
+void spu_machine_retire(SpuMachine *self, guint count, guint32 next);

@@ -1,0 +1,59 @@
+/* Loads and stores. The hardware wraps addresses and drops their low four bits. */
+#include "isa/registers.h"
+#include "sim/ops/core.h"
+
+/* The rare cases are calls in tail position, so that the common ones need no stack frame. */
+static G_GNUC_NO_INLINE void load_noticed(SpuCore *core, const SpuOperation *op, guint32 address)
+{
+    spu_core_notice_load(core, op, address);
+    core->registers[op->rt] = core->store[address / 16];
+}
+
+static G_GNUC_NO_INLINE void store_noticed(SpuCore *core, const SpuOperation *op, guint32 address)
+{
+    spu_core_notice_store(core, op, address);
+    core->store[address / 16] = core->registers[op->rt];
+}
+
+static inline void load(SpuCore *core, const SpuOperation *op, guint32 address)
+{
+    address &= SPU_BYTE_ADDRESS_MASK;
+    if (G_UNLIKELY((address & op->watched_bits) | (core->guards[address / 16] & SPU_GUARD_GET)))
+        load_noticed(core, op, address);
+    else
+        core->registers[op->rt] = core->store[address / 16];
+}
+
+static inline void store(SpuCore *core, const SpuOperation *op, guint32 address)
+{
+    address &= SPU_BYTE_ADDRESS_MASK;
+    bool overflows = op->ra == SPU_REGISTER_STACK && address < core->stack_floor;
+    if (G_UNLIKELY((address & op->watched_bits) | core->guards[address / 16] | overflows))
+        store_noticed(core, op, address);
+    else
+        core->store[address / 16] = core->registers[op->rt];
+}
+
+#define DEFINE_HANDLER(id, access, address)                                                                            \
+    static void run_##id(SpuCore *core, const SpuOperation *op)                                                        \
+    {                                                                                                                  \
+        G_GNUC_UNUSED const guint32 a = spu_preferred(core->registers[op->ra]),                                        \
+                                    b = spu_preferred(core->registers[op->rb]), i = (guint32)op->immediate;            \
+        access(core, op, address);                                                                                     \
+    }
+
+/* clang-format off */
+#define ROWS(ROW) \
+    ROW(LQD,  load,  a + i) \
+    ROW(LQX,  load,  a + b) \
+    ROW(LQA,  load,  i) \
+    ROW(LQR,  load,  i) \
+    ROW(STQD, store, a + i) \
+    ROW(STQX, store, a + b) \
+    ROW(STQA, store, i) \
+    ROW(STQR, store, i)
+/* clang-format on */
+
+ROWS(DEFINE_HANDLER)
+
+const SpuHandler spu_access_handlers[SPU_N_OPS + 1] = {ROWS(SPU_LIST_HANDLER)};

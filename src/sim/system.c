@@ -1,0 +1,85 @@
+/* The instructions that reach beyond registers and local store: channels, stops, and branches that deal with
+ * interrupts or events. */
+#include "sim/machine-private.h"
+
+#define DISABLES_INTERRUPTS 0x80000u /* bits of an indirect branch */
+#define ENABLES_INTERRUPTS 0x40000u
+#define STOPD_CODE 0x3fff
+
+static guint32 following(const SpuMachine *self)
+{
+    return (self->address + 4) & SPU_ADDRESS_MASK;
+}
+
+static void use_channel(SpuMachine *self, const SpuInsn *insn)
+{
+    guint32 site = self->address, next = following(self);
+    gint64 waiting_since = self->clock.cycle + 1;
+    bool issues = spu_channels_wait(self, insn);
+    if (!issues && self->status != SPU_STATUS_PAUSED) {
+        self->clock.hold = -1;
+        return;
+    }
+    spu_activity_add(&self->activity, SPU_LANE_WAIT, waiting_since, self->clock.hold);
+    if (!issues)
+        return;
+    /* What a channel does depends on the cycle in which its instruction issues. */
+    spu_machine_retire(self, 1, next);
+    self->address = site;
+    spu_channels_execute(self, insn);
+    if (self->status == SPU_STATUS_PAUSED)
+        self->address = next;
+}
+
+static void stop(SpuMachine *self, guint code)
+{
+    guint32 site = self->address, next = spu_console_stop(self, code);
+    spu_machine_retire(self, 1, next);
+    if (self->status != SPU_STATUS_PAUSED)
+        self->address = site;
+}
+
+static void branch_on_event(SpuMachine *self, const SpuInsn *insn)
+{
+    spu_channels_advance(self, self->clock.cycle);
+    if (spu_channels_have_event(&self->channels))
+        self->core.next = spu_preferred(self->core.registers[insn->ra]) & SPU_ADDRESS_MASK;
+    self->core.registers[insn->rt] = spu_scalar(following(self));
+}
+
+static void branch(SpuMachine *self, const SpuInsn *insn)
+{
+    SpuOp plain = spu_op_of_word(insn->word & ~(DISABLES_INTERRUPTS | ENABLES_INTERRUPTS));
+    self->core.next = SPU_NO_ADDRESS;
+    if (plain == SPU_OP_IRET)
+        self->core.next = self->channels.interrupt_return;
+    else if (plain == SPU_OP_BISLED)
+        branch_on_event(self, insn);
+    else
+        spu_control_handlers[plain](&self->core, &self->core.operations[self->address / 4]);
+    bool taken = self->core.next != SPU_NO_ADDRESS;
+    if (taken && insn->op != plain)
+        self->channels.interrupts_enabled = !(insn->word & DISABLES_INTERRUPTS);
+    spu_machine_retire(self, 1, taken ? self->core.next : following(self));
+}
+
+void spu_system_execute(SpuMachine *self)
+{
+    const SpuInsn insn = self->steps[self->address / 4].insn;
+    if (insn.flags & SPU_IS_CHANNEL)
+        use_channel(self, &insn);
+    else if (insn.flags & SPU_IS_STOP)
+        stop(self, insn.op == SPU_OP_STOPD ? STOPD_CODE : (guint)insn.immediate);
+    else if (insn.flags & SPU_IS_BRANCH)
+        branch(self, &insn);
+    else if (insn.op == SPU_OP_INVALID)
+        spu_machine_end(self, SPU_STATUS_FAULT, self->address,
+                        spu_phrase_new(N_("The word 0x%08x at 0x%x is no instruction. A branch may have gone astray, "
+                                          "or a store may have overwritten code."),
+                                       insn.word, self->address));
+    else
+        spu_machine_end(self, SPU_STATUS_FAULT, self->address,
+                        spu_phrase_new(N_("Only the processor with enhanced double precision has %s. Choose it with "
+                                          "--cpu edp."),
+                                       spu_ops[insn.op].mnemonic));
+}

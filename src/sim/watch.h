@@ -1,0 +1,58 @@
+/* Looks out for the mistakes that the SPU makes silently. Nothing here changes what a program computes, and all of it
+ * is idle unless the machine is watched. */
+#pragma once
+#include "sim/mfc.h"
+#include "sim/ops/core.h"
+
+#define SPU_HISTORY_LENGTH 64
+#define SPU_MAX_LOOKS 16 /* at the misaligned accesses of one instruction, after which it is trusted */
+
+typedef struct {
+    guint32 first, end;
+} SpuRange;
+
+/* A register that holds a quadword whose address had low bits. */
+typedef struct {
+    guint32 load, address; /* @address is 0 for any other register */
+} SpuSuspect;
+
+typedef struct {
+    /* The latest straight runs of execution, in a ring; the one under way has no end yet. */
+    SpuRange history[SPU_HISTORY_LENGTH];
+    guint64 n_jumps;
+    SpuSuspect suspects[SPU_N_REGISTERS + 1], fresh;
+    guint follow; /* instructions through which suspects are still followed, one at a time */
+
+    GArray *data; /* SpuRange */
+    guint32 stack_top;
+
+    SpuRange tag_spans[SPU_N_TAGS + 1]; /* of quadwords; @end may wrap */
+    guint8 dma_tags[SPU_N_QUADS];
+    guint16 dma_origins[SPU_N_QUADS]; /* address / 4 */
+    guint8 looks[SPU_N_WORDS];
+} SpuWatch;
+
+void spu_watch_reset(SpuMachine *machine);
+/* $1 has been given a value that does not derive from its last. */
+void spu_watch_place_stack(SpuMachine *machine);
+
+void spu_watch_transfer(SpuMachine *machine, const SpuTransfer *transfer, guint32 origin);
+/* Nothing makes @later wait for @earlier. */
+void spu_watch_unordered(SpuMachine *machine, const SpuCommand *earlier, const SpuCommand *later);
+void spu_watch_begin_dma(SpuMachine *machine, const SpuCommand *command);
+/* The program has learnt that the commands of these @tags are complete. */
+void spu_watch_end_dma(SpuMachine *machine, guint64 tags);
+
+/* The instruction at @site accesses @address. */
+void spu_watch_access(SpuMachine *machine, guint32 site, guint32 address, bool is_store);
+void spu_watch_misaligned_load(SpuMachine *machine, guint32 site, guint32 address);
+void spu_watch_misaligned_store(SpuMachine *machine, guint32 site, guint32 address);
+/* Call after each instruction while @follow is not 0. */
+void spu_watch_follow(SpuMachine *machine, guint32 site);
+
+/* Execution leaves before @end, and goes on at @target. */
+static inline void spu_watch_jump(SpuWatch *self, guint32 end, guint32 target)
+{
+    self->history[self->n_jumps++ % SPU_HISTORY_LENGTH].end = end;
+    self->history[self->n_jumps % SPU_HISTORY_LENGTH].first = target;
+}
