@@ -1,11 +1,13 @@
 #include "asm/assemble.h"
 
 #include "asm/conditional.h"
+#include "asm/cpp.h"
 #include "asm/diagnostics.h"
 #include "asm/dialect.h"
 #include "asm/fixup.h"
 #include "asm/frames.h"
 #include "asm/macro.h"
+#include "asm/preprocess.h"
 #include "asm/sections.h"
 #include "asm/symbols.h"
 
@@ -117,5 +119,12 @@ SpuObject *spu_assemble(GBytes *source, const SpuAsmOptions *options, SpuMessage
     g_autoptr(GArray) bases = g_array_new(FALSE, TRUE, sizeof(guint32));
     g_autoptr(GHashTable) directives = asm_directives_new();
     Assembly assembly = {.sources = sources, .guesses = guesses, .bases = bases, .directives = directives};
+    g_autoptr(Preprocessed) preprocessed = NULL;
+    if (asm_cpp_is_wanted(sources)) {
+        preprocessed = asm_preprocess(sources, messages);
+        if (!preprocessed)
+            return NULL;
+        assembly.preprocessed = preprocessed->clauses;
+    }
     return run_passes(&assembly, messages);
 }

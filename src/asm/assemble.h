@@ -13,5 +13,6 @@ typedef struct {
  * These notes, each a comment of its own, carry what a disassembly must keep and GNU as can ignore:
  *     # spuvis: address 0x1a0      the current section is FIXED there
  *     # spuvis: entry 0xd0         SpuObject.entry
- *     # spuvis: fixed-addresses    SpuObject.fixed_addresses */
+ *     # spuvis: fixed-addresses    SpuObject.fixed_addresses
+ *     # spuvis: instruction        the single .long before it on its line is an INSTRUCTION */
 SpuObject *spu_assemble(GBytes *source, const SpuAsmOptions *options, SpuMessages *messages);

@@ -57,11 +57,12 @@ static bool is_listing(const char *text)
 static const char *translate(const char *name)
 {
     static const char *const pairs[][2] = {
-        {"add", "a"},    {"addi", "ai"},  {"sub", "sf"},   {"subi", "ai"}, {"subf", "sf"}, {"mov", "lr"},
-        {"move", "lr"},  {"mr", "lr"},    {"li", "il"},    {"la", "ila"},  {"lis", "ilhu"}, {"mul", "mpy"},
-        {"muli", "mpyi"}, {"jmp", "br"},  {"b", "br"},     {"bl", "brsl"}, {"call", "brsl"}, {"ret", "bi $lr"},
-        {"blr", "bi $lr"}, {"fadd", "fa"}, {"fsub", "fs"}, {"fmul", "fm"}, {"not", "nor"},
-        {".rodata", ".section .rodata"},
+        {"add", "a"},     {"addi", "ai"},    {"sub", "sf"},     {"subi", "ai"},
+        {"subf", "sf"},   {"mov", "lr"},     {"move", "lr"},    {"mr", "lr"},
+        {"li", "il"},     {"la", "ila"},     {"lis", "ilhu"},   {"mul", "mpy"},
+        {"muli", "mpyi"}, {"jmp", "br"},     {"b", "br"},       {"bl", "brsl"},
+        {"call", "brsl"}, {"ret", "bi $lr"}, {"blr", "bi $lr"}, {"fadd", "fa"},
+        {"fsub", "fs"},   {"fmul", "fm"},    {"not", "nor"},    {".rodata", ".section .rodata"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(pairs); i++)
         if (g_ascii_strcasecmp(name, pairs[i][0]) == 0)
@@ -78,7 +79,8 @@ static char *nearest_statement(const Assembler *self, const char *name)
     if (is_directive) {
         GHashTableIter iterator;
         gpointer key;
-        for (g_hash_table_iter_init(&iterator, self->assembly->directives); g_hash_table_iter_next(&iterator, &key, NULL);)
+        for (g_hash_table_iter_init(&iterator, self->assembly->directives);
+             g_hash_table_iter_next(&iterator, &key, NULL);)
             asm_suggest(&suggestion, key);
     } else {
         for (SpuOp op = 0; op < SPU_N_OPS; op++)
@@ -129,9 +131,9 @@ bool asm_check_not_c(const Sources *sources, SpuMessages *messages)
     for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++)
         is_c |= g_str_has_suffix(file->path, suffixes[i]);
     /* Or the first statement declares something. */
-    static const char *const keywords[] = {"void",    "static", "unsigned", "vector", "typedef", "struct", "int",
-                                           "float",   "const",  "extern",   "inline", "char",    "double", "volatile",
-                                           NULL};
+    static const char *const keywords[] = {"void",   "static", "unsigned", "vector",   "typedef",
+                                           "struct", "int",    "float",    "const",    "extern",
+                                           "inline", "char",   "double",   "volatile", NULL};
     g_auto(Scanner) scanner = {0};
     Clause first = {.line = 1};
     asm_scanner_start(&scanner, file->text, MIN(file->length, LONGEST_C_PROLOGUE), 0);

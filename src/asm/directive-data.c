@@ -196,8 +196,7 @@ static bool fill(Assembler *self, int variant)
     guint8 pattern[8] = {0};
     guint64 count;
     gint64 size = 1, value = 0;
-    if (!parse_count(self, &count) ||
-        (asm_accept(self, ',') && !asm_parse_number_in(self, 0, sizeof pattern, &size)) ||
+    if (!parse_count(self, &count) || (asm_accept(self, ',') && !asm_parse_number_in(self, 0, sizeof pattern, &size)) ||
         !asm_parse_optional_number(self, &value))
         return false;
     /* GNU as keeps BSD's rule: four bytes of the value at most, then zeros. */

@@ -47,8 +47,9 @@ static bool parse_section_flags(Assembler *self, guint *flags)
     if (!letters)
         return false;
     if (letters[strspn(letters, "adeowxGMRST?0123456789")])
-        return asm_error(self, spot, "section",
-                         N_("these are not section flags; write \"ax\" for code, \"aw\" for data, \"a\" for constants"));
+        return asm_error(
+            self, spot, "section",
+            N_("these are not section flags; write \"ax\" for code, \"aw\" for data, \"a\" for constants"));
     *flags = (strchr(letters, 'a') ? 0 : SPU_SECTION_UNLOADED) | (strchr(letters, 'w') ? SPU_SECTION_WRITABLE : 0) |
              (strchr(letters, 'x') ? SPU_SECTION_CODE : 0);
     if (asm_accept(self, ',')) {
@@ -124,6 +125,9 @@ static bool align(Assembler *self, int variant)
     bool has_fill = asm_accept(self, ',') && !asm_at_gap(self);
     if ((has_fill && !asm_parse_number(self, &fill)) || !asm_parse_optional_number(self, &most))
         return false;
+    SpuStatement *statement = asm_statement(self, self->statement);
+    statement->alignment_power = g_bit_storage(alignment) - 1;
+    statement->most_skipped = most > 0 && most < alignment ? MIN(most, G_MAXUINT16) : 0;
     guint32 gap = asm_gap_to(self, alignment);
     if (most > 0 && gap > most)
         return true;
@@ -165,10 +169,24 @@ static bool parse_noted_address(Assembler *self, guint32 *address)
     return true;
 }
 
+/* A word that has no spelling, because a bit that means nothing is set, is still timed and moved. */
+static void note_instruction(Assembler *self)
+{
+    SpuStatement *word = self->statement > 0 ? asm_statement(self, self->statement - 1) : NULL;
+    if (word && word->kind == SPU_STATEMENT_DATA && word->size == sizeof(guint32) && word->offset % word->size == 0 &&
+        self->clause.flags & CLAUSE_CONTINUES_LINE)
+        word->kind = SPU_STATEMENT_INSTRUCTION;
+    else
+        asm_warning(self, asm_statement_spot(self), "note",
+                    N_("this note has no effect; it belongs after an aligned .long with one value"));
+}
+
 void asm_note(Assembler *self)
 {
     if (g_str_equal(self->clause.text, "fixed-addresses"))
         self->object->fixed_addresses = true;
+    else if (g_str_equal(self->clause.text, "instruction"))
+        note_instruction(self);
     else if (asm_token_is(&self->token, "entry"))
         parse_noted_address(self, &self->object->entry);
     else if (asm_token_is(&self->token, "address") && parse_noted_address(self, &asm_section(self)->address))

@@ -218,7 +218,8 @@ static bool relocation(Assembler *self, int variant)
     Value place, target = asm_number(0);
     SpuRelocationType relocation_type;
     if (!asm_parse_expression(self, &place) || !asm_expect(self, ',') ||
-        !parse_relocation_type(self, &relocation_type) || (asm_accept(self, ',') && !asm_parse_expression(self, &target)))
+        !parse_relocation_type(self, &relocation_type) ||
+        (asm_accept(self, ',') && !asm_parse_expression(self, &target)))
         return false;
     if (place.symbol != SPU_NONE)
         asm_symbol(self, place.symbol)->flags |= SPU_SYMBOL_MEASURED;

@@ -63,9 +63,10 @@ static bool check_range(Assembler *self, Field field, gint32 number, Spot spot)
     const char *mnemonic = spu_ops[field.op].mnemonic;
     if (number < info->min || number > info->max) {
         if (field.operand == SPU_OPERAND_HINTED || field.operand == SPU_OPERAND_HINTED_I)
-            return asm_error(self, spot, "range",
-                             N_("the branch is %d bytes from its hint, which reaches from %d to %d; move the hint nearer"),
-                             number, info->min, info->max);
+            return asm_error(
+                self, spot, "range",
+                N_("the branch is %d bytes from its hint, which reaches from %d to %d; move the hint nearer"), number,
+                info->min, info->max);
         return asm_error(self, spot, "range", N_("%d is out of range for %s; use a value from %d to %d"), number,
                          mnemonic, info->min, info->max);
     }
@@ -88,6 +89,8 @@ static bool insert_number(Assembler *self, Field field, gint64 wide, Spot spot, 
         number &= 0xffff;
     else
         check_fit(self, wide, WORD_BYTES, spot);
+    if (field.operand == SPU_OPERAND_S14)
+        asm_statement(self, spot.statement)->dropped_offset = number & ((1 << spu_operands[field.operand].dropped) - 1);
     *word = spu_operand_insert(field.op, field.operand, *word, number);
     return check_range(self, field, number, spot);
 }
@@ -108,7 +111,8 @@ bool asm_emit_value(Assembler *self, Value value, guint size, Suffix suffix, Spo
 {
     if (asm_is_number(value))
         check_fit(self, value.number, size, spot);
-    else if (!defer_bytes(self, (Fixup){value, .spot = spot, .field.suffix = suffix, .kind = FIXUP_DATUM, .size = size}))
+    else if (!defer_bytes(self,
+                          (Fixup){value, .spot = spot, .field.suffix = suffix, .kind = FIXUP_DATUM, .size = size}))
         return false;
     guint64 number = asm_is_number(value) ? (guint64)value.number : 0;
     if (size > sizeof number && !asm_emit_number(self, (gint64)number < 0 ? G_MAXUINT64 : 0, size - sizeof number))
@@ -135,7 +139,7 @@ static void relocate(Assembler *self, const Fixup *fixup, SpuRelocationType type
 {
     self->statement = fixup->spot.statement;
     gint32 symbol = target.plus != SPU_NONE ? target.plus : asm_origin(self);
-    SpuRelocation relocation = {fixup->section, fixup->offset,          type,
+    SpuRelocation relocation = {fixup->section, fixup->offset,         type,
                                 symbol,         (gint32)target.number, fixup->spot.statement};
     asm_symbol(self, symbol)->is_relocated = true;
     g_array_append_val(self->object->relocations, relocation);
@@ -213,9 +217,8 @@ static void apply_datum(Assembler *self, Fixup *fixup, Resolved value)
         store_number(self, fixup, value.number);
     } else if (base && value.plus != SPU_NONE && base->kind == SYMBOL_LABEL && base->section == fixup->section &&
                fixup->size == WORD_BYTES) {
-        base->flags |= spu_object_section(self->object, base->section)->flags & SPU_SECTION_UNLOADED
-                           ? 0
-                           : SPU_SYMBOL_MEASURED;
+        base->flags |=
+            spu_object_section(self->object, base->section)->flags & SPU_SECTION_UNLOADED ? 0 : SPU_SYMBOL_MEASURED;
         value.number = (guint32)value.number + fixup->offset - base->offset;
         relocate(self, fixup, SPU_RELOCATION_REL32, value);
     } else if (base || (fixup->size != WORD_BYTES && fixup->size != 2 * WORD_BYTES)) {

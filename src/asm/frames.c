@@ -232,8 +232,8 @@ gint32 asm_parse_included_file(Assembler *self)
         return SPU_NONE;
     g_autofree char *path = asm_sources_find(sources, self->clause.file, name);
     if (!path) {
-        asm_error(self, spot, "missing-include",
-                  N_("cannot find the file '%s'; put it beside this one, or name its folder with -I"), name);
+        SpuPosition position = asm_position(self, spot);
+        asm_sources_report_missing(name, &position, self->messages);
         /* Every line that needs the file would fail too, and bury the cause. */
         self->abandoned = true;
         return SPU_NONE;

@@ -229,7 +229,8 @@ static bool parse_operand(Assembler *self, Instruction *instruction, SpuOperand 
 static bool parse_operands(Assembler *self, Instruction *instruction)
 {
     const SpuOpInfo *info = &spu_ops[instruction->op];
-    guint first = info->flags & SPU_IS_OPTIONAL && count_written(self->token.start) < spu_op_count_operands(instruction->op);
+    guint first =
+        info->flags & SPU_IS_OPTIONAL && count_written(self->token.start) < spu_op_count_operands(instruction->op);
     for (guint i = first; i < SPU_MAX_OPERANDS && info->operands[i] != SPU_OPERAND_NONE; i++)
         if (!parse_operand(self, instruction, info->operands[i], i == first))
             return false;

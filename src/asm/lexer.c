@@ -133,9 +133,9 @@ static int read_operator(Token *token)
         char text[3];
         int kind;
     } pairs[] = {
-        {"<<", TOKEN_SHIFT_LEFT}, {">>", TOKEN_SHIFT_RIGHT},   {"==", TOKEN_EQUAL},      {"!=", TOKEN_NOT_EQUAL},
-        {"<>", TOKEN_NOT_EQUAL},  {">=", TOKEN_GREATER_EQUAL}, {"<=", TOKEN_LESS_EQUAL}, {"&&", TOKEN_AND},
-        {"||", TOKEN_OR},
+        {"<<", TOKEN_SHIFT_LEFT}, {">>", TOKEN_SHIFT_RIGHT}, {"==", TOKEN_EQUAL},
+        {"!=", TOKEN_NOT_EQUAL},  {"<>", TOKEN_NOT_EQUAL},   {">=", TOKEN_GREATER_EQUAL},
+        {"<=", TOKEN_LESS_EQUAL}, {"&&", TOKEN_AND},         {"||", TOKEN_OR},
     };
     for (guint i = 0; i < G_N_ELEMENTS(pairs); i++) {
         if (token->start[0] == pairs[i].text[0] && token->start[1] == pairs[i].text[1]) {

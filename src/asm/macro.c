@@ -93,7 +93,8 @@ static bool stray_end(Assembler *self, int kind);
 /* 1 if the current clause opens a body of that kind, -1 if it closes one, else 0. */
 static int nesting_change(Assembler *self, BodyKind kind)
 {
-    const Directive *directive = self->clause.kind == CLAUSE_STATEMENT ? asm_find_directive(self, self->clause.text) : NULL;
+    const Directive *directive =
+        self->clause.kind == CLAUSE_STATEMENT ? asm_find_directive(self, self->clause.text) : NULL;
     if (!directive)
         return 0;
     if (directive->run == stray_end)
@@ -109,11 +110,13 @@ static const GArray *collect_body(Assembler *self, BodyKind kind)
     GArray *body = g_array_new(FALSE, FALSE, sizeof(Clause));
     g_ptr_array_add(self->macros->bodies, body);
     asm_spend(self, cost, 0);
+    const Clause *own_call = self->clause.call;
     bool closed = false;
     for (int depth = 1; !closed && asm_next_clause_of_frame(self);) {
         depth += nesting_change(self, kind);
         closed = depth == 0;
         Clause clause = self->clause;
+        clause.call = clause.call == own_call ? NULL : clause.call;
         clause.text = g_string_chunk_insert_len(self->macros->texts, clause.text, clause.length);
         g_array_append_vals(body, &clause, !closed);
     }
@@ -152,8 +155,8 @@ static bool read_parameter(Assembler *self, const char **at, Macro *macro)
     g_array_set_size(macro->parameters, macro->parameters->len + 1);
     Parameter *parameter = &g_array_index(macro->parameters, Parameter, macro->parameters->len - 1);
     parameter->name = g_strndup(*at, end - *at);
-    if (end == *at || !g_hash_table_insert(macro->indexes, g_strdup(parameter->name),
-                                           GUINT_TO_POINTER(macro->parameters->len)))
+    if (end == *at ||
+        !g_hash_table_insert(macro->indexes, g_strdup(parameter->name), GUINT_TO_POINTER(macro->parameters->len)))
         return asm_error(self, asm_statement_spot(self), "macro", N_("expected the name of a new parameter at '%s'"),
                          *at);
     *at = end;

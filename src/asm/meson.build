@@ -1,6 +1,7 @@
 core_sources += files(
   'assemble.c',
   'conditional.c',
+  'cpp.c',
   'diagnostics.c',
   'dialect.c',
   'directive-data.c',
@@ -15,6 +16,7 @@ core_sources += files(
   'lexer.c',
   'macro.c',
   'parser.c',
+  'preprocess.c',
   'scanner.c',
   'sections.c',
   'sources.c',

@@ -18,11 +18,10 @@ bool asm_expect(Assembler *self, char punctuation)
 
 bool asm_expect_end(Assembler *self)
 {
-    return asm_at_end(self) ||
-           (asm_check_dialect(self) &&
-            asm_error(self, asm_token_spot(self), "syntax",
-                      N_("'%s' follows a complete statement; remove it, or start a comment with #"),
-                      self->token.start));
+    return asm_at_end(self) || (asm_check_dialect(self) &&
+                                asm_error(self, asm_token_spot(self), "syntax",
+                                          N_("'%s' follows a complete statement; remove it, or start a comment with #"),
+                                          self->token.start));
 }
 
 const char *asm_word(Assembler *self, const char *start, const char *end)

@@ -33,8 +33,8 @@ static gsize unicode_blank_length(const char *at, const char *end)
     if (!(*at & 0x80))
         return 0;
     gunichar character = g_utf8_get_char_validated(at, end - at);
-    bool is_space = g_unichar_validate(character) && (g_unichar_isspace(character) || character == 0x200b ||
-                                                      starts_with(at, end, BYTE_ORDER_MARK));
+    bool is_space = g_unichar_validate(character) &&
+                    (g_unichar_isspace(character) || character == 0x200b || starts_with(at, end, BYTE_ORDER_MARK));
     return is_space ? (gsize)(g_utf8_next_char(at) - at) : 0;
 }
 

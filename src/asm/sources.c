@@ -85,3 +85,24 @@ SpuPosition asm_sources_position(const Sources *self, guint32 file, guint32 line
         last++;
     return (SpuPosition){source->path, line, offset - first + 1, source->text + first, last - first};
 }
+
+SpuPosition asm_sources_line_position(const Sources *self, guint32 file, guint32 line, guint32 column)
+{
+    const SourceFile *source = asm_sources_file(self, file);
+    const char *at = source->text, *end = at + source->length;
+    for (guint32 passed = 1; passed < line && at; passed++) {
+        at = memchr(at, '\n', end - at);
+        at = at ? at + 1 : NULL;
+    }
+    if (!line || !at)
+        return (SpuPosition){.file = source->path, .line = line};
+    SpuPosition position = asm_sources_position(self, file, line, at - source->text);
+    position.column = MAX(column, 1);
+    return position;
+}
+
+void asm_sources_report_missing(const char *name, const SpuPosition *position, SpuMessages *messages)
+{
+    spu_error(messages, "missing-include", position,
+              N_("cannot find the file '%s'; put it beside this one, or name its folder with -I"), name);
+}

@@ -29,5 +29,8 @@ char *asm_sources_find(const Sources *self, guint32 including_file, const char *
 gint32 asm_sources_load(Sources *self, const char *path, const SpuPosition *position, SpuMessages *messages);
 /* The position of byte @offset, which lies on @line. */
 SpuPosition asm_sources_position(const Sources *self, guint32 file, guint32 line, guint32 offset);
+/* The position of a line and column that another program has named, which may be absent or wrong. */
+SpuPosition asm_sources_line_position(const Sources *self, guint32 file, guint32 line, guint32 column);
+void asm_sources_report_missing(const char *name, const SpuPosition *position, SpuMessages *messages);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, asm_sources_free)

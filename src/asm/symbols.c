@@ -67,8 +67,9 @@ gint32 asm_local_label(Assembler *self, guint64 number, bool forward, Spot spot)
     char key[LOCAL_KEY_BYTES];
     gint32 symbol = asm_symbol_find(self, local_key(key, number, forward ? "f" : "b"));
     if (!forward && symbol == SPU_NONE)
-        asm_error(self, spot, "undefined-symbol", N_("no label %llu: comes before this line; for a later one write %lluf"),
-                  (unsigned long long)number, (unsigned long long)number);
+        asm_error(self, spot, "undefined-symbol",
+                  N_("no label %llu: comes before this line; for a later one write %lluf"), (unsigned long long)number,
+                  (unsigned long long)number);
     if (!forward || (symbol != SPU_NONE && asm_symbol(self, symbol)->kind == SYMBOL_UNDEFINED))
         return symbol;
     char name[LOCAL_KEY_BYTES];

@@ -263,8 +263,8 @@ gint32 asm_missing_symbol(const Assembler *self, Value value)
         if (value.formula != SPU_NONE) {
             const Formula *formula = formula_at(self, value.formula);
             Value left = formula->left;
-            bool left_is_known = asm_is_number(left) ||
-                                 (left.symbol != SPU_NONE && asm_symbol(self, left.symbol)->kind == SYMBOL_LABEL);
+            bool left_is_known =
+                asm_is_number(left) || (left.symbol != SPU_NONE && asm_symbol(self, left.symbol)->kind == SYMBOL_LABEL);
             value = left_is_known ? formula->right : left;
             continue;
         }

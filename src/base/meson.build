@@ -1,1 +1,1 @@
-core_sources += files('file.c', 'job.c', 'message.c', 'phrase.c')
+core_sources += files('file.c', 'job.c', 'message.c', 'phrase.c', 'process.c')

@@ -1,0 +1,110 @@
+/* GLib can neither limit a child's resources nor stop the children that it starts in turn. */
+#define _POSIX_C_SOURCE 200809L
+#include "base/process.h"
+
+#include <errno.h>
+#include <stdio.h>
+#ifdef G_OS_UNIX
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#else
+#include <windows.h>
+#endif
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+typedef struct {
+    GPid pid;
+    bool has_ended, succeeded;
+} Child;
+
+static void confine(gpointer data)
+{
+#ifdef G_OS_UNIX
+    const SpuProcess *process = data;
+    setpgid(0, 0);
+    setrlimit(RLIMIT_CPU, &(struct rlimit){process->max_processor_seconds, process->max_processor_seconds});
+    setrlimit(RLIMIT_AS, &(struct rlimit){process->max_memory_bytes, process->max_memory_bytes});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){process->max_output_bytes, process->max_output_bytes});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+#endif
+}
+
+static gboolean timed_out_cb(gpointer data)
+{
+    const Child *child = data;
+#ifdef G_OS_UNIX
+    kill(-child->pid, SIGKILL);
+#else
+    TerminateProcess(child->pid, 1);
+#endif
+    return G_SOURCE_REMOVE;
+}
+
+static void ended_cb(GPid pid, int status, gpointer data)
+{
+    Child *child = data;
+    child->has_ended = true;
+    child->succeeded = g_spawn_check_wait_status(status, NULL);
+    g_spawn_close_pid(pid);
+}
+
+/* A context of its own keeps the caller's main loop from running meanwhile. */
+static void await(Child *child, guint seconds)
+{
+    g_autoptr(GMainContext) context = g_main_context_new();
+    g_autoptr(GSource) watch = g_child_watch_source_new(child->pid);
+    g_autoptr(GSource) timeout = g_timeout_source_new(seconds * 1000);
+    g_source_set_callback(watch, G_SOURCE_FUNC(ended_cb), child, NULL);
+    g_source_set_callback(timeout, timed_out_cb, child, NULL);
+    g_source_set_priority(timeout, G_PRIORITY_LOW);
+    g_source_attach(watch, context);
+    g_source_attach(timeout, context);
+    while (!child->has_ended)
+        g_main_context_iteration(context, TRUE);
+    g_source_destroy(timeout);
+}
+
+static GString *read_back(FILE *file, gsize most)
+{
+    GString *text = g_string_new(NULL);
+    char block[BUFSIZ];
+    rewind(file);
+    for (gsize length; text->len < most && (length = fread(block, 1, sizeof block, file));)
+        g_string_append_len(text, block, (gssize)length);
+    return text;
+}
+
+/* Files, unlike pipes, cannot block either side, and the system limits their size. */
+bool spu_process_run(const SpuProcess *process, SpuProcessResult *result, GError **error)
+{
+    g_autoptr(FILE) input = tmpfile();
+    g_autoptr(FILE) output = tmpfile();
+    g_autoptr(FILE) errors = tmpfile();
+    if (!input || !output || !errors ||
+        fwrite(process->input, 1, process->input_length, input) != process->input_length || fflush(input) != 0) {
+        int number = errno;
+        g_set_error_literal(error, G_FILE_ERROR, g_file_error_from_errno(number), g_strerror(number));
+        return false;
+    }
+    rewind(input);
+    Child child = {0};
+    if (!g_spawn_async_with_fds(process->folder, (char **)process->argv, (char **)process->environment,
+                                G_SPAWN_DO_NOT_REAP_CHILD, confine, (gpointer)process, &child.pid, fileno(input),
+                                fileno(output), fileno(errors), error))
+        return false;
+    await(&child, process->max_seconds);
+    result->output = read_back(output, process->max_output_bytes);
+    result->errors = read_back(errors, process->max_output_bytes);
+    result->succeeded = child.succeeded && result->output->len < process->max_output_bytes;
+    return true;
+}
+
+void spu_process_result_clear(SpuProcessResult *result)
+{
+    if (result->output) {
+        g_string_free(g_steal_pointer(&result->output), TRUE);
+        g_string_free(g_steal_pointer(&result->errors), TRUE);
+    }
+}
