@@ -4,6 +4,10 @@
 #include "input/input.h"
 #include "report/format.h"
 
+#define SPU_THEME_NAMES "light|dark|contrast-light|contrast-dark" /* in the order of SpuTheme */
+#define SPU_TABLE_FORMATS                                                                                              \
+    (1 << SPU_FORMAT_CSV | 1 << SPU_FORMAT_JSON | 1 << SPU_FORMAT_PNG | 1 << SPU_FORMAT_SVG | 1 << SPU_FORMAT_PDF)
+
 typedef enum { SPU_EXIT_DONE, SPU_EXIT_BAD_INPUT, SPU_EXIT_USAGE, SPU_EXIT_REFUSED } SpuExit;
 
 typedef struct {
@@ -42,9 +46,14 @@ bool spu_cli_misuse(SpuCli *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* These two read the value of @option, or add such an error. An integer is decimal, or hexadecimal after "0x". */
 bool spu_cli_integer(SpuCli *self, const char *option, const char *text, guint64 min, guint64 max, guint64 *value);
 bool spu_cli_positive(SpuCli *self, const char *option, const char *text, double *value);
+/* The index of @text among @names, such as "light|dark". A NULL @text is the first. */
+bool spu_cli_choice(SpuCli *self, const char *option, const char *text, const char *names, guint *index);
 
 /* Reads, assembles and analyses one file under the common options. */
 SpuRevision *spu_cli_open(SpuCli *self, const char *path);
+/* Its two halves. */
+SpuInput *spu_cli_read(SpuCli *self, const char *path);
+SpuRevision *spu_cli_assemble(SpuCli *self, const SpuInput *input);
 /* What --loop @label or --lines @lines names, or the hottest loop if both are NULL. */
 bool spu_cli_select(SpuCli *self, const SpuAnalysis *analysis, const char *label, const char *lines,
                     SpuSelection *selection);
@@ -54,6 +63,8 @@ const char *spu_cli_output(const SpuCli *self);
 bool spu_cli_write(SpuCli *self, const void *data, gsize length);
 /* Whether what goes to @path may be coloured: it is a terminal, and NO_COLOR is not set. */
 bool spu_cli_wants_color(const char *path);
+/* Whether the result can go where it is bound: a picture does not go to a terminal. */
+bool spu_cli_check_output(SpuCli *self);
 /* The exit that the errors so far call for: USAGE for misuse or an unchosen member, else BAD_INPUT. */
 SpuExit spu_cli_failure(const SpuCli *self);
 

@@ -1,1 +1,11 @@
-cli_sources = files('command-optimize.c', 'command-run.c', 'main.c', 'options.c', 'output.c')
+cli_sources = files(
+  'command-analyze.c',
+  'command-compare.c',
+  'command-disasm.c',
+  'command-optimize.c',
+  'command-run.c',
+  'main.c',
+  'open.c',
+  'options.c',
+  'output.c',
+)

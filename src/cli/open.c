@@ -22,14 +22,23 @@ static bool spares_input(SpuCli *self, const SpuInput *input, const char *path)
            spu_cli_misuse(self, N_("-o would overwrite the input, %s; choose another name"), path);
 }
 
-SpuRevision *spu_cli_open(SpuCli *self, const char *path)
+SpuInput *spu_cli_read(SpuCli *self, const char *path)
 {
     g_autoptr(SpuInput) input = spu_input_open(path, &self->input_options, self->messages);
-    if (!input || !spares_input(self, input, path))
-        return NULL;
+    return input && spares_input(self, input, path) ? g_steal_pointer(&input) : NULL;
+}
+
+SpuRevision *spu_cli_assemble(SpuCli *self, const SpuInput *input)
+{
     SpuAsmOptions options = self->source_options;
     options.path = input->path;
     return spu_revision_new(input->source, &options, &self->model, self->messages);
+}
+
+SpuRevision *spu_cli_open(SpuCli *self, const char *path)
+{
+    g_autoptr(SpuInput) input = spu_cli_read(self, path);
+    return input ? spu_cli_assemble(self, input) : NULL;
 }
 
 static bool select_lines(SpuCli *self, const SpuAnalysis *analysis, const char *lines, SpuSelection *selection)

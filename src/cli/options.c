@@ -30,6 +30,15 @@ bool spu_cli_positive(SpuCli *self, const char *option, const char *text, double
            spu_cli_misuse(self, N_("%s takes a number above 0, such as 16 or 2.5, not '%s'"), option, text);
 }
 
+bool spu_cli_choice(SpuCli *self, const char *option, const char *text, const char *names, guint *index)
+{
+    g_auto(GStrv) choices = g_strsplit(names, "|", -1);
+    for (*index = 0; choices[*index]; (*index)++)
+        if (!text || g_ascii_strcasecmp(text, choices[*index]) == 0)
+            return true;
+    return spu_cli_misuse(self, N_("%s takes %s, not '%s'"), option, names, text);
+}
+
 static bool has_format(const SpuSyntax *syntax, SpuFormat format)
 {
     return format == SPU_FORMAT_TEXT || syntax->formats >> format & 1;
@@ -150,7 +159,8 @@ bool spu_cli_parse(SpuCli *self, const GOptionEntry *entries)
     self->source_options.defines = (const char *const *)self->defines;
     self->input_options.member = self->member;
     self->input_options.raw = raw;
-    return count_files(self) && choose_cpu(self, cpu) && choose_format(self, format) && place_dump(self, base, code);
+    return count_files(self) && choose_cpu(self, cpu) && choose_format(self, format) && spu_cli_check_output(self) &&
+           place_dump(self, base, code);
 }
 
 void spu_cli_clear(SpuCli *self)

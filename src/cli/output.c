@@ -21,6 +21,13 @@ bool spu_cli_wants_color(const char *path)
            g_log_writer_supports_color(STANDARD_OUTPUT);
 }
 
+bool spu_cli_check_output(SpuCli *self)
+{
+    bool is_terminal = g_str_equal(spu_cli_output(self), "-") && g_log_writer_supports_color(STANDARD_OUTPUT);
+    return !is_terminal || !spu_format_is_picture(self->format) ||
+           spu_cli_misuse(self, N_("a terminal cannot show a picture; name a file with -o"));
+}
+
 SpuExit spu_cli_failure(const SpuCli *self)
 {
     bool misused = spu_messages_find(self->messages, "usage") || spu_messages_find(self->messages, "choose-member");

@@ -168,12 +168,8 @@ SpuRect spu_geometry_mark_area(const SpuGeometry *self, guint event)
 SpuRect spu_geometry_head(const SpuGeometry *self, guint event)
 {
     const SpuSpot *spot = &self->layout->spots[event];
-    guint lane = spot->column % self->n_lanes;
-    if (self->is_v) {
-        lane = (guint)((spu_layout_event(self->layout, event)->issue.cycle % SPU_LANES + SPU_LANES) % SPU_LANES);
-        if (pipe_of(self, event) == SPU_PIPE_ODD)
-            lane = self->n_lanes - 1 - lane;
-    }
+    gint64 cycle = spu_layout_event(self->layout, event)->issue.cycle;
+    guint lane = self->is_v ? spu_layout_lane(cycle, pipe_of(self, event)) : spot->column % self->n_lanes;
     return (SpuRect){self->bars + lane * self->lane, spot->row * self->row, self->lane, self->row};
 }
 

@@ -6,6 +6,27 @@
 
 #define SEPARATOR " · "
 
+static SpuPhrase *title_phrase(const char *name, const SpuSelection *selection)
+{
+    switch (selection->kind) {
+    case SPU_SELECTION_LOOP:
+        return spu_phrase_new(N_("%s, loop %s"), name, selection->label);
+    case SPU_SELECTION_FUNCTION:
+        return spu_phrase_new(N_("%s, function %s"), name, selection->label);
+    case SPU_SELECTION_LINES:
+        return spu_phrase_new(N_("%s, lines %u to %u"), name, selection->first_line, selection->last_line);
+    default:
+        return spu_phrase_new("%s", name);
+    }
+}
+
+char *spu_selection_title(const char *path, const SpuSelection *selection)
+{
+    g_autofree char *name = g_path_get_basename(path ? path : "-");
+    g_autoptr(SpuPhrase) title = title_phrase(g_str_equal(name, "-") ? _("standard input") : name, selection);
+    return spu_phrase_word(title, SPU_WORDING_LOCAL);
+}
+
 const char *spu_unit_word(const char *unit)
 {
     return unit ? unit : _("pixel");
@@ -43,4 +64,37 @@ void spu_figures_breakdown(const SpuFigures *figures, SpuView view, double cycle
 {
     for (guint kind = 0; kind < SPU_N_CYCLE_KINDS; kind++)
         cycles[kind] = view == SPU_VIEW_STEADY ? figures->steady.breakdown[kind] : (double)figures->breakdown[kind];
+}
+
+static char *word(SpuPhrase *phrase)
+{
+    g_autoptr(SpuPhrase) owned = phrase;
+    return spu_phrase_word(phrase, SPU_WORDING_LOCAL);
+}
+
+char *spu_rate_title(const char *unit)
+{
+    return word(spu_phrase_new(N_("Cycles/%s"), spu_unit_word(unit)));
+}
+
+void spu_table_add_figure_columns(SpuTable *table, const char *unit)
+{
+    g_autofree char *count = unit ? word(spu_phrase_new(N_("%s/iteration"), unit)) : g_strdup(_("Pixels"));
+    g_autofree char *rate = spu_rate_title(unit);
+    g_autofree char *density = word(spu_phrase_new(N_("Instr./%s"), spu_unit_word(unit)));
+    const char *const titles[] = {count, _("Cycles"), _("Instructions"), rate, density, _("IPC"), _("Steady")};
+    for (guint i = 0; i < G_N_ELEMENTS(titles); i++)
+        spu_table_add_column(table, titles[i], true);
+}
+
+void spu_table_add_figures(SpuTable *table, const SpuFigures *figures)
+{
+    double cycles = (double)figures->cycles;
+    spu_table_add_text(table, spu_number(figures->pixels).text);
+    spu_table_add_number(table, cycles, 0);
+    spu_table_add_number(table, figures->instructions, 0);
+    spu_table_add_number(table, spu_ratio(cycles, figures->pixels), 2);
+    spu_table_add_number(table, spu_ratio(figures->instructions, figures->pixels), 2);
+    spu_table_add_number(table, spu_ratio(figures->instructions, cycles), 2);
+    spu_table_add_text(table, figures->is_loop ? spu_number(figures->steady.cycles).text : "–");
 }

@@ -54,6 +54,13 @@ gint32 spu_layout_row_of(const SpuLayout *self, guint event);
 /* The first event that is no ghost and has this origin, or SPU_NONE. Linear in the timeline's length. */
 gint32 spu_layout_find(const SpuLayout *self, guint32 origin);
 
+/* The V's lane, from the left, of a bar that starts in @cycle. */
+static inline guint spu_layout_lane(gint64 cycle, SpuPipe pipe)
+{
+    guint lane = (guint)((cycle % SPU_LANES + SPU_LANES) % SPU_LANES);
+    return pipe == SPU_PIPE_EVEN ? lane : 2 * SPU_LANES - 1 - lane;
+}
+
 /* How many characters the widest of each thing takes; 0 for what is not shown. */
 typedef struct {
     guint label, cycle, compiled_line;

@@ -123,21 +123,12 @@ static void paint_details(const SpuScene *self, guint row, guint event, const Sp
         paint_choice(self, event);
 }
 
-/* Cuts @text after its first word, and returns the rest. */
-static const char *split_operands(char *text)
-{
-    char *space = strchr(text, ' ');
-    if (space)
-        *space = '\0';
-    return space ? space + 1 : "";
-}
-
 static void paint_instruction(const SpuScene *self, guint row, guint event, SpuPipe pipe)
 {
     const SpuTextColumn *column = &self->geometry.texts[pipe];
     const SpuPalette *palette = self->palette;
     g_autofree char *mnemonic = spu_layout_spell(self->layout, event);
-    const char *operands = split_operands(mnemonic);
+    const char *operands = spu_text_split_word(mnemonic);
     bool is_nop = spu_insn_is_nop(&spu_layout_event(self->layout, event)->step.insn);
     /* Operands may run on into the room for marks, where nothing stands between. */
     bool is_clear =
@@ -160,7 +151,7 @@ static void paint_call(const SpuScene *self, guint index)
     const SpuTextColumn *even = &geometry->texts[SPU_PIPE_EVEN], *odd = &geometry->texts[SPU_PIPE_ODD];
     g_autofree char *name = spu_text_printable(spu_layout_call(self->layout, row->first)->text);
     g_autofree char *summary = spu_layout_summary(row);
-    const char *arguments = split_operands(name);
+    const char *arguments = spu_text_split_word(name);
     double right = geometry->is_v ? odd->left - geometry->cell : even->right - geometry->cell;
     double after_name =
         even->mnemonic + spu_painter_measure(geometry->painter, SPU_FONT_CODE_BOLD, name) + geometry->cell;

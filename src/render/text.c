@@ -28,6 +28,14 @@ char *spu_text_printable(const char *text)
     return valid;
 }
 
+const char *spu_text_split_word(char *text)
+{
+    char *space = strchr(text, ' ');
+    if (space)
+        *space = '\0';
+    return space ? space + 1 : "";
+}
+
 static guint cells_of(const char *at)
 {
     if ((guchar)*at < 0x80)

@@ -15,6 +15,8 @@ SpuNumber spu_number(double value);
 /* Any bytes as UTF-8 without control characters. The caller frees the result. */
 char *spu_text_printable(const char *text);
 /* The rest take UTF-8. */
+/* Cuts @text after its first word, and returns what follows it. */
+const char *spu_text_split_word(char *text);
 guint spu_text_cells(const char *text);
 void spu_text_append_spaces(GString *out, guint count);
 /* Appends exactly @cells: @text with spaces, or its start with an ellipsis. */

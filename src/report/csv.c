@@ -55,6 +55,13 @@ void spu_csv_number(SpuCsv *self, double value)
     spu_append_decimal(self->out, value);
 }
 
+void spu_csv_number_if(SpuCsv *self, bool is_known, double value)
+{
+    start_field(self);
+    if (is_known)
+        spu_append_decimal(self->out, value);
+}
+
 void spu_csv_end_row(SpuCsv *self)
 {
     g_string_append(self->out, "\r\n");

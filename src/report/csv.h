@@ -16,4 +16,6 @@ void spu_csv_text(SpuCsv *self, const char *text);
 void spu_csv_integer(SpuCsv *self, gint64 value);
 /* With up to six decimals. */
 void spu_csv_number(SpuCsv *self, double value);
+/* The field is empty unless @is_known. */
+void spu_csv_number_if(SpuCsv *self, bool is_known, double value);
 void spu_csv_end_row(SpuCsv *self);

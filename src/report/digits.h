@@ -18,10 +18,18 @@ static inline void spu_append_integer(GString *out, gint64 value)
     g_string_append_len(out, at, digits + sizeof digits - at);
 }
 
-/* Six decimals, without the zeros that they end with, but for the first: "24.0", "0.666667". */
+/* Six decimals, without the zeros that they end with: "24", "0.666667". */
 static inline void spu_append_decimal(GString *out, double value)
 {
-    g_string_append(out, spu_number_fixed(isfinite(value) ? value : 0, 6).text);
-    while (out->str[out->len - 1] == '0' && out->str[out->len - 2] != '.' && fabs(value) < 1e18)
-        g_string_truncate(out, out->len - 1);
+    const double millionths = 1e6, largest_integer = 1e18;
+    value = isfinite(value) ? value : 0;
+    if (fabs(value) >= largest_integer) {
+        g_string_append(out, spu_number_fixed(value, 6).text);
+    } else if (fabs(value - round(value)) * millionths <= 0.5) {
+        spu_append_integer(out, llround(value));
+    } else {
+        g_string_append(out, spu_number_fixed(value, 6).text);
+        while (out->str[out->len - 1] == '0' && out->str[out->len - 2] != '.')
+            g_string_truncate(out, out->len - 1);
+    }
 }

@@ -20,6 +20,13 @@ static void break_line(SpuJson *self)
     spu_text_append_spaces(self->out, 2 * self->depth);
 }
 
+static void append_quoted(GString *out, const char *text)
+{
+    g_string_append_c(out, '"');
+    g_string_append(out, text);
+    g_string_append_c(out, '"');
+}
+
 static void start_value(SpuJson *self, const char *key)
 {
     if (!self->is_empty)
@@ -30,9 +37,7 @@ static void start_value(SpuJson *self, const char *key)
         g_string_append_c(self->out, ' ');
     self->is_empty = false;
     if (key) {
-        g_string_append_c(self->out, '"');
-        g_string_append(self->out, key);
-        g_string_append_c(self->out, '"');
+        append_quoted(self->out, key);
         g_string_append_c(self->out, ':');
         g_string_append_c(self->out, ' ');
     }
@@ -93,15 +98,26 @@ void spu_json_close_array(SpuJson *self)
     close_with(self, ']');
 }
 
+static bool needs_escaping(const char *text)
+{
+    while (g_ascii_isprint(*text) && *text != '"' && *text != '\\')
+        text++;
+    return *text;
+}
+
 void spu_json_string(SpuJson *self, const char *key, const char *text)
 {
     if (!text) {
         spu_json_null(self, key);
         return;
     }
+    start_value(self, key);
+    if (!needs_escaping(text)) {
+        append_quoted(self->out, text);
+        return;
+    }
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autoptr(JsonNode) node = json_node_init_string(json_node_alloc(), valid);
-    start_value(self, key);
     json_generator_set_root(self->generator, node);
     json_generator_to_gstring(self->generator, self->out);
 }

@@ -1,0 +1,84 @@
+#include "cli/cli.h"
+
+#include "report/versions.h"
+
+#define MAX_SUFFIXES 2 /* the label and the pixels */
+
+/* Cuts FILE[:LABEL[:PIXELS]] at its colons, from the right, until what is left is a file: its name may have some. */
+static void split_version(char *text, const char **label, const char **pixels)
+{
+    *label = *pixels = NULL;
+    for (guint i = 0; i < MAX_SUFFIXES && !g_file_test(text, G_FILE_TEST_EXISTS); i++) {
+        char *colon = strrchr(text, ':');
+        if (!colon || strpbrk(colon, "/\\"))
+            break;
+        *colon = '\0';
+        *pixels = *label;
+        *label = colon[1] ? colon + 1 : NULL;
+    }
+}
+
+static bool add_version(SpuCli *cli, GPtrArray *versions, const char *argument)
+{
+    g_autofree char *path = g_strdup(argument);
+    const char *label, *pixels_text;
+    double pixels = 0;
+    SpuSelection selection;
+    split_version(path, &label, &pixels_text);
+    if (pixels_text && !spu_cli_positive(cli, "PIXELS", pixels_text, &pixels))
+        return false;
+    g_autoptr(SpuRevision) revision = spu_cli_open(cli, path);
+    if (!revision || !spu_cli_select(cli, revision->analysis, label, NULL, &selection))
+        return false;
+    if (pixels_text)
+        selection.pixels = pixels;
+    g_ptr_array_add(versions, spu_version_new(path, revision, &selection));
+    return true;
+}
+
+/* A folder that holds every file tells none of them apart. */
+static void drop_common_folder(GPtrArray *versions)
+{
+    const char *first = ((SpuVersion *)versions->pdata[0])->name;
+    gsize common = strlen(first);
+    for (guint i = 1; i < versions->len; i++)
+        while (strncmp(first, ((SpuVersion *)versions->pdata[i])->name, common) != 0)
+            common--;
+    while (common > 0 && !G_IS_DIR_SEPARATOR(first[common - 1]))
+        common--;
+    for (guint i = 0; i < versions->len; i++) {
+        char *name = ((SpuVersion *)versions->pdata[i])->name;
+        memmove(name, name + common, strlen(name + common) + 1);
+    }
+}
+
+static SpuExit compare(SpuCli *cli)
+{
+    g_autofree char *theme_name = NULL;
+    const GOptionEntry entries[] = {
+        {"theme", 0, 0, G_OPTION_ARG_FILENAME, &theme_name, SPU_THEME_NAMES, "NAME"},
+        G_OPTION_ENTRY_NULL,
+    };
+    guint theme;
+    if (!spu_cli_parse(cli, entries) || !spu_cli_choice(cli, "--theme", theme_name, SPU_THEME_NAMES, &theme))
+        return SPU_EXIT_USAGE;
+
+    g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func((GDestroyNotify)spu_version_free);
+    bool has_all = true;
+    for (char **argument = cli->files; *argument; argument++)
+        has_all &= add_version(cli, versions, *argument);
+    if (!has_all)
+        return spu_cli_failure(cli);
+    drop_common_folder(versions);
+    return spu_versions_write(versions, cli->format, theme, spu_cli_output(cli), cli->messages) ? SPU_EXIT_DONE
+                                                                                                : SPU_EXIT_BAD_INPUT;
+}
+
+const SpuCommand spu_command_compare = {
+    {.name = "compare",
+     .arguments = "FILE[:LABEL[:PIXELS]]...",
+     .summary = N_("Set versions of a loop side by side"),
+     .formats = SPU_TABLE_FORMATS,
+     .many_files = true},
+    compare,
+};

@@ -1,0 +1,30 @@
+#include "cli/cli.h"
+
+/* A binary opens as its disassembly, which therefore needs no second pass. */
+static GBytes *disassemble(const SpuCli *cli, const SpuInput *input, const SpuProgram *program)
+{
+    if (cli->format == SPU_FORMAT_HEX)
+        return spu_disassemble_hex(program);
+    return g_bytes_ref(input->source);
+}
+
+static SpuExit disasm(SpuCli *cli)
+{
+    if (!spu_cli_parse(cli, NULL))
+        return SPU_EXIT_USAGE;
+    g_autoptr(SpuInput) input = spu_cli_read(cli, cli->files[0]);
+    g_autoptr(SpuRevision) revision = input ? spu_cli_assemble(cli, input) : NULL;
+    if (!revision)
+        return spu_cli_failure(cli);
+    g_autoptr(GBytes) text = disassemble(cli, input, revision->program);
+    return spu_cli_write(cli, g_bytes_get_data(text, NULL), g_bytes_get_size(text)) ? SPU_EXIT_DONE
+                                                                                    : SPU_EXIT_BAD_INPUT;
+}
+
+const SpuCommand spu_command_disasm = {
+    {.name = "disasm",
+     .arguments = "FILE",
+     .summary = N_("Write a file's code as source, or as words"),
+     .formats = 1 << SPU_FORMAT_HEX},
+    disasm,
+};

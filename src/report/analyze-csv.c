@@ -1,0 +1,53 @@
+#include "report/findings.h"
+
+#include "advice/explain.h"
+#include "program/spelling.h"
+#include "report/figures.h"
+
+/* Takes @phrase, which may be NULL. */
+static void add_phrase(SpuCsv *csv, SpuPhrase *phrase)
+{
+    g_autofree char *text = phrase ? spu_phrase_word(phrase, SPU_WORDING_ENGLISH) : NULL;
+    spu_csv_text(csv, text);
+    spu_phrase_free(phrase);
+}
+
+static void add_instruction(SpuCsv *csv, const SpuAnalysis *analysis, guint index)
+{
+    const SpuEvent *event = &analysis->straight->events[index];
+    g_autofree char *text = spu_spell_instruction(analysis->program, event->step.address);
+    spu_csv_integer(csv, event->step.address);
+    spu_csv_integer(csv, spu_program_line(analysis->program, event->step.address));
+    spu_csv_text(csv, text);
+    spu_csv_integer(csv, spu_insn_pipe(&event->step.insn));
+    spu_csv_integer(csv, event->issue.cycle);
+    spu_csv_integer(csv, event->latency);
+    spu_csv_integer(csv, event->issue.stall);
+    spu_csv_text(csv, event->dual ? "true" : "false");
+    spu_csv_text(csv, event->issue.stall ? spu_cycle_kind_key(event->issue.cause) : NULL);
+    add_phrase(csv, spu_explain_stall(analysis->program, analysis->straight, index));
+    add_phrase(csv, spu_explain_pairing(analysis->program, analysis->straight, index));
+    spu_csv_end_row(csv);
+}
+
+static void add_entry(SpuCsv *csv, const SpuEntry *entry)
+{
+    spu_csv_figures(csv, &entry->selection, &entry->figures);
+    spu_csv_end_row(csv);
+}
+
+void spu_findings_csv(const SpuFindings *self, GString *out)
+{
+    SpuCsv csv = {.out = out};
+    if (!self->report->summary) {
+        spu_csv_header(&csv, "address,line,text,pipe,issue,latency,stall,dual,cause,stall_reason,pairing_reason");
+        for (guint i = self->begin; i < self->end; i++)
+            add_instruction(&csv, self->analysis, i);
+        return;
+    }
+    spu_csv_header(&csv, SPU_FIGURES_COLUMNS);
+    for (guint i = 0; i < self->loops->len; i++)
+        add_entry(&csv, spu_findings_loop(self, i));
+    if (self->loops->len == 0)
+        add_entry(&csv, &self->drawn);
+}

@@ -1,0 +1,41 @@
+/* What the formats of a Report share. Private to this folder. */
+#pragma once
+#include "advice/advice.h"
+#include "report/analyze.h"
+
+typedef struct {
+    SpuSelection selection;
+    SpuFigures figures;
+} SpuEntry;
+
+typedef struct {
+    const SpuReport *report;
+    const SpuAnalysis *analysis;
+    SpuEntry drawn;
+    GArray *loops;    /* SpuEntry: every loop of the file, or what the user named */
+    guint begin, end; /* the events of the straight view that are listed */
+} SpuFindings;
+
+SpuFindings spu_findings_gather(const SpuReport *report);
+void spu_findings_clear(SpuFindings *self);
+/* As spu_advice_list(), for what is reported. */
+GPtrArray *spu_findings_advice(const SpuFindings *self);
+/* The sentences under the drawn figures: the bottleneck, the path and what is assumed. May be empty, never NULL. */
+GPtrArray *spu_findings_notes(const SpuFindings *self, SpuWording wording);
+/* The view that is drawn, which is the straight one for what is no loop. */
+SpuView spu_findings_view(const SpuFindings *self);
+SpuLayout *spu_findings_layout(const SpuFindings *self);
+
+static inline const SpuEntry *spu_findings_loop(const SpuFindings *self, guint index)
+{
+    return &g_array_index(self->loops, SpuEntry, index);
+}
+
+/* The formats. */
+void spu_findings_text(const SpuFindings *self, GString *out);
+void spu_findings_diagram_text(const SpuFindings *self, GString *out);
+void spu_findings_timing(const SpuFindings *self, GString *out);
+void spu_findings_csv(const SpuFindings *self, GString *out);
+void spu_findings_json(const SpuFindings *self, GString *out);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpuFindings, spu_findings_clear)

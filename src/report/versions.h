@@ -1,0 +1,25 @@
+/* Versions of a loop side by side, for `compare` and the window's version table. */
+#pragma once
+#include "edit/revision.h"
+#include "render/table.h"
+#include "report/format.h"
+
+typedef struct {
+    char *name; /* UTF-8 */
+    SpuRevision *revision;
+    SpuSelection selection;
+    SpuFigures figures;
+    double microseconds; /* that a run of it took; 0 if it has had none */
+} SpuVersion;
+
+/* Keeps a reference to @revision. @name may be in any encoding. */
+SpuVersion *spu_version_new(const char *name, SpuRevision *revision, const SpuSelection *selection);
+void spu_version_free(SpuVersion *self);
+
+/* The rest take an array of at least one SpuVersion *. Speed-ups are over the first. */
+SpuTable *spu_versions_table(const GPtrArray *versions);
+/* A SpuDrawFunc: a bar for each version's cycles per pixel. */
+double spu_versions_chart(SpuPainter *painter, cairo_t *cr, double width, gconstpointer versions);
+/* Any format but TIMING and HEX. A picture has the table and the chart. */
+bool spu_versions_write(const GPtrArray *versions, SpuFormat format, SpuTheme theme, const char *path,
+                        SpuMessages *messages);
