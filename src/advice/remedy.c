@@ -1,0 +1,45 @@
+#include "advice/remedy-private.h"
+
+#include <math.h>
+
+void spu_remedy_free(SpuRemedy *self)
+{
+    if (!self)
+        return;
+    spu_phrase_free(self->label);
+    spu_change_free(self->change);
+    g_free(self);
+}
+
+double spu_trials_offer(SpuTrials *self, const char *label, SpuChange *change)
+{
+    if (!change)
+        return -INFINITY;
+    double gain = spu_change_gain(change, &self->selection);
+    if (spu_round_cycles(gain) <= spu_round_cycles(self->best ? self->best->gain : 0)) {
+        spu_change_free(change);
+        return gain;
+    }
+    spu_remedy_free(self->best);
+    self->best = g_new(SpuRemedy, 1);
+    *self->best = (SpuRemedy){spu_phrase_new(label, NULL), change, gain};
+    return gain;
+}
+
+SpuRemedy *spu_advice_find_remedy(SpuRevision *revision, const SpuAdvice *advice)
+{
+    static void (*const searches[SPU_N_ADVICE_KINDS])(SpuTrials *) = {
+        [SPU_ADVICE_UNHINTED_BRANCH] = spu_try_hints,       [SPU_ADVICE_LATE_HINT] = spu_try_hints,
+        [SPU_ADVICE_PIPE_IMBALANCE] = spu_try_copies,       [SPU_ADVICE_LOST_DUAL_ISSUE] = spu_try_layouts,
+        [SPU_ADVICE_FETCH_STARVATION] = spu_try_prefetches,
+    };
+    if (!searches[advice->kind])
+        return NULL;
+    SpuTrials trials = {.revision = revision,
+                        .program = revision->program,
+                        .advice = advice,
+                        .loop = advice->loop,
+                        .selection = spu_selection_of_loop(revision->analysis, advice->loop)};
+    searches[advice->kind](&trials);
+    return trials.best;
+}
