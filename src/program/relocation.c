@@ -11,8 +11,9 @@ static const SpuOperand operand_of_type[SPU_N_RELOCATIONS] = {
 
 SpuRelocationType spu_relocation_for_operand(SpuOperand operand)
 {
-    if (operand == SPU_OPERAND_X16)
-        return SPU_RELOCATION_ADDR16X;
+    /* The two that take half an address fill these fields too. */
+    if (operand == SPU_OPERAND_X16 || operand == SPU_OPERAND_S16)
+        return operand == SPU_OPERAND_X16 ? SPU_RELOCATION_ADDR16X : SPU_RELOCATION_ADDR16I;
     for (SpuRelocationType type = 0; type < SPU_N_RELOCATIONS; type++)
         if (spu_relocation_fills(type, operand))
             return type;
