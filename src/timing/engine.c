@@ -1,13 +1,12 @@
 #include "timing/engine.h"
 
-#define LONG_AGO 1000      /* cycles; too early to delay anything */
-#define FLUSH_CYCLES 4     /* from a flushing instruction to the fetch that follows */
-#define FETCH_CYCLES 14    /* from a fetch to the issue of what it brings */
-#define READ_AHEAD 6       /* cycles by which the buffers are read ahead of issue */
-#define BLOCK_BYTES 128    /* of one fetch */
-#define HALF_LINE_BYTES 64 /* blocks start on such a boundary */
-#define CHANNEL_WINDOW 5   /* a channel group used again within this many cycles is retried */
-#define LAST_EVENT_CHANNEL 2
+#define LONG_AGO 1000                  /* cycles; too early to delay anything */
+#define FLUSH_CYCLES 4                 /* from a flushing instruction to the fetch that follows */
+#define FETCH_CYCLES 14                /* from a fetch to the issue of what it brings */
+#define READ_AHEAD 6                   /* cycles by which the buffers are read ahead of issue */
+#define BLOCK_BYTES 128                /* of one fetch */
+#define HALF_LINE_BYTES 64             /* blocks start on such a boundary */
+#define CHANNEL_WINDOW 5               /* a channel group used again within this many cycles is retried */
 #define OLDEST_SLOT (FETCH_CYCLES + 2) /* a fetch older than this has arrived */
 
 enum { KEY_STARTING = 1, KEY_HINTED = 2, KEY_UPPER_HALF = 4, KEY_HAS_LATER_SLOT = 8 };
@@ -111,7 +110,7 @@ static inline void wait_for_units(const SpuEngine *self, const SpuInsn *insn, Sp
 /* Returns whether the instruction had to be fetched again. */
 static bool use_channel(SpuEngine *self, const SpuStep *step, SpuIssue *issue)
 {
-    guint8 group = step->insn.immediate <= LAST_EVENT_CHANNEL ? 0 : (guint8)step->insn.immediate;
+    guint8 group = spu_channel_group(&step->insn);
     bool retried = false;
     for (guint i = 0; i < SPU_CHANNEL_HISTORY; i++)
         retried |= self->channel_group[i] == group && issue->cycle - self->channel_cycle[i] <= CHANNEL_WINDOW;

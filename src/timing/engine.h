@@ -1,5 +1,6 @@
 /* The pipeline: one instruction in, its issue cycle and the cause of its stall out. docs/model.md has the rules. */
 #pragma once
+#include "isa/channel.h"
 #include "isa/cpu.h"
 
 #define SPU_HINT_LOAD_CYCLES 14  /* from a hint to the first branch that it can serve */
@@ -106,6 +107,12 @@ guint spu_engine_backlog(const SpuEngine *self);
 void spu_engine_save(const SpuEngine *self, SpuEngineKey *key);
 /* Gives an engine of the same processor and view the state of @key, with its last issue in @cycle. */
 void spu_engine_restore(SpuEngine *self, const SpuEngineKey *key, gint64 cycle);
+
+/* Using a group of channels again too soon costs a flush. The event channels are one, and every other is its own. */
+static inline guint8 spu_channel_group(const SpuInsn *insn)
+{
+    return insn->immediate <= SPU_CH_WR_EVENT_ACK ? 0 : (guint8)insn->immediate;
+}
 
 /* Adds the cycles that @issue accounts for. Joining turns a SINGLE cycle into a DUAL one. */
 static inline void spu_issue_count(const SpuIssue *issue, gint64 cycles[SPU_N_CYCLE_KINDS])

@@ -35,7 +35,8 @@ static bool gates(const SpuEvent *earlier, const SpuStep *step)
 
 static bool shares_channel(const SpuEvent *earlier, const SpuStep *step)
 {
-    return earlier->step.insn.flags & SPU_IS_CHANNEL && earlier->step.insn.immediate == step->insn.immediate;
+    return earlier->step.insn.flags & SPU_IS_CHANNEL &&
+           spu_channel_group(&earlier->step.insn) == spu_channel_group(&step->insn);
 }
 
 static gint32 find_recent(const SpuTimeline *self, bool (*matches)(const SpuEvent *, const SpuStep *),
