@@ -1,1 +1,1 @@
-unit_tests += {}
+unit_tests += {'loops': files('test-loops.c'), 'figures': files('test-figures.c')}

@@ -1,1 +1,1 @@
-unit_tests += {}
+unit_tests += {'file': files('test-file.c'), 'message': files('test-message.c')}
