@@ -6,8 +6,7 @@ char *test_loop_source(const char *body, bool hinted, guint offset)
 {
     GString *source = g_string_new(NULL);
     g_auto(GStrv) statements = g_strsplit(body, "; ", -1);
-    g_string_printf(source,
-                    "\t.align\t7\nstart:\n\til\t$9,5\n\t%s\n\t.rept\t%u\n\tlnop\n\t.endr\ntop:\n",
+    g_string_printf(source, "\t.align\t7\nstart:\n\til\t$9,5\n\t%s\n\t.rept\t%u\n\tlnop\n\t.endr\ntop:\n",
                     hinted ? "hbrr\tclose,top" : "fsmbi\t$2,0", 30 + offset / 4);
     for (guint i = 0; statements[i]; i++) {
         char *rest;

@@ -17,7 +17,8 @@ typedef struct {
 static const Case cases[] = {
     {SPU_ADVICE_UNHINTED_BRANCH, "nop", false, 0, 12, "costs 17 of its 21 cycles"},
     {SPU_ADVICE_UNHINTED_BRANCH, "sync", true, 0, 12, "after the sync on line 9"},
-    {SPU_ADVICE_UNHINTED_BRANCH, "hbrr skip,after; 20*nop; skip: brnz $3,after", true, 0, 33, "after the hbrr on line 9"},
+    {SPU_ADVICE_UNHINTED_BRANCH, "hbrr skip,after; 20*nop; skip: brnz $3,after", true, 0, 33,
+     "after the hbrr on line 9"},
     {SPU_ADVICE_UNHINTED_BRANCH, "nop", true, 0, 0, NULL},
     {SPU_ADVICE_UNHINTED_BRANCH, "hbrr close,top; nop", false, 0, 0, NULL},
 
@@ -63,9 +64,11 @@ static const Case cases[] = {
 
     {SPU_ADVICE_DOUBLE_PRECISION, "dfa $3,$4,$5", true, 0, 9, "6 of the loop's 10 cycles"},
 
-    {SPU_ADVICE_MISALIGNED_OFFSET, "nop; stqd $3,16+8($1)", true, 0, 10, "is 24, which is not a multiple of 16, so it "
-                                                                         "acts as 16"},
-    {SPU_ADVICE_MISALIGNED_OFFSET, "lqd $3,-4($1)", true, 0, 9, "is -4, which is not a multiple of 16, so it acts as -16"},
+    {SPU_ADVICE_MISALIGNED_OFFSET, "nop; stqd $3,16+8($1)", true, 0, 10,
+     "is 24, which is not a multiple of 16, so it "
+     "acts as 16"},
+    {SPU_ADVICE_MISALIGNED_OFFSET, "lqd $3,-4($1)", true, 0, 9,
+     "is -4, which is not a multiple of 16, so it acts as -16"},
     {SPU_ADVICE_MISALIGNED_OFFSET, "lqd $3,-32($1); cwd $4,4($1)", true, 0, 0, NULL},
 
     {SPU_ADVICE_LITTLE_OVERLAP, "8*fsmbi $4,1; 8*il $3,0", true, 0, 9, "where 9 could do"},
