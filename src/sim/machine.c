@@ -221,6 +221,11 @@ guint32 spu_machine_next_stored(const SpuMachine *self, guint32 address)
     return SPU_NO_ADDRESS;
 }
 
+guint32 spu_machine_stack_extent(const SpuMachine *self)
+{
+    return self->watch.stack_extent;
+}
+
 bool spu_machine_map_memory(SpuMachine *self, guint64 address, const void *bytes, gsize length)
 {
     return spu_memory_map(self->memory, address, bytes, length);

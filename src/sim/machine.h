@@ -77,6 +77,8 @@ void spu_machine_claim(SpuMachine *self, guint32 address, guint32 length);
 /* The address of the first quadword at or after @address that a store or DMA has written since the reset, even with
  * the same value; SPU_NO_ADDRESS if there is none. */
 guint32 spu_machine_next_stored(const SpuMachine *self, guint32 address);
+/* The lowest address at which a watched machine has stored through $1 into the stack at the top of local store. */
+guint32 spu_machine_stack_extent(const SpuMachine *self);
 
 /* Main memory gets a copy of @bytes. False if they overlap what is mapped or pass the last address. */
 bool spu_machine_map_memory(SpuMachine *self, guint64 address, const void *bytes, gsize length);

@@ -17,6 +17,7 @@ void spu_watch_reset(SpuMachine *machine)
         return;
     memset(self, 0, sizeof *self);
     self->data = g_array_set_size(data, 0);
+    self->stack_extent = SPU_STACK_TOP;
     for (guint i = 0; i < machine->program->n_sections; i++) {
         const SpuSection *section = &machine->program->sections[i];
         SpuRange range = {section->address, section->address + section->size};
@@ -69,6 +70,8 @@ static void check_stack(SpuMachine *machine, guint32 site, guint32 address)
     const SpuInsn *insn = &machine->steps[site / 4].insn;
     guint32 floor = machine->core.stack_floor;
     bool is_through_stack = insn->reads[0] == SPU_REGISTER_STACK && spu_op_count_operands(insn->op) > 2;
+    if (is_through_stack && address >= machine->program->end)
+        machine->watch.stack_extent = MIN(machine->watch.stack_extent, address);
     if (is_through_stack && address < floor && spu_machine_wants_warning(machine, SPU_WARNING_STACK, site))
         spu_machine_warn(machine, SPU_WARNING_STACK, site,
                          spu_phrase_new(N_("the stack has grown down to 0x%x, into code or data that end at 0x%x; use "
@@ -97,7 +100,7 @@ void spu_watch_access(SpuMachine *machine, guint32 site, guint32 address, bool i
     guint quad = address / SPU_QUAD_BYTES;
     if (machine->core.guards[quad] & (is_store ? DMA_GUARDS : SPU_GUARD_GET))
         warn_unfinished(machine, site, address, self->dma_origins[quad] * 4u, self->dma_tags[quad]);
-    if (is_store && machine->core.stack_floor)
+    if (is_store && is_watched(machine))
         check_stack(machine, site, address);
 }
 

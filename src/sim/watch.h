@@ -24,7 +24,7 @@ typedef struct {
     guint follow; /* instructions through which suspects are still followed, one at a time */
 
     GArray *data; /* SpuRange */
-    guint32 stack_top;
+    guint32 stack_top, stack_extent;
 
     SpuRange tag_spans[SPU_N_TAGS + 1]; /* of quadwords; @end may wrap */
     guint8 dma_tags[SPU_N_QUADS];

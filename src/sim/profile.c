@@ -1,0 +1,161 @@
+#include "sim/profile.h"
+
+typedef struct {
+    const SpuProgram *program;
+    const SpuFlow *flow;
+    const SpuTally *tallies;
+} Counts;
+
+static SpuProfileRow row_at(const Counts *counts, const char *name, guint32 address)
+{
+    SpuPosition position = spu_program_position(counts->program, address);
+    return (SpuProfileRow){
+        .name = name, .file = position.line ? position.file : NULL, .line = position.line, .address = address};
+}
+
+static void add_tallies(SpuProfileRow *row, const Counts *counts, guint32 first, guint32 last)
+{
+    for (const SpuTally *tally = &counts->tallies[first / 4]; tally <= &counts->tallies[last / 4]; tally++) {
+        row->cycles += tally->cycles;
+        row->stalls += tally->stalls;
+        row->instructions += tally->executions;
+    }
+}
+
+static guint64 executions(const Counts *counts, guint32 address)
+{
+    return counts->tallies[address / 4].executions;
+}
+
+/* How often execution went from @from straight on to @to. A call counts as returning. */
+static guint64 count_edge(const Counts *counts, const SpuBlock *from, const SpuBlock *to)
+{
+    const SpuTally *last = &counts->tallies[from->last / 4];
+    guint32 flags = spu_program_insn(counts->program, from->last)->flags;
+    if (flags & SPU_IS_CALL)
+        return last->executions;
+    return to->first == from->last + 4 && !(flags & SPU_IS_INDIRECT && !(flags & SPU_IS_CONDITIONAL))
+               ? last->executions - last->taken
+               : last->taken;
+}
+
+/* How often @block was reached other than from within @loop, or from within its function if @loop is NULL. */
+static guint64 count_entries(const Counts *counts, const SpuBlock *block, const SpuLoop *loop)
+{
+    guint64 entries = executions(counts, block->first);
+    for (guint i = 0; i < block->n_predecessors; i++) {
+        const SpuBlock *from = spu_flow_predecessor(counts->flow, block, i);
+        if (loop ? spu_flow_loop_has_block(counts->flow, loop, from) : from->function == block->function)
+            entries -= MIN(entries, count_edge(counts, from, block));
+    }
+    return entries;
+}
+
+static void list_functions(const Counts *counts, GArray *rows)
+{
+    for (guint i = 0; i < counts->flow->n_functions; i++) {
+        const SpuFunction *function = &counts->flow->functions[i];
+        const SpuBlock *block = spu_flow_block_at(counts->flow, function->first);
+        SpuProfileRow row = row_at(counts, function->name, function->first);
+        add_tallies(&row, counts, function->first, function->last);
+        row.entries = MAX(block ? count_entries(counts, block, NULL) : 0, 1);
+        if (row.instructions)
+            g_array_append_val(rows, row);
+    }
+}
+
+static void add_block_to_loops(const Counts *counts, const SpuBlock *block, SpuProfileRow *rows)
+{
+    SpuProfileRow own = {0};
+    add_tallies(&own, counts, block->first, block->last);
+    for (gint32 i = block->loop; i != SPU_NONE; i = counts->flow->loops[i].parent) {
+        rows[i].cycles += own.cycles;
+        rows[i].stalls += own.stalls;
+        rows[i].instructions += own.instructions;
+        rows[i].entries += count_entries(counts, block, &counts->flow->loops[i]);
+    }
+    rows[block->loop].iterations = MAX(rows[block->loop].iterations, executions(counts, block->first));
+}
+
+static void list_loops(const Counts *counts, GArray *rows)
+{
+    const SpuFlow *flow = counts->flow;
+    g_autofree SpuProfileRow *all = g_new(SpuProfileRow, flow->n_loops);
+    for (guint i = 0; i < flow->n_loops; i++)
+        all[i] = row_at(counts, flow->loops[i].label, flow->loops[i].first);
+    for (guint i = 0; i < flow->n_blocks; i++)
+        if (flow->blocks[i].loop != SPU_NONE && executions(counts, flow->blocks[i].first))
+            add_block_to_loops(counts, &flow->blocks[i], all);
+    for (guint i = 0; i < flow->n_loops; i++) {
+        SpuProfileRow *row = &all[i];
+        /* The busiest block may be a test that runs once more than the body, and a loop's label may head a block that
+         * some iterations skip. */
+        guint64 busiest = row->iterations, closed = executions(counts, flow->loops[i].last);
+        row->entries = MAX(row->entries, 1);
+        row->iterations = MAX(MIN(executions(counts, row->address), closed), busiest - MIN(busiest, row->entries));
+        if (row->instructions)
+            g_array_append_val(rows, *row);
+    }
+}
+
+static bool is_same_line(const SpuProfileRow *a, const SpuProfileRow *b)
+{
+    return a->file == b->file && a->line == b->line;
+}
+
+static gint compare_lines(gconstpointer first, gconstpointer second)
+{
+    const SpuProfileRow *a = first, *b = second;
+    return a->file != b->file ? g_strcmp0(a->file, b->file) : (a->line > b->line) - (a->line < b->line);
+}
+
+static void list_lines(const Counts *counts, GArray *rows)
+{
+    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(SpuProfileRow));
+    for (guint32 address = 0; address < SPU_LOCAL_STORE_SIZE; address += 4) {
+        if (!executions(counts, address))
+            continue;
+        const SpuStatement *statement = spu_program_statement(counts->program, address);
+        SpuProfileRow row =
+            row_at(counts, statement ? spu_program_outermost(counts->program, statement)->text : "", address);
+        add_tallies(&row, counts, address, address);
+        row.entries = row.instructions;
+        g_array_append_val(words, row);
+    }
+    g_array_sort(words, compare_lines);
+    for (guint i = 0; i < words->len; i++) {
+        const SpuProfileRow *word = &g_array_index(words, SpuProfileRow, i);
+        SpuProfileRow *line = rows->len ? &g_array_index(rows, SpuProfileRow, rows->len - 1) : NULL;
+        if (line && is_same_line(line, word))
+            add_tallies(line, counts, word->address, word->address);
+        else
+            g_array_append_val(rows, *word);
+    }
+}
+
+static gint compare_heat(gconstpointer first, gconstpointer second)
+{
+    const SpuProfileRow *a = first, *b = second;
+    return (a->cycles < b->cycles) - (a->cycles > b->cycles);
+}
+
+SpuProfile *spu_profile_new(const SpuMachine *machine, const SpuFlow *flow)
+{
+    static void (*const listers[SPU_N_PROFILE_KINDS])(const Counts *, GArray *) = {list_functions, list_loops,
+                                                                                   list_lines};
+    const Counts counts = {spu_machine_program(machine), flow, spu_machine_tallies(machine)};
+    SpuProfile *self = g_new(SpuProfile, 1);
+    for (SpuProfileKind kind = 0; kind < SPU_N_PROFILE_KINDS; kind++) {
+        self->rows[kind] = g_array_new(FALSE, FALSE, sizeof(SpuProfileRow));
+        listers[kind](&counts, self->rows[kind]);
+        g_array_sort(self->rows[kind], compare_heat);
+    }
+    return self;
+}
+
+void spu_profile_free(SpuProfile *self)
+{
+    for (SpuProfileKind kind = 0; kind < SPU_N_PROFILE_KINDS; kind++)
+        g_array_unref(self->rows[kind]);
+    g_free(self);
+}

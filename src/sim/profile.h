@@ -1,0 +1,30 @@
+/* Where a run has spent its cycles, by function, loop and line. A row counts its own instructions, those of the loops
+ * within it too, but not those of the functions that it calls. */
+#pragma once
+#include "analysis/flow.h"
+#include "sim/machine.h"
+
+typedef enum { SPU_PROFILE_FUNCTION, SPU_PROFILE_LOOP, SPU_PROFILE_LINE, SPU_N_PROFILE_KINDS } SpuProfileKind;
+
+typedef struct {
+    const char *name; /* of a line, its text */
+    const char *file; /* NULL for code that the program has made itself */
+    guint line;
+    guint32 address;
+    guint64 cycles, stalls, instructions;
+    guint64 entries;    /* times that it was called, entered or executed */
+    guint64 iterations; /* of a loop, over all its entries */
+} SpuProfileRow;
+
+typedef struct {
+    GArray *rows[SPU_N_PROFILE_KINDS]; /* SpuProfileRow, of what was executed, the hottest first */
+} SpuProfile;
+
+/* Borrows its texts from @flow and the timed @machine's program. */
+SpuProfile *spu_profile_new(const SpuMachine *machine, const SpuFlow *flow);
+void spu_profile_free(SpuProfile *self);
+
+static inline const SpuProfileRow *spu_profile_row(const SpuProfile *self, SpuProfileKind kind, guint index)
+{
+    return &g_array_index(self->rows[kind], SpuProfileRow, index);
+}
