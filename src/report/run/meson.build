@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('csv.c', 'json.c', 'report.c', 'text.c')

@@ -1,0 +1,17 @@
+/* A run's results for people. The report, its picture and the window all show these. The caller frees each. */
+#pragma once
+#include "render/picture.h"
+#include "render/table.h"
+#include "sim/run.h"
+
+/* Its cycles, microseconds, instructions and IPC. */
+SpuPhrase *spu_run_headline(const SpuRun *run);
+/* Its transfers and waits; NULL if there were none. */
+SpuPhrase *spu_run_describe_transfers(const SpuRun *run);
+/* What it printed and mailed, and the dumps that go to no file, as translated lines under headings. */
+char *spu_run_describe_output(const SpuRun *run);
+
+/* The @most hottest rows of that kind. */
+SpuTable *spu_run_profile_table(const SpuRun *run, SpuProfileKind kind, guint most);
+/* The breakdown, the strip and the profile. Borrows @run. */
+SpuPicture *spu_picture_of_run(const SpuRun *run);
