@@ -58,6 +58,8 @@ SpuRevision *spu_cli_assemble(SpuCli *self, const SpuInput *input);
 bool spu_cli_select(SpuCli *self, const SpuAnalysis *analysis, const char *label, const char *lines,
                     SpuSelection *selection);
 
+/* Adds a usage error if @output, which may be NULL, is the file @input under any name. */
+bool spu_cli_spares(SpuCli *self, const char *output, const char *input);
 /* -o's file, or "-". */
 const char *spu_cli_output(const SpuCli *self);
 bool spu_cli_write(SpuCli *self, const void *data, gsize length);

@@ -4,7 +4,8 @@
 
 static SpuPhrase *describe_progress(double fraction, guint64 cycles)
 {
-    return spu_phrase_new(N_("%llu cycles so far. Ctrl+C stops the run and reports on it."), (unsigned long long)cycles);
+    return spu_phrase_new(N_("%llu cycles so far. Ctrl+C stops the run and reports on it."),
+                          (unsigned long long)cycles);
 }
 
 static SpuLaunch *prepare(SpuCli *cli, SpuSetup *setup)
@@ -15,6 +16,17 @@ static SpuLaunch *prepare(SpuCli *cli, SpuSetup *setup)
         !spu_setup_take_notes(setup, objects->pdata[0], cli->messages))
         return NULL;
     return spu_launch_new(objects, setup, cli->model.cpu, cli->messages);
+}
+
+static bool spares_inputs(SpuCli *cli, const GArray *dumps)
+{
+    bool spares = true;
+    for (char **input = cli->files; spares && *input; input++) {
+        spares = spu_cli_spares(cli, cli->output, *input);
+        for (guint i = 0; spares && i < dumps->len; i++)
+            spares = spu_cli_spares(cli, g_array_index(dumps, SpuBuffer, i).path, *input);
+    }
+    return spares;
 }
 
 static SpuExit report(SpuCli *cli, const SpuRun *result)
@@ -40,7 +52,7 @@ static SpuExit run(SpuCli *cli)
     if (!spu_cli_parse(cli, entries))
         return SPU_EXIT_USAGE;
     g_autoptr(SpuLaunch) launch = prepare(cli, &setup);
-    if (!launch)
+    if (!launch || !spares_inputs(cli, launch->dumps))
         return spu_cli_failure(cli);
     SpuJob *job = spu_cli_begin_job(describe_progress);
     g_autoptr(SpuRun) result = spu_run_new(launch, job, cli->messages);
@@ -52,8 +64,8 @@ const SpuCommand spu_command_run = {
     {.name = "run",
      .arguments = "FILE...",
      .summary = N_("Execute a program and time what it does"),
-     .formats = 1 << SPU_FORMAT_CSV | 1 << SPU_FORMAT_JSON | 1 << SPU_FORMAT_PNG | 1 << SPU_FORMAT_SVG |
-                1 << SPU_FORMAT_PDF,
+     .formats =
+         1 << SPU_FORMAT_CSV | 1 << SPU_FORMAT_JSON | 1 << SPU_FORMAT_PNG | 1 << SPU_FORMAT_SVG | 1 << SPU_FORMAT_PDF,
      .many_files = true},
     run,
 };

@@ -8,4 +8,5 @@ cli_sources = files(
   'open.c',
   'options.c',
   'output.c',
+  'progress.c',
 )

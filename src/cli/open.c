@@ -11,21 +11,23 @@ static char *identity_of(const char *path)
     return info ? g_strdup(g_file_info_get_attribute_string(info, G_FILE_ATTRIBUTE_ID_FILE)) : NULL;
 }
 
-/* Only new source may replace its input, and only if that was source. */
-static bool spares_input(SpuCli *self, const SpuInput *input, const char *path)
+bool spu_cli_spares(SpuCli *self, const char *output, const char *input)
 {
-    if (!self->output || !g_file_test(self->output, G_FILE_TEST_IS_REGULAR) ||
-        (self->syntax->writes_source && input->kind == SPU_INPUT_SOURCE))
+    if (!output || !g_file_test(output, G_FILE_TEST_IS_REGULAR))
         return true;
-    g_autofree char *read = identity_of(path), *written = identity_of(self->output);
+    g_autofree char *read = identity_of(input), *written = identity_of(output);
     return !read || g_strcmp0(read, written) != 0 ||
-           spu_cli_misuse(self, N_("-o would overwrite the input, %s; choose another name"), path);
+           spu_cli_misuse(self, N_("the result would overwrite the input, %s; choose another name"), input);
 }
 
 SpuInput *spu_cli_read(SpuCli *self, const char *path)
 {
     g_autoptr(SpuInput) input = spu_input_open(path, &self->input_options, self->messages);
-    return input && spares_input(self, input, path) ? g_steal_pointer(&input) : NULL;
+    if (!input)
+        return NULL;
+    /* Only new source may replace its input, and only if that was source. */
+    bool may_replace = self->syntax->writes_source && input->kind == SPU_INPUT_SOURCE;
+    return may_replace || spu_cli_spares(self, self->output, path) ? g_steal_pointer(&input) : NULL;
 }
 
 SpuRevision *spu_cli_assemble(SpuCli *self, const SpuInput *input)

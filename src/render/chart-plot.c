@@ -25,12 +25,17 @@ typedef struct {
     double line;
 } Plot;
 
-/* Steps of 1, 2 or 5 times a power of ten, from a multiple of the step. */
+double spu_chart_round_step(double least)
+{
+    double power = pow(10, floor(log10(least))), digits = least / power;
+    return power * (digits > 5 ? 10 : digits > 2 ? 5 : digits > 1 ? 2 : 1);
+}
+
+/* From a multiple of the step. */
 static Axis axis_over(double low, double high)
 {
     double span = high > low ? high - low : MAX(fabs(high), 1);
-    double power = pow(10, floor(log10(span / WANTED_TICKS))), digits = span / WANTED_TICKS / power;
-    double step = MAX(power * (digits > 5 ? 10 : digits > 2 ? 5 : digits > 1 ? 2 : 1), 0.01);
+    double step = MAX(spu_chart_round_step(span / WANTED_TICKS), 0.01);
     low = floor(low / step) * step;
     return (Axis){low, step, (guint)MAX(ceil((high - low) / step), 1)};
 }

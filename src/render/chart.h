@@ -37,6 +37,8 @@ typedef struct {
 } SpuPlot;
 
 double spu_chart_plot(SpuPainter *painter, cairo_t *cr, double width, const SpuPlot *plot);
+/* For an axis: 1, 2 or 5 times a power of ten, and no less than @least. */
+double spu_chart_round_step(double least);
 
 /* Columns share any width beyond spu_chart_table_width(). */
 double spu_chart_table(SpuPainter *painter, cairo_t *cr, double width, const SpuTable *table);

@@ -1,4 +1,5 @@
-/* printf, puts and putchar for programs that have no C library. Each is a stop that the console serves, and a return. */
+/* printf, puts and putchar for programs that have no C library. Each is a stop that the console serves, and a return.
+ */
 #pragma once
 #include "program/program.h"
 

@@ -41,7 +41,8 @@ void spu_channels_advance(SpuMachine *machine, gint64 cycle)
 static guint32 enabled_events(const SpuChannels *self)
 {
     guint32 unread = (self->n_read < self->inbox->len ? SPU_EVENT_INBOUND_MAIL : 0) |
-                     (self->signals[0].ready ? SPU_EVENT_SIGNAL1 : 0) | (self->signals[1].ready ? SPU_EVENT_SIGNAL2 : 0);
+                     (self->signals[0].ready ? SPU_EVENT_SIGNAL1 : 0) |
+                     (self->signals[1].ready ? SPU_EVENT_SIGNAL2 : 0);
     return (self->events | unread) & self->event_mask;
 }
 
@@ -90,8 +91,8 @@ static SpuPhrase *check_direction(const SpuInsn *insn)
 static void wait_forever(SpuMachine *machine, guint channel)
 {
     const char *name = spu_channel_name(channel);
-    bool needs_ppu = channel == SPU_CH_RD_EVENT_STAT ? machine->channels.event_mask & OUTSIDE_EVENTS
-                                                     : !belongs_to_mfc(channel);
+    bool needs_ppu =
+        channel == SPU_CH_RD_EVENT_STAT ? machine->channels.event_mask & OUTSIDE_EVENTS : !belongs_to_mfc(channel);
     if (needs_ppu)
         spu_machine_end(machine, SPU_STATUS_WAITING, machine->address,
                         spu_phrase_new(N_("The program is waiting for the PPU on %s. --mailbox, --signal1 and "
@@ -182,8 +183,9 @@ static void send_mail(SpuMachine *machine, guint32 word, SpuEventKind taken)
     if (self->outbox->len < SPU_MAX_MAILBOX_WORDS)
         g_array_append_val(self->outbox, word);
     else if (spu_machine_wants_warning(machine, SPU_WARNING_MAILBOX_LIMIT, machine->address))
-        spu_machine_warn(machine, SPU_WARNING_MAILBOX_LIMIT, machine->address,
-                         spu_phrase_new(N_("only the first %u words of outbound mail are kept"), SPU_MAX_MAILBOX_WORDS));
+        spu_machine_warn(
+            machine, SPU_WARNING_MAILBOX_LIMIT, machine->address,
+            spu_phrase_new(N_("only the first %u words of outbound mail are kept"), SPU_MAX_MAILBOX_WORDS));
 }
 
 static void write_channel(SpuMachine *machine, guint channel, guint32 value)

@@ -184,7 +184,8 @@ static SpuPhrase *explain(const SpuMachine *self, guint code)
         return spu_phrase_new(N_("The program stopped with code 0x100, which yields to other threads on a PS3."));
     case 0x101:
     case 0x102:
-        return spu_phrase_new(N_("The program stopped with code 0x%x, which ends a thread or its group on a PS3."), code);
+        return spu_phrase_new(N_("The program stopped with code 0x%x, which ends a thread or its group on a PS3."),
+                              code);
     case 0x110:
     case 0x111:
         return spu_phrase_new(N_("The program stopped with code 0x%x, which asks for an event on a PS3."), code);
@@ -194,7 +195,8 @@ static SpuPhrase *explain(const SpuMachine *self, guint code)
     case 0x3fff:
         return spu_phrase_new(N_("The program stopped at a breakpoint."));
     default:
-        return spu_phrase_new(N_("The program stopped with code 0x%x, whose meaning is up to the PPU's program."), code);
+        return spu_phrase_new(N_("The program stopped with code 0x%x, whose meaning is up to the PPU's program."),
+                              code);
     }
 }
 

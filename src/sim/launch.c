@@ -98,9 +98,9 @@ static bool fits(const SpuBuffer *buffer, const SpuValueReader *reader)
     guint64 last = buffer->in_main_memory ? G_MAXUINT64 : SPU_LOCAL_STORE_SIZE - 1;
     if (buffer->address <= last && (!buffer->length || buffer->length - 1 <= last - buffer->address))
         return true;
-    return spu_error(reader->messages, "buffer", NULL, N_("in %s %s: %zu bytes at 0x%llx pass the last address, 0x%llx"),
-                     reader->option, reader->text, buffer->length, (unsigned long long)buffer->address,
-                     (unsigned long long)last);
+    return spu_error(reader->messages, "buffer", NULL,
+                     N_("in %s %s: %zu bytes at 0x%llx pass the last address, 0x%llx"), reader->option, reader->text,
+                     buffer->length, (unsigned long long)buffer->address, (unsigned long long)last);
 }
 
 static bool holds(const SpuBuffer *buffer, guint64 address)

@@ -144,7 +144,8 @@ static void request_tag_status(SpuMachine *machine, guint32 condition)
 {
     SpuMfc *self = &machine->mfc;
     if (condition > LAST_TAG_CONDITION) {
-        fault(machine, spu_phrase_new(N_("A tag update is 0 (now), 1 (any) or 2 (all), and this one is %u."), condition));
+        fault(machine,
+              spu_phrase_new(N_("A tag update is 0 (now), 1 (any) or 2 (all), and this one is %u."), condition));
         return;
     }
     self->tag_condition = condition;

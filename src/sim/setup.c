@@ -7,8 +7,9 @@ static const struct {
 } settings[SPU_N_SETTINGS] = {
     [SPU_SETTING_ENTRY] = {"--entry", "SYMBOL", N_("Start here")},
     [SPU_SETTING_REGISTER] = {"--reg", "N=VALUE", N_("Set a register to a number, a symbol or typed values")},
-    [SPU_SETTING_LOAD] = {"--load", "ADDR=FILE",
-                          N_("Put a file, or typed values such as u32:1,2 f32:0.5 str:text random:1024, in local store")},
+    [SPU_SETTING_LOAD] =
+        {"--load", "ADDR=FILE",
+         N_("Put a file, or typed values such as u32:1,2 f32:0.5 str:text random:1024, in local store")},
     [SPU_SETTING_MEMORY] = {"--memory", "EA=FILE", N_("Map a copy of a file, or typed values, into main memory")},
     [SPU_SETTING_MAILBOX] = {"--mailbox", "V,V...", N_("Send these words to the inbound mailbox")},
     [SPU_SETTING_SIGNAL1] = {"--signal1", "V", N_("Send this word to signal 1")},

@@ -71,7 +71,8 @@ static bool append_float(const SpuValueReader *self, const char *text, guint bit
         guint32 narrow_bits;
     } number = {g_ascii_strtod(text, &end)};
     if (*end || end == text || (bits == 32 && isfinite(number.wide) && fabs(number.wide) > FLT_MAX))
-        return spu_values_refuse(self, spu_phrase_new(N_("'%s' is not a floating-point number of %u bits"), text, bits));
+        return spu_values_refuse(self,
+                                 spu_phrase_new(N_("'%s' is not a floating-point number of %u bits"), text, bits));
     if (bits == 64)
         return append_bits(number.wide_bits, bits, out);
     number.narrow = (float)number.wide;
@@ -124,9 +125,9 @@ static bool append_random(const SpuValueReader *self, const char *text, guint bi
 }
 
 static const Type types[] = {
-    {"u32:", append_integer, 32}, {"u8:", append_integer, 8},  {"u16:", append_integer, 16},
-    {"u64:", append_integer, 64}, {"f32:", append_float, 32},  {"f64:", append_float, 64},
-    {"hex:", append_hex, 0},      {"str:", append_string, 0},  {"zeros:", append_zeros, 0},
+    {"u32:", append_integer, 32},  {"u8:", append_integer, 8}, {"u16:", append_integer, 16},
+    {"u64:", append_integer, 64},  {"f32:", append_float, 32}, {"f64:", append_float, 64},
+    {"hex:", append_hex, 0},       {"str:", append_string, 0}, {"zeros:", append_zeros, 0},
     {"random:", append_random, 0},
 };
 

@@ -59,8 +59,8 @@ static bool is_at_fixed_address(const SpuInsn *insn)
 
 static bool makes_constant(const SpuInsn *insn)
 {
-    return insn->reads[0] == SPU_NO_REGISTER && (insn->unit == SPU_UNIT_FX || insn->unit == SPU_UNIT_SH ||
-                                                 is_at_fixed_address(insn));
+    return insn->reads[0] == SPU_NO_REGISTER &&
+           (insn->unit == SPU_UNIT_FX || insn->unit == SPU_UNIT_SH || is_at_fixed_address(insn));
 }
 
 static Moment moment_at(const SpuMachine *machine, guint32 site)
@@ -95,7 +95,8 @@ static bool keeps_memory(const SpuMachine *machine, Producer made, guint depth)
         return made.is_forgotten;
     if (!merges(made.insn))
         return made.insn->flags & SPU_IS_LOAD && !is_at_fixed_address(made.insn);
-    return depth == MAX_MERGES || keeps_memory(machine, find_producer(machine, made.insn->rb, made.moment), depth + 1) ||
+    return depth == MAX_MERGES ||
+           keeps_memory(machine, find_producer(machine, made.insn->rb, made.moment), depth + 1) ||
            keeps_memory(machine, find_producer(machine, made.insn->ra, made.moment), depth + 1);
 }
 

@@ -90,8 +90,9 @@ static void warn_unfinished(SpuMachine *machine, guint32 site, guint32 address, 
             ? spu_phrase_new(N_("0x%x is used before the atomic command of line %u is known to be complete; read "
                                 "MFC_RdAtomicStat first"),
                              address, line)
-            : spu_phrase_new(N_("0x%x is used before the DMA of line %u is known to be complete; wait for tag %u first"),
-                             address, line, tag));
+            : spu_phrase_new(
+                  N_("0x%x is used before the DMA of line %u is known to be complete; wait for tag %u first"), address,
+                  line, tag));
 }
 
 void spu_watch_access(SpuMachine *machine, guint32 site, guint32 address, bool is_store)

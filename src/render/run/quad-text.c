@@ -37,12 +37,13 @@ void spu_quad_print(SpuQuad quad, SpuQuadStyle style, GString *out)
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     if (style == SPU_AS_FLOATS)
         for (guint i = 0; i < 4; i++)
-            spu_text_append_padded(out, g_ascii_formatd(text, sizeof text, "%.8g", single_value(spu_quad_word(quad, i))),
+            spu_text_append_padded(out,
+                                   g_ascii_formatd(text, sizeof text, "%.8g", single_value(spu_quad_word(quad, i))),
                                    FLOAT_CELLS, true);
     else if (style == SPU_AS_DOUBLES)
         for (guint i = 0; i < 2; i++)
-            spu_text_append_padded(out, g_ascii_formatd(text, sizeof text, "%.16g", double_value(quad, i)), DOUBLE_CELLS,
-                                   true);
+            spu_text_append_padded(out, g_ascii_formatd(text, sizeof text, "%.16g", double_value(quad, i)),
+                                   DOUBLE_CELLS, true);
     else
         print_hex(quad.bytes, sizeof quad.bytes, 1u << style, out);
 }

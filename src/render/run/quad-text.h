@@ -2,7 +2,14 @@
 #pragma once
 #include "sim/machine.h"
 
-typedef enum { SPU_AS_BYTES, SPU_AS_HALFWORDS, SPU_AS_WORDS, SPU_AS_FLOATS, SPU_AS_DOUBLES, SPU_N_QUAD_STYLES } SpuQuadStyle;
+typedef enum {
+    SPU_AS_BYTES,
+    SPU_AS_HALFWORDS,
+    SPU_AS_WORDS,
+    SPU_AS_FLOATS,
+    SPU_AS_DOUBLES,
+    SPU_N_QUAD_STYLES
+} SpuQuadStyle;
 
 /* Integers are hexadecimal, and floats have the value that the SPU gives them. Every quadword takes the same width in
  * one style. */

@@ -1,7 +1,9 @@
 #include "render/run/strip.h"
 
+#include "render/chart.h"
 #include "render/text.h"
 
+#include <float.h>
 #include <math.h>
 
 #define ROW_HEIGHT 20
@@ -110,8 +112,8 @@ static void paint_row(const SpuStrip *self, SpuPainter *painter, cairo_t *cr, co
     spu_set_color(cr, color_of(palette, row), 1);
     cairo_fill(cr);
 
-    g_autofree char *percent =
-        g_strconcat(spu_number_fixed(100 * share_of(self, row, self->first, self->end, &(guint){0}), 0).text, "%", NULL);
+    g_autofree char *percent = g_strconcat(
+        spu_number_fixed(100 * share_of(self, row, self->first, self->end, &(guint){0}), 0).text, "%", NULL);
     SpuRect title = {0, track.y - gap / 2, track.x, track.height + gap}, figure = title;
     figure.x = track.x + track.width;
     figure.width = gap + ceil(spu_painter_measure(painter, SPU_FONT_SMALL, "100%"));
@@ -123,7 +125,7 @@ static void paint_row(const SpuStrip *self, SpuPainter *painter, cairo_t *cr, co
 static void paint_axis(const SpuStrip *self, SpuPainter *painter, cairo_t *cr, SpuRect area)
 {
     double least = (self->end - self->first) * spu_painter_pixels(painter, LEAST_TICK_SPACING) / area.width;
-    double step = spu_round_step(MAX(least, 1)), line = spu_painter_pixels(painter, ROW_HEIGHT);
+    double step = spu_chart_round_step(MAX(least, 1)), line = spu_painter_pixels(painter, ROW_HEIGHT);
     spu_set_color(cr, spu_painter_get_palette(painter)->dim, 1);
     spu_painter_text(painter, cr, SPU_FONT_SMALL, _("Cycle"), (SpuRect){0, area.height, area.x, line}, 0);
     for (gint64 tick = (gint64)ceil(self->first / step); (double)tick * step < self->end; tick++) {
