@@ -142,21 +142,25 @@ GArray *spu_timeline_critical_path(const SpuTimeline *self)
     gint32 writers[SPU_N_REGISTERS + 1], last = -1;
     memset(writers, -1, sizeof writers);
 
-    for (guint i = 0; i < self->n_events; i++) {
-        const SpuInsn *insn = &self->events[i].step.insn;
+    for (guint i = 0; i < self->n_events && self->events[i].iteration <= 0; i++) {
+        const SpuEvent *event = &self->events[i];
+        const SpuInsn *insn = &event->step.insn;
+        bool is_ghost = event->iteration < 0;
         Chain chain = {.previous = -1};
         for (guint slot = 0; slot < SPU_MAX_READS; slot++) {
             gint32 writer = writers[insn->reads[slot]];
-            if (writer >= 0 && chains[writer].length > chain.length)
+            /* The iteration before counts only where it holds this one up. */
+            bool counts = writer >= 0 && (self->events[writer].iteration == event->iteration || writer == event->blame);
+            if (counts && chains[writer].length > chain.length)
                 chain = (Chain){chains[writer].length, chains[writer].count, writer};
         }
         /* Nothing waits for an instruction without a result, however long it is drawn. */
-        chain.length += insn->write == SPU_NO_REGISTER ? 1 : self->events[i].latency;
+        chain.length += insn->write == SPU_NO_REGISTER ? 1 : event->latency;
         chain.count++;
         chains[i] = chain;
         if (insn->write != SPU_NO_REGISTER)
             writers[insn->write] = (gint32)i;
-        if (last < 0 || chain.length > chains[last].length)
+        if (!is_ghost && (last < 0 || chain.length > chains[last].length))
             last = (gint32)i;
     }
 

@@ -38,7 +38,8 @@ void spu_timeline_resume(const SpuTimeline *self, guint index, SpuEngine *engine
 gint32 spu_timeline_producer(const SpuTimeline *self, guint index, guint slot);
 /* The indexes (guint) of the events that read the result of event @index. */
 GArray *spu_timeline_consumers(const SpuTimeline *self, guint index);
-/* The indexes (guint), in order, of the chain of register dependences with the greatest total latency. */
+/* The indexes (guint), in order, of the chain of register dependences with the greatest total latency. It
+ * ends in a settled iteration itself, and starts in the one before if that stalls it. */
 GArray *spu_timeline_critical_path(const SpuTimeline *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuTimeline, spu_timeline_unref)
