@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define LINE_HEIGHT 20
-#define BAR_HEIGHT 20
+#define BAR_HEIGHT 14
 #define THIN_BAR_HEIGHT 10
 #define SWATCH 11
 #define GAP 6
@@ -123,7 +123,7 @@ static double paint_bars(SpuPainter *painter, cairo_t *cr, SpuRect box, const Sp
     const SpuPalette *palette = spu_painter_get_palette(painter);
     double line = spu_painter_pixels(painter, LINE_HEIGHT), gap = spu_painter_pixels(painter, GAP);
     double names = 0, captions = 0, largest = full,
-           thickness = spu_painter_pixels(painter, full > 0 ? THIN_BAR_HEIGHT : 14);
+           thickness = spu_painter_pixels(painter, full > 0 ? THIN_BAR_HEIGHT : BAR_HEIGHT);
     for (guint i = 0; i < n_bars; i++) {
         names = MAX(names, spu_painter_measure(painter, SPU_FONT_SMALL, bars[i].name));
         captions = MAX(captions, spu_painter_measure(painter, SPU_FONT_SMALL_BOLD, bars[i].caption));

@@ -47,9 +47,26 @@ static void paint_rows(const SpuScene *self)
     cairo_fill(self->cr);
 }
 
-static void paint_boundary(const SpuScene *self, double y, gint8 iteration)
+/* Where a tag @width wide hides no issue cell of the row @index. */
+static double place_between_bars(const SpuScene *self, guint index, double width)
 {
     const SpuGeometry *geometry = &self->geometry;
+    const SpuRow *row = spu_scene_row(self, index);
+    double end = spu_geometry_bars_end(geometry), middle = (geometry->bars + end) / 2;
+    if (!geometry->is_v)
+        return spu_geometry_head(geometry, row->first).x < middle ? end - width : geometry->bars;
+    double even = geometry->bars + spu_layout_lane(row->cycle, SPU_PIPE_EVEN) * geometry->lane;
+    return row->kind != SPU_ROW_ISSUE || even + geometry->lane <= middle - width / 2 ? middle - width / 2
+                                                                                     : even - width;
+}
+
+/* The line above the row @index, with a tag on the ghost's side. */
+static void paint_boundary(const SpuScene *self, guint index, gint8 iteration)
+{
+    const SpuGeometry *geometry = &self->geometry;
+    const char *name = iteration < 0 ? _("previous iteration") : _("next iteration");
+    guint ghost = index - (iteration < 0);
+    double y = index * geometry->row;
     double dash = spu_geometry_pixels(geometry, 4);
     cairo_save(self->cr);
     spu_set_color(self->cr, self->palette->dim, 1);
@@ -60,10 +77,9 @@ static void paint_boundary(const SpuScene *self, double y, gint8 iteration)
     cairo_stroke(self->cr);
     cairo_restore(self->cr);
 
-    SpuRect area = {geometry->bars, iteration < 0 ? y - geometry->row : y, geometry->n_lanes * geometry->lane,
-                    geometry->row};
-    spu_paint_tag(geometry, self->cr, area, iteration < 0 ? _("previous iteration") : _("next iteration"),
-                  self->palette->dim, false);
+    double width = spu_painter_measure(geometry->painter, SPU_FONT_SMALL_BOLD, name) + 2 * geometry->cell;
+    SpuRect area = {place_between_bars(self, ghost, width), ghost * geometry->row, width, geometry->row};
+    spu_paint_tag(geometry, self->cr, area, name, self->palette->dim, false);
 }
 
 static void paint_ghosts(const SpuScene *self)
@@ -79,7 +95,7 @@ static void paint_ghosts(const SpuScene *self)
     for (guint i = MAX(self->first_row, 1); i < self->top_row + self->n_rows; i++) {
         gint8 above = spu_scene_row(self, i - 1)->iteration, below = spu_scene_row(self, i)->iteration;
         if (above != below)
-            paint_boundary(self, i * self->geometry.row, above < 0 ? above : below);
+            paint_boundary(self, i, above < 0 ? above : below);
     }
 }
 

@@ -110,7 +110,7 @@ static void fit_timeline(SpuGeometry *self, double left, double room)
     const SpuWidths *widths = &self->layout->widths;
     guint mnemonic = MAX(widths->mnemonic[0], widths->mnemonic[1]), n_columns = self->layout->n_columns;
     double least = MIN_OPERAND_CELLS * self->cell, margin = spu_geometry_pixels(self, MARGIN);
-    double operands = MAX(MAX(widths->operands[0], widths->operands[1]) * self->cell, least);
+    double operands = MAX((MAX(widths->operands[0], widths->operands[1]) + 1) * self->cell, least);
     self->lane = spu_geometry_pixels(self, CYCLE_WIDTH);
 
     double fitting =

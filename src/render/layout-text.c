@@ -61,6 +61,9 @@ static SpuPhrase *dependency_phrase(const SpuProgram *program, const SpuEvent *e
 {
     g_autofree char *reg = spu_spell_register(program, event->step.origin, event->issue.reg);
     guint line = spu_program_line(program, event->blame_origin);
+    /* The V has no row for the cycle that a broken pair loses, so a count would contradict the rows or the stall. */
+    if (line && cycles != event->issue.stall)
+        return spu_phrase_new(N_("%s waits for %s from line %u"), name, reg, line);
     /* Translators: an instruction, a number of cycles, and a register. Room is short. */
     return line ? spu_phrase_new(N_("%s waits %lld for %s from line %u"), name, cycles, reg, line)
                 : spu_phrase_new(N_("%s waits %lld for %s"), name, cycles, reg);

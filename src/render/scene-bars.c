@@ -4,10 +4,16 @@
 #define LEADER_OPACITY 0.16
 #define CORNER 3
 
-static void fill_round(const SpuScene *self, SpuRect rect, SpuColor color, double opacity)
+/* Opaque, so that no line shows through a tail. */
+static SpuColor pale(const SpuScene *self, SpuColor color)
+{
+    return spu_color_mix(self->palette->background, color, self->palette->tail);
+}
+
+static void fill_round(const SpuScene *self, SpuRect rect, SpuColor color)
 {
     spu_round_rect(self->cr, rect, spu_geometry_pixels(&self->geometry, CORNER));
-    spu_set_color(self->cr, color, opacity);
+    spu_set_color(self->cr, color, 1);
     cairo_fill(self->cr);
 }
 
@@ -40,7 +46,7 @@ static void paint_v_tail(const SpuScene *self, guint row, guint event)
     if (n_rows < 2 || row + n_rows <= self->first_row)
         return;
     bar.height += (MIN(n_rows, SPU_LANES) - 1) * geometry->row;
-    fill_round(self, bar, color, self->palette->tail);
+    fill_round(self, bar, pale(self, color));
     if (n_rows > SPU_LANES) {
         double thread = MAX(bar.width - 2 * spu_geometry_pixels(geometry, 3), geometry->unit);
         spu_fill_rect(self->cr, (SpuRect){bar.x + (bar.width - thread) / 2, bar.y + bar.height, thread,
@@ -48,7 +54,7 @@ static void paint_v_tail(const SpuScene *self, guint row, guint event)
     }
 }
 
-static void paint_v_head(const SpuScene *self, guint row, guint event)
+static void paint_v_leader(const SpuScene *self, guint row, guint event)
 {
     const SpuGeometry *geometry = &self->geometry;
     SpuRect head = v_head(self, event);
@@ -61,7 +67,12 @@ static void paint_v_head(const SpuScene *self, guint row, guint event)
     spu_set_color(self->cr, color, LEADER_OPACITY);
     spu_fill_rect(self->cr,
                   (SpuRect){from, row * geometry->row + (int)(geometry->row / 2) - 1, to - from, geometry->unit});
-    fill_round(self, head, color, 1);
+}
+
+static void paint_v_head(const SpuScene *self, guint row, guint event)
+{
+    if (row >= self->first_row)
+        fill_round(self, v_head(self, event), spu_scene_color_of(self, event));
 }
 
 static void for_each_slot(const SpuScene *self, void (*paint)(const SpuScene *self, guint row, guint event))
@@ -73,8 +84,7 @@ static void for_each_slot(const SpuScene *self, void (*paint)(const SpuScene *se
 }
 
 /* @count cycles from the column @first, wrapping round. */
-static void paint_span(const SpuScene *self, guint row, guint first, guint count, double inset, SpuColor color,
-                       double opacity)
+static void paint_span(const SpuScene *self, guint row, guint first, guint count, double inset, SpuColor color)
 {
     const SpuGeometry *geometry = &self->geometry;
     count = MIN(count, geometry->n_lanes);
@@ -82,7 +92,7 @@ static void paint_span(const SpuScene *self, guint row, guint first, guint count
         guint part = MIN(count, geometry->n_lanes - lane);
         SpuRect span = {geometry->bars + lane * geometry->lane, row * geometry->row,
                         MAX(part * geometry->lane - geometry->unit, 1), geometry->row - 1};
-        fill_round(self, spu_rect_inset(span, 0, inset), color, opacity);
+        fill_round(self, spu_rect_inset(span, 0, inset), color);
         count -= part;
     }
 }
@@ -115,7 +125,7 @@ static void paint_timeline_stall(const SpuScene *self, guint row, guint event)
     guint dashes = (guint)MIN(stall, spot->column - spot[-1].column);
     double inset = (self->geometry.row - 1 - spu_geometry_pixels(&self->geometry, 3)) / 2;
     for (guint column = spot->column - dashes; column < spot->column; column++)
-        paint_span(self, row, column, 1, inset, self->palette->stall, 0.8);
+        paint_span(self, row, column, 1, inset, self->palette->stall);
     if (!spot->is_folded)
         paint_timeline_reason(self, row, event, spot->column - dashes);
 }
@@ -129,17 +139,17 @@ static void paint_timeline_row(const SpuScene *self, guint index)
     SpuColor color = spu_scene_color_of(self, row->first);
     paint_timeline_stall(self, index, row->first);
     if (row->kind == SPU_ROW_CALL) {
-        paint_span(self, index, column, spots[row->last].column - column + 1, inset, self->palette->dim, 0.7);
+        paint_span(self, index, column, spots[row->last].column - column + 1, inset, self->palette->dim);
         return;
     }
-    paint_span(self, index, column, spu_layout_event(self->layout, row->first)->latency, inset, color,
-               self->palette->tail);
-    paint_span(self, index, column, 1, inset, color, 1);
+    paint_span(self, index, column, spu_layout_event(self->layout, row->first)->latency, inset, pale(self, color));
+    paint_span(self, index, column, 1, inset, color);
 }
 
 void spu_scene_paint_bars(const SpuScene *self)
 {
     if (self->geometry.is_v) {
+        for_each_slot(self, paint_v_leader);
         for_each_slot(self, paint_v_tail);
         for_each_slot(self, paint_v_head);
         return;
