@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#define GHOST_VEIL 0.6
 #define MIN_STRIP_MARK 0.25 /* of the strip's width, so that a lone stall in a long file shows */
 
 static SpuRect band_of(const SpuScene *self, guint row)
@@ -89,7 +88,7 @@ static void paint_ghosts(const SpuScene *self)
         if (spu_scene_row(self, i)->iteration != 0)
             cairo_rectangle(self->cr, band.x, band.y, band.width, band.height);
     }
-    spu_set_color(self->cr, self->palette->background, GHOST_VEIL);
+    spu_set_color(self->cr, self->palette->background, self->palette->veil);
     cairo_fill(self->cr);
 
     for (guint i = MAX(self->first_row, 1); i < self->top_row + self->n_rows; i++) {

@@ -163,6 +163,10 @@ static PangoLayout *new_layout(SpuPainter *self, const Font *font, const char *t
 {
     PangoLayout *layout = pango_layout_new(self->context);
     pango_layout_set_font_description(layout, font->description);
+    /* Digits of one width line up in a column, and do not jump as a figure changes. */
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
+    pango_layout_set_attributes(layout, attributes);
     pango_layout_set_auto_dir(layout, !font->is_code);
     pango_layout_set_text(layout, text, -1);
     return layout;

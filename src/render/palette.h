@@ -36,6 +36,7 @@ typedef struct {
     SpuColor cycles[SPU_N_CYCLE_KINDS];
     double tint; /* the opacity of a row's highlight */
     double tail; /* that of a bar after its issue cycle */
+    double veil; /* that of the background over a ghost */
 } SpuPalette;
 
 const SpuPalette *spu_palette(SpuTheme theme);

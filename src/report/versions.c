@@ -8,6 +8,8 @@
 #include "report/figures.h"
 #include "report/terminal.h"
 
+#include <math.h>
+
 #define CHART_GAP 24
 
 SpuVersion *spu_version_new(const char *name, SpuRevision *revision, const SpuSelection *selection)
@@ -104,21 +106,33 @@ SpuTable *spu_versions_table(const GPtrArray *versions)
     return table;
 }
 
-double spu_versions_chart(SpuPainter *painter, cairo_t *cr, double width, gconstpointer data)
+static double draw_bars(SpuPainter *painter, cairo_t *cr, double width, const GPtrArray *versions, bool of_speedups)
 {
-    const GPtrArray *versions = data;
     g_autofree SpuBar *bars = g_new0(SpuBar, versions->len);
-    g_autofree SpuNumber *captions = g_new(SpuNumber, versions->len);
-    g_autofree char *title = spu_rate_title(version_at(versions, 0)->selection.unit);
+    g_autoptr(GPtrArray) captions = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *rate = spu_rate_title(version_at(versions, 0)->selection.unit);
     guint best = 0;
     for (guint i = 0; i < versions->len; i++) {
-        double rate = cycles_per_pixel(version_at(versions, i));
-        captions[i] = spu_number_fixed(rate, 2);
-        bars[i] = (SpuBar){.name = version_at(versions, i)->name, .value = rate, .caption = captions[i].text};
-        best = rate > 0 && rate < bars[best].value ? i : best;
+        double value = of_speedups ? speedup(versions, i) : cycles_per_pixel(version_at(versions, i));
+        g_ptr_array_add(captions, g_strconcat(spu_number_fixed(value, 2).text, of_speedups ? "×" : "", NULL));
+        bars[i] = (SpuBar){.name = version_at(versions, i)->name, .value = value, .caption = captions->pdata[i]};
+        best = speedup(versions, i) > speedup(versions, best) ? i : best;
     }
     bars[best].stands_out = true;
-    return spu_chart_bars(painter, cr, width, title, bars, versions->len);
+    return spu_chart_bars(painter, cr, width, of_speedups ? _("Speed-up") : rate, bars, versions->len);
+}
+
+/* After a large first step, only the speed-ups still show the later ones. */
+double spu_versions_chart(SpuPainter *painter, cairo_t *cr, double width, gconstpointer versions)
+{
+    double half = floor((width - CHART_GAP) / 2);
+    if (cr) {
+        cairo_save(cr);
+        cairo_translate(cr, width - half, 0);
+        draw_bars(painter, cr, half, versions, true);
+        cairo_restore(cr);
+    }
+    return draw_bars(painter, cr, half, versions, false);
 }
 
 static double draw_sheet(SpuPainter *painter, cairo_t *cr, double width, gconstpointer versions)

@@ -18,7 +18,7 @@ void spu_version_free(SpuVersion *self);
 
 /* The rest take an array of at least one SpuVersion *. Speed-ups are over the first. */
 SpuTable *spu_versions_table(const GPtrArray *versions);
-/* A SpuDrawFunc: a bar for each version's cycles per pixel. */
+/* A SpuDrawFunc: bars for each version's cycles per pixel and its speed-up. */
 double spu_versions_chart(SpuPainter *painter, cairo_t *cr, double width, gconstpointer versions);
 /* Any format but TIMING and HEX. A picture has the table and the chart. */
 bool spu_versions_write(const GPtrArray *versions, SpuFormat format, SpuTheme theme, const char *path,
