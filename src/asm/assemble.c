@@ -13,11 +13,20 @@
 
 #define MAX_PASSES 32u
 
+/* Growing the list step by step would copy it, and touch twice the memory. */
+static void reserve_statements(SpuObject *object, gsize source_length)
+{
+    const gsize short_line_bytes = 12;
+    g_array_set_size(object->statements, MIN(source_length / short_line_bytes, SPU_LOCAL_STORE_SIZE));
+    g_array_set_size(object->statements, 0);
+}
+
 static Assembler *assembler_new(Assembly *assembly)
 {
     Assembler *self = g_new0(Assembler, 1);
     self->assembly = assembly;
     self->object = spu_object_new(asm_sources_file(assembly->sources, 0)->path);
+    reserve_statements(self->object, asm_sources_file(assembly->sources, 0)->length);
     self->messages = spu_messages_new();
     self->reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->statement = SPU_NONE;

@@ -226,12 +226,38 @@ static bool parse_operand(Assembler *self, Instruction *instruction, SpuOperand 
                                       : parse_immediate(self, instruction, operand);
 }
 
+/* Reads the leading operands that are written as plainly as $12, which most are, without making tokens of them.
+ * Returns the index of the first operand that is left. */
+static guint read_plain_registers(Assembler *self, Instruction *instruction, guint index)
+{
+    const guint8 *operands = spu_ops[instruction->op].operands;
+    const char *at = self->token.start, *done = NULL;
+    for (; index < SPU_MAX_OPERANDS && operands[index] >= SPU_OPERAND_RT && operands[index] <= SPU_OPERAND_RC &&
+           at[0] == '$' && asm_is_digit(at[1]);
+         index++) {
+        gint32 number = 0;
+        for (at++; asm_is_digit(*at) && number < SPU_N_REGISTERS; at++)
+            number = number * 10 + (*at - '0');
+        if (number >= SPU_N_REGISTERS || (*at != ',' && *at != '\0'))
+            break;
+        instruction->word = spu_operand_insert(instruction->op, operands[index], instruction->word, number);
+        done = at;
+        at += *at == ',';
+        at += *at == ' ';
+    }
+    instruction->has_dollar = done != NULL;
+    if (done)
+        asm_seek(self, done);
+    return index;
+}
+
 static bool parse_operands(Assembler *self, Instruction *instruction)
 {
     const SpuOpInfo *info = &spu_ops[instruction->op];
     guint first =
         info->flags & SPU_IS_OPTIONAL && count_written(self->token.start) < spu_op_count_operands(instruction->op);
-    for (guint i = first; i < SPU_MAX_OPERANDS && info->operands[i] != SPU_OPERAND_NONE; i++)
+    for (guint i = read_plain_registers(self, instruction, first);
+         i < SPU_MAX_OPERANDS && info->operands[i] != SPU_OPERAND_NONE; i++)
         if (!parse_operand(self, instruction, info->operands[i], i == first))
             return false;
     if (self->token.kind == ',' || (self->token.kind == TOKEN_REGISTER && info->operands[0] == SPU_OPERAND_NONE))

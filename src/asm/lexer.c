@@ -2,6 +2,19 @@
 
 #define SHORT_DECIMAL_DIGITS 18 /* cannot overflow */
 
+#define IS_NAME(c)                                                                                                     \
+    ((((c) | 0x20) >= 'a' && ((c) | 0x20) <= 'z') || ((c) >= '0' && (c) <= '9') || (c) == '_' || (c) == '.' ||         \
+     (c) == '$' || (c) >= 0x80)
+#define IS_PLAIN(c)                                                                                                    \
+    ((c) > ' ' && (c) < 0x80 && (c) != '"' && (c) != '#' && (c) != '\'' && (c) != '/' && (c) != ':' && (c) != ';' &&   \
+     (c) != '\\')
+#define CLASS(c) (IS_NAME(c) * CHARACTER_NAME | IS_PLAIN(c) * CHARACTER_PLAIN)
+#define CLASSES_4(c) CLASS(c), CLASS((c) + 1), CLASS((c) + 2), CLASS((c) + 3)
+#define CLASSES_16(c) CLASSES_4(c), CLASSES_4((c) + 4), CLASSES_4((c) + 8), CLASSES_4((c) + 12)
+#define CLASSES_64(c) CLASSES_16(c), CLASSES_16((c) + 16), CLASSES_16((c) + 32), CLASSES_16((c) + 48)
+
+const guint8 asm_character_classes[256] = {CLASSES_64(0), CLASSES_64(64), CLASSES_64(128), CLASSES_64(192)};
+
 static const char *closing_quote(const char *at)
 {
     for (at++; *at && *at != '"'; at++)
@@ -107,10 +120,14 @@ static int read_number(Token *token)
 
 static int read_name(Token *token)
 {
+    if (*token->start != '$') {
+        token->end = asm_skip_name(token->end);
+        return TOKEN_NAME;
+    }
     const char *after_digits = read_decimal(token->start + 1, token);
     gsize digits = after_digits - token->start - 1;
     token->end = asm_skip_name(after_digits);
-    bool is_register = *token->start == '$' && token->end == after_digits && digits && digits <= SHORT_DECIMAL_DIGITS;
+    bool is_register = token->end == after_digits && digits && digits <= SHORT_DECIMAL_DIGITS;
     return is_register ? TOKEN_REGISTER : TOKEN_NAME;
 }
 
@@ -146,25 +163,23 @@ static int read_operator(Token *token)
     return *token->start;
 }
 
-static int read_token(Token *token)
+static int read_punctuation(Token *token)
 {
-    char first = *token->start;
-    token->end = token->start + (first != '\0');
-    switch (first) {
-    case '\0':
-    case ',':
-    case '(':
-    case ')':
-        return first;
+    switch (*token->start) {
     case '"':
         token->end = asm_skip_string(token->start);
         return *closing_quote(token->start) ? TOKEN_STRING : TOKEN_OPEN_STRING;
     case '\'':
         return read_character(token);
+    case '<':
+    case '>':
+    case '=':
+    case '!':
+    case '&':
+    case '|':
+        return read_operator(token);
     default:
-        if (asm_is_digit(first))
-            return read_number(token);
-        return asm_is_name_character(first) ? read_name(token) : read_operator(token);
+        return *token->start;
     }
 }
 
@@ -173,5 +188,9 @@ void asm_lex(const char *at, Token *token)
     while (*at == ' ')
         at++;
     token->start = at;
-    token->kind = read_token(token);
+    token->end = at + (*at != '\0');
+    if (asm_is_name_character(*at))
+        token->kind = asm_is_digit(*at) ? read_number(token) : read_name(token);
+    else
+        token->kind = *at == ',' || *at == '\0' ? *at : read_punctuation(token);
 }

@@ -48,9 +48,15 @@ static inline bool asm_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+enum {
+    CHARACTER_NAME = 1 << 0,
+    CHARACTER_PLAIN = 1 << 1, /* no blank, and no part of a comment, quotation, label's end or separator */
+};
+extern const guint8 asm_character_classes[256];
+
 static inline bool asm_is_name_character(char c)
 {
-    return g_ascii_isalnum(c) || c == '_' || c == '.' || c == '$' || c & 0x80;
+    return asm_character_classes[(guint8)c] & CHARACTER_NAME;
 }
 
 static inline const char *asm_skip_name(const char *at)

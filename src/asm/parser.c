@@ -26,7 +26,7 @@ bool asm_expect_end(Assembler *self)
 
 const char *asm_word(Assembler *self, const char *start, const char *end)
 {
-    return g_string_append_len(g_string_truncate(self->word, 0), start, end - start)->str;
+    return memmove(g_string_set_size(self->word, end - start)->str, start, end - start);
 }
 
 const char *asm_lower_case_word(Assembler *self, const char *start, const char *end)

@@ -10,11 +10,7 @@
 /* Bytes that are copied without a second look. */
 static inline bool is_plain(char c)
 {
-    static const guint64 special[2] = {
-        G_MAXUINT32 | 1ull << ' ' | 1ull << '"' | 1ull << '#' | 1ull << '\'' | 1ull << '/' | 1ull << ':' | 1ull << ';',
-        1ull << ('\\' - 64),
-    };
-    return !(c & 0x80) && !(special[c >> 6] >> (c & 63) & 1);
+    return asm_character_classes[(guint8)c] & CHARACTER_PLAIN;
 }
 
 static bool is_blank(char c)
@@ -208,8 +204,8 @@ static bool is_label(const char *text, const char *end)
     if (text == end || *text == '"')
         return end - text >= 2 && end[-1] == '"';
     const char *allowed = memchr(text, '\\', end - text) ? "\\@()&" : "&";
-    for (; text < end; text++)
-        if (!asm_is_name_character(*text) && !strchr(allowed, *text))
+    for (const char *at = text; at < end; at++)
+        if (!asm_is_name_character(*at) && !strchr(allowed, *at))
             return false;
     return true;
 }
@@ -245,13 +241,20 @@ static bool ends_statement(const Scanner *self, ClauseKind kind)
            (*self->at == '/' && find_comment(self, &comment) && is_note(&comment));
 }
 
+/* Copies plain words and the spaces and tabs between them, which is all of most statements. */
 static char *copy_plain(Scanner *self, char *out)
 {
     const char *at = self->at, *end = self->end;
-    while (at < end && is_plain(*at))
-        *out++ = *at++;
-    self->at = at;
-    return out;
+    for (;;) {
+        for (char c; at < end && is_plain(c = *at); at++)
+            *out++ = c;
+        self->at = at;
+        while (at < end && (*at == ' ' || *at == '\t'))
+            at++;
+        if (at == end || !is_plain(*at))
+            return out;
+        *out++ = ' ';
+    }
 }
 
 static void read_statement(Scanner *self, Clause *clause, ClauseKind kind)
@@ -289,7 +292,9 @@ bool asm_scanner_next(Scanner *self, Clause *clause)
     Comment comment;
     while (self->at < self->end) {
         char first = *self->at;
-        if (first == self->newline) {
+        if (first == '\t' || first == ' ') {
+            self->at++;
+        } else if (first == self->newline) {
             self->at++;
             self->line++;
             self->next_flags = 0;

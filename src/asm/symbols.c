@@ -37,7 +37,9 @@ static gint32 add_symbol(Assembler *self, const char *name, Spot spot)
 
 static void bind(Assembler *self, const char *name, gint32 symbol)
 {
-    g_hash_table_insert(self->symbols->by_name, g_string_chunk_insert(self->symbols->keys, name),
+    const char *kept = asm_symbol(self, symbol)->name;
+    g_hash_table_insert(self->symbols->by_name,
+                        strcmp(kept, name) == 0 ? (gpointer)kept : g_string_chunk_insert(self->symbols->keys, name),
                         GINT_TO_POINTER(symbol + 1));
 }
 

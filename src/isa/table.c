@@ -118,6 +118,15 @@ static const Index *get_index(void)
     return &index;
 }
 
+/* Mnemonics hold only lower-case letters. */
+static bool is_spelt(const char *mnemonic, const char *text, gsize length)
+{
+    gsize i = 0;
+    while (i < length && mnemonic[i] == (text[i] | 0x20))
+        i++;
+    return i == length && !mnemonic[i];
+}
+
 SpuOp spu_op_find(const char *mnemonic, gsize length)
 {
     const Index *index = get_index();
@@ -125,8 +134,7 @@ SpuOp spu_op_find(const char *mnemonic, gsize length)
         return SPU_OP_INVALID;
     for (guint slot = hash_name(mnemonic, length);; slot = (slot + 1) % NAME_SLOTS) {
         SpuOp op = index->by_name[slot];
-        const char *name = spu_ops[op].mnemonic;
-        if (op == SPU_OP_INVALID || (strlen(name) == length && g_ascii_strncasecmp(name, mnemonic, length) == 0))
+        if (op == SPU_OP_INVALID || is_spelt(spu_ops[op].mnemonic, mnemonic, length))
             return op;
     }
 }
