@@ -195,12 +195,8 @@ static bool bss(Assembler *self, int variant)
 
 static bool parse_relocation_type(Assembler *self, SpuRelocationType *result)
 {
-    static const char *const names[SPU_N_RELOCATIONS] = {
-        "NONE", "ADDR10", "ADDR16",  "ADDR16_HI", "ADDR16_LO", "ADDR18",  "ADDR32", "REL16", "ADDR7",
-        "REL9", "REL9I",  "ADDR10I", "ADDR16I",   "REL32",     "ADDR16X", "PPU32",  "PPU64", "ADD_PIC",
-    };
     for (*result = 0; *result < SPU_N_RELOCATIONS; ++*result) {
-        g_autofree char *name = g_strconcat("SPU_", names[*result], NULL);
+        const char *name = spu_relocation_name(*result);
         g_autofree char *elf_name = g_strconcat("R_", name, NULL);
         if (asm_token_is(&self->token, name) || asm_token_is(&self->token, elf_name))
             return asm_accept(self, TOKEN_NAME);

@@ -13,6 +13,9 @@
 #define SPU_MAX_CPP_SECONDS 10u
 #define SPU_MAX_CPP_MEMORY_BYTES (512u << 20)
 #define SPU_MAX_UNLOADED_BYTES (64u << 20) /* of debug sections and their like, which take no local store */
+#define SPU_MAX_BINARY_SECTIONS 8192u
+#define SPU_MAX_SYMBOL_BYTES (8u << 20) /* of the names in one binary */
+#define SPU_MAX_MEMBERS 10000u          /* of an archive, with embedded images and overlays */
 #define SPU_MAX_LOOP_DEPTH 1000u
 #define SPU_MAX_FLOW_EDGES 4000000u /* a jump through a table has one for each label whose address is taken */
 #define SPU_MAX_MESSAGES 100u       /* errors kept for one job, and as many warnings; the rest are counted */

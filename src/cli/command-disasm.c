@@ -5,7 +5,7 @@ static GBytes *disassemble(const SpuCli *cli, const SpuInput *input, const SpuPr
 {
     if (cli->format == SPU_FORMAT_HEX)
         return spu_disassemble_hex(program);
-    return g_bytes_ref(input->source);
+    return input->kind == SPU_INPUT_SOURCE ? spu_disassemble(program, NULL, 0) : g_bytes_ref(input->source);
 }
 
 static SpuExit disasm(SpuCli *cli)

@@ -1,1 +1,1 @@
-core_sources += files('hex.c')
+core_sources += files('code-map.c', 'disasm.c', 'hex.c', 'labels.c', 'likelihood.c', 'write-data.c', 'write-instruction.c')

@@ -1,12 +1,70 @@
-#include "input/input.h"
-
 #include "base/file.h"
+#include "binary/listing.h"
+#include "input/input-private.h"
+
+static bool has_code_at(const SpuProgram *program, guint32 address, SpuMessages *messages)
+{
+    return spu_program_word(program, address)->kind != SPU_WORD_OUTSIDE ||
+           spu_error(messages, "no-address", &(SpuPosition){.file = program->files->pdata[0]},
+                     N_("this file has nothing at 0x%x that could be code; check the address"), address);
+}
+
+GBytes *spu_binary_to_source(SpuBinary *binary, const SpuMark *marks, guint n_marks, SpuMessages *messages)
+{
+    for (guint i = 0; i < n_marks; i++)
+        if (marks[i].is_code)
+            spu_binary_allow_code(binary, marks[i].first);
+    g_autoptr(SpuProgram) program = spu_link(&binary->object, 1, SPU_LINK_FRAGMENT, messages);
+    for (guint i = 0; program && i < n_marks; i++)
+        if (marks[i].is_code && !has_code_at(program, marks[i].first, messages))
+            return NULL;
+    return program ? spu_disassemble(program, marks, n_marks) : NULL;
+}
+
+static void read_image(SpuInput *self, const char *member, SpuMessages *messages)
+{
+    g_autoptr(GPtrArray) images = spu_images_find(self->original, self->path, messages);
+    const SpuImage *image = images ? spu_choose_image(images, member, self->path, messages) : NULL;
+    if (!image)
+        return;
+    self->member = *image->name ? g_strdup(image->name) : NULL;
+    self->binary = spu_image_read(image, self->original, self->path, messages);
+    self->kind = self->binary && self->binary->is_relocatable ? SPU_INPUT_OBJECT : SPU_INPUT_EXECUTABLE;
+}
+
+static void read_content(SpuInput *self, const SpuInputOptions *options, SpuMessages *messages)
+{
+    if (options->raw && g_bytes_get_size(self->original) > 0) {
+        self->kind = SPU_INPUT_DUMP;
+        self->binary = spu_dump_read(self->original, options->base, self->path, messages);
+        return;
+    }
+    switch (spu_sniff(self->original, self->path, messages)) {
+    case SPU_CONTENT_SOURCE:
+        self->source = g_bytes_ref(self->original);
+        break;
+    case SPU_CONTENT_LISTING:
+        self->kind = SPU_INPUT_LISTING;
+        self->binary = spu_listing_read(self->original, self->path, messages);
+        break;
+    case SPU_CONTENT_BINARY:
+        read_image(self, options->member, messages);
+        break;
+    case SPU_CONTENT_REFUSED:
+        break;
+    }
+}
 
 SpuInput *spu_input_from_bytes(GBytes *bytes, const char *path, const SpuInputOptions *options, SpuMessages *messages)
 {
-    SpuInput *self = g_new0(SpuInput, 1);
-    *self = (SpuInput){.source = g_bytes_ref(bytes), .original = g_bytes_ref(bytes), .path = g_strdup(path)};
-    return self;
+    static const SpuInputOptions defaults;
+    options = options ? options : &defaults;
+    g_autoptr(SpuInput) self = g_new(SpuInput, 1);
+    *self = (SpuInput){.kind = SPU_INPUT_SOURCE, .original = g_bytes_ref(bytes), .path = g_strdup(path)};
+    read_content(self, options, messages);
+    if (self->binary)
+        self->source = spu_binary_to_source(self->binary, options->marks, options->n_marks, messages);
+    return self->source ? g_steal_pointer(&self) : NULL;
 }
 
 SpuInput *spu_input_open(const char *path, const SpuInputOptions *options, SpuMessages *messages)
@@ -19,20 +77,10 @@ void spu_input_free(SpuInput *self)
 {
     if (!self)
         return;
-    g_bytes_unref(self->source);
+    g_clear_pointer(&self->source, g_bytes_unref);
     g_bytes_unref(self->original);
+    spu_binary_free(self->binary);
     g_free(self->path);
     g_free(self->member);
     g_free(self);
-}
-
-GPtrArray *spu_input_list_members(const char *path, SpuMessages *messages)
-{
-    return g_ptr_array_new();
-}
-
-GBytes *spu_input_patch(const SpuInput *self, const SpuProgram *edited, SpuMessages *messages)
-{
-    spu_error(messages, "unpatchable", NULL, N_("only a binary can be patched; save this file as source"));
-    return NULL;
 }

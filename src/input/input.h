@@ -17,6 +17,7 @@ typedef struct {
     const char *member; /* --member, or NULL */
     const SpuMark *marks;
     guint n_marks;
+    const char *entry; /* --entry, or NULL; an archive may have to supply it */
 } SpuInputOptions;
 
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     GBytes *source;   /* the file itself, or its disassembly */
     GBytes *original; /* the file itself */
     char *path;
-    char *member; /* the one that was opened, or NULL */
+    char *member;             /* the one that was opened, or NULL */
+    struct SpuBinary *binary; /* private */
 } SpuInput;
 
 /* Where there are several members and none is chosen, fails with an error of the kind "choose-member" that lists

@@ -1,1 +1,1 @@
-core_sources += files('input.c', 'objects.c')
+core_sources += files('input.c', 'members.c', 'objects.c', 'patch.c', 'sniff.c')

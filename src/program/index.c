@@ -45,6 +45,15 @@ static void claim_words(SpuProgram *self, guint index)
     }
 }
 
+static bool is_declared_object(const SpuProgram *self, guint32 address)
+{
+    const SpuSymbol *label;
+    for (guint nth = 0; (label = spu_program_label_at(self, address, nth)); nth++)
+        if (label->flags & SPU_SYMBOL_OBJECT)
+            return true;
+    return false;
+}
+
 /* People encode by hand what their assembler lacks. Words are such instructions, and not data, if execution runs
  * into them and out again. */
 static void claim_encoded_instructions(SpuProgram *self)
@@ -53,7 +62,8 @@ static void claim_encoded_instructions(SpuProgram *self)
         const SpuWord *before = &self->words[i - 1];
         if (self->words[i].kind != SPU_WORD_DATA || before->kind != SPU_WORD_CODE ||
             before->insn.flags & (SPU_IS_STOP | SPU_IS_CALL) ||
-            (before->insn.flags & (SPU_IS_BRANCH | SPU_IS_CONDITIONAL)) == SPU_IS_BRANCH)
+            (before->insn.flags & (SPU_IS_BRANCH | SPU_IS_CONDITIONAL)) == SPU_IS_BRANCH ||
+            is_declared_object(self, 4 * i))
             continue;
         guint end = i;
         while (self->words[end].kind == SPU_WORD_DATA && !(self->words[end].insn.flags & SPU_IS_STOP))
@@ -125,10 +135,10 @@ void spu_program_index(SpuProgram *self)
     decode_sections(self);
     for (guint i = 0; i < self->n_statements; i++)
         claim_words(self, i);
-    claim_encoded_instructions(self);
     mark_unknown_operands(self);
     g_qsort_with_data(self->relocations, (gint)self->n_relocations, sizeof(SpuRelocation), compare_relocations, NULL);
     g_qsort_with_data(self->compiled_lines, (gint)self->n_compiled_lines, sizeof(SpuCompiledLine),
                       compare_compiled_lines, NULL);
     index_symbols(self);
+    claim_encoded_instructions(self);
 }

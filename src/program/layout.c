@@ -53,7 +53,9 @@ static void add_commons(GArray *placements, GHashTable *placed, const SpuObject 
         guint number = GPOINTER_TO_UINT(g_hash_table_lookup(placed, symbol->name));
         if (!number) {
             SpuPlacement placement = {
-                .section = {.name = ".bss", .flags = SPU_SECTION_WRITABLE | SPU_SECTION_ZEROS, .alignment = 1},
+                .section = {.name = ".bss",
+                            .flags = SPU_SECTION_WRITABLE | SPU_SECTION_ZEROS | SPU_SECTION_COMMON,
+                            .alignment = 1},
                 .object = object_index,
                 .index = i,
                 .is_common = true,

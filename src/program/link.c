@@ -183,6 +183,7 @@ static void provide(const SpuProgram *program, SpuSymbol *symbol)
     else
         return;
     symbol->section = SPU_SYMBOL_ABSOLUTE;
+    symbol->flags |= SPU_SYMBOL_PROVIDED;
 }
 
 static SpuSymbol *resolve(const Linker *linker, SpuSymbol *symbol)

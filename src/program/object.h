@@ -11,6 +11,7 @@ typedef enum {
     SPU_SECTION_ZEROS = 1 << 2,    /* has a size and no bytes, like .bss */
     SPU_SECTION_UNLOADED = 1 << 3, /* takes no local store, like .debug_info; the linker ignores its relocations */
     SPU_SECTION_FIXED = 1 << 4,    /* lies at its own address, whatever else is linked */
+    SPU_SECTION_COMMON = 1 << 5,   /* the linker made it for one common symbol */
 } SpuSectionFlags;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef enum {
     SPU_SYMBOL_ANONYMOUS = 1 << 4,
     /* Loaded code or data holds a number computed from its address, such as "end - start", with no relocation. */
     SPU_SYMBOL_MEASURED = 1 << 5,
+    SPU_SYMBOL_PROVIDED = 1 << 6, /* no file defines it, and the linker did */
 } SpuSymbolFlags;
 
 /* Every label is a symbol, ".L4" and each "1:" (named "1") too. */

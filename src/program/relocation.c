@@ -9,6 +9,16 @@ static const SpuOperand operand_of_type[SPU_N_RELOCATIONS] = {
     [SPU_RELOCATION_ADDR16I] = SPU_OPERAND_S16,    [SPU_RELOCATION_ADDR16X] = SPU_OPERAND_X16,
 };
 
+const char *spu_relocation_name(SpuRelocationType type)
+{
+    static const char *const names[SPU_N_RELOCATIONS] = {
+        "SPU_NONE",    "SPU_ADDR10", "SPU_ADDR16",  "SPU_ADDR16_HI", "SPU_ADDR16_LO", "SPU_ADDR18",
+        "SPU_ADDR32",  "SPU_REL16",  "SPU_ADDR7",   "SPU_REL9",      "SPU_REL9I",     "SPU_ADDR10I",
+        "SPU_ADDR16I", "SPU_REL32",  "SPU_ADDR16X", "SPU_PPU32",     "SPU_PPU64",     "SPU_ADD_PIC",
+    };
+    return names[type];
+}
+
 SpuRelocationType spu_relocation_for_operand(SpuOperand operand)
 {
     /* The two that take half an address fill these fields too. */

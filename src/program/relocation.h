@@ -24,6 +24,8 @@ typedef enum {
     SPU_N_RELOCATIONS,
 } SpuRelocationType;
 
+/* As objdump prints it, such as "SPU_REL16". */
+const char *spu_relocation_name(SpuRelocationType type);
 /* What a plain symbol in that operand needs, or NONE if it cannot hold one. */
 SpuRelocationType spu_relocation_for_operand(SpuOperand operand);
 /* Whether @type fills that operand's field. */

@@ -1,0 +1,12 @@
+#pragma once
+#include "binary/images.h"
+#include "input/input.h"
+
+typedef enum { SPU_CONTENT_REFUSED, SPU_CONTENT_SOURCE, SPU_CONTENT_LISTING, SPU_CONTENT_BINARY } SpuContent;
+
+/* Says why, if it refuses. */
+SpuContent spu_sniff(GBytes *bytes, const char *path, SpuMessages *messages);
+/* The one of @images that @member names, or the only one. */
+const SpuImage *spu_choose_image(const GPtrArray *images, const char *member, const char *path, SpuMessages *messages);
+/* @binary as source text. */
+GBytes *spu_binary_to_source(SpuBinary *binary, const SpuMark *marks, guint n_marks, SpuMessages *messages);
