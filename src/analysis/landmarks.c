@@ -77,6 +77,9 @@ static void mark_taken_addresses(const SpuProgram *program, SpuLandmark *landmar
         const SpuSymbol *symbol = &program->symbols[relocation->symbol];
         bool steers = spu_program_is_code(program, relocation->offset) &&
                       spu_program_insn(program, relocation->offset)->flags & (SPU_IS_BRANCH | SPU_IS_HINT);
+        /* "label+8" counts from a place that instructions must not cross either. */
+        if (symbol->section >= 0 && relocation->addend && !(symbol->flags & SPU_SYMBOL_ANONYMOUS))
+            mark(program, landmarks, symbol->value, 0);
         if (symbol->section < 0 || steers || !(program->sections[symbol->section].flags & SPU_SECTION_CODE))
             continue;
         mark(program, landmarks, symbol->value + (guint32)relocation->addend,

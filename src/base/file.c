@@ -109,3 +109,16 @@ bool spu_file_write(const char *path, const void *data, gsize length, SpuMessage
         g_chmod(target, mode);
     return true;
 }
+
+static char *identify(const char *path)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFileInfo) info = g_file_query_info(file, G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
+    return info ? g_strdup(g_file_info_get_attribute_string(info, G_FILE_ATTRIBUTE_ID_FILE)) : NULL;
+}
+
+bool spu_file_is_same(const char *path, const char *other_path)
+{
+    g_autofree char *id = identify(path), *other_id = identify(other_path);
+    return id && g_strcmp0(id, other_id) == 0;
+}

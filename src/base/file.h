@@ -8,3 +8,5 @@ GBytes *spu_file_read(const char *path, const SpuPosition *position, SpuMessages
 /* Replaces the file whole or not at all, keeping its mode and any symlink to it. A device or pipe is written
  * directly. Errors have the kind "unwritable". */
 bool spu_file_write(const char *path, const void *data, gsize length, SpuMessages *messages);
+/* Whether both exist and are one file, by whatever names. */
+bool spu_file_is_same(const char *path, const char *other_path);

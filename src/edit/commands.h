@@ -6,6 +6,9 @@
 /* Lays out the no-ops of each block of @selection for the fewest cycles; later code keeps its parity. Fails with the
  * kind "no-gain" if no layout is better. */
 SpuChange *spu_repad(SpuRevision *revision, const SpuSelection *selection, SpuMessages *messages);
+/* The same for the blocks from @first to @last, which @selection judges. */
+SpuChange *spu_repad_words(SpuRevision *revision, const SpuSelection *selection, guint32 first, guint32 last,
+                           SpuMessages *messages);
 /* The cycles that spu_repad() would save, found without touching text. */
 double spu_repad_gain(SpuRevision *revision, const SpuSelection *selection);
 

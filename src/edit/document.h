@@ -48,7 +48,7 @@ const SpuSelection *spu_document_get_selection(SpuDocument *self);
 /* Pixels that the user has set for a loop are remembered when it is selected again. */
 void spu_document_select(SpuDocument *self, const SpuSelection *selection);
 void spu_document_set_pixels(SpuDocument *self, double pixels);
-/* The selection's figures now, and when the file was opened or saved by another program; false if it was not there. */
+/* The selection's figures now, and when the file was opened; false if it was not there. */
 const SpuFigures *spu_document_get_figures(SpuDocument *self);
 bool spu_document_get_opening_figures(SpuDocument *self, SpuFigures *figures);
 /* The first text that assembled, under the present model. */

@@ -25,6 +25,15 @@ static const SpuSplice *nth_splice(const SpuEdit *self, guint index)
     return &g_array_index(self->splices, SpuSplice, index);
 }
 
+SpuEdit *spu_edit_copy(const SpuEdit *self)
+{
+    SpuEdit *copy = spu_edit_new();
+    g_array_append_vals(copy->splices, self->splices->data, self->splices->len);
+    for (guint i = 0; i < self->splices->len; i++)
+        g_bytes_ref(nth_splice(self, i)->text);
+    return copy;
+}
+
 void spu_edit_splice(SpuEdit *self, gsize begin, gsize end, const char *text, gssize length)
 {
     SpuSplice splice = {begin, end, g_bytes_new(text, length < 0 ? strlen(text) : (gsize)length)};

@@ -13,6 +13,7 @@ typedef struct {
 } SpuEdit;
 
 SpuEdit *spu_edit_new(void);
+SpuEdit *spu_edit_copy(const SpuEdit *self);
 void spu_edit_free(SpuEdit *self);
 
 /* Splices may come in any order, but must not overlap. Insertions at one place keep the order they were added in.

@@ -1,5 +1,7 @@
 #include "edit/lines.h"
 
+#include "edit/clipping.h"
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 gsize spu_line_start(GBytes *source, gsize offset)
@@ -74,16 +76,6 @@ bool spu_is_only_comment(GBytes *source, gsize begin, gsize end)
     return true;
 }
 
-static bool starts_line(GBytes *source, const SpuStatement *statement)
-{
-    return spu_is_only_comment(source, spu_line_start(source, statement->begin), statement->begin);
-}
-
-static bool ends_line(GBytes *source, const SpuStatement *statement)
-{
-    return spu_is_only_comment(source, statement->end, spu_line_end(source, statement->end));
-}
-
 char *spu_line_indent(GBytes *source, const SpuStatement *statement)
 {
     const char *text = g_bytes_get_data(source, NULL);
@@ -94,44 +86,22 @@ char *spu_line_indent(GBytes *source, const SpuStatement *statement)
     return is_own ? g_strndup(text + start, end - start) : g_strdup("\t");
 }
 
-static char *indent_for(GBytes *source, const SpuStatement *statement, const char *text)
+static GString *make_line(const SpuRevision *revision, const SpuStatement *beside, const char *text)
 {
-    return g_str_has_suffix(text, ":") ? g_strdup("") : spu_line_indent(source, statement);
-}
-
-static G_GNUC_PRINTF(3, 4) void insert(SpuEdit *edit, gsize offset, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    spu_edit_splice(edit, offset, offset, text, -1);
+    GString *line = spu_clipping_new(revision, beside, text, -1);
+    return g_str_has_suffix(text, ":") ? g_string_erase(line, 0, (gssize)strspn(line->str, " \t")) : line;
 }
 
 void spu_edit_insert_before(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement, const char *text)
 {
-    GBytes *source = revision->source;
-    const char *ending = spu_line_ending(source, statement->begin);
-    g_autofree char *indent = indent_for(source, statement, text), *own_indent = spu_line_indent(source, statement);
-    if (starts_line(source, statement))
-        insert(edit, spu_line_start(source, statement->begin), "%s%s%s", indent, text, ending);
-    else
-        insert(edit, statement->begin, "%s%s%s", text, ending, own_indent);
+    g_autoptr(GString) line = make_line(revision, statement, text);
+    spu_edit_paste_before(edit, revision, statement, line, false);
 }
 
 void spu_edit_insert_after(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement, const char *text)
 {
-    GBytes *source = revision->source;
-    const char *bytes = g_bytes_get_data(source, NULL), *ending = spu_line_ending(source, statement->end);
-    g_autofree char *indent = indent_for(source, statement, text);
-    gsize end = spu_line_end(source, statement->end);
-    if (!ends_line(source, statement))
-        insert(edit, statement->end, "%s%s%s%s", ending, indent, text,
-               statement->kind == SPU_STATEMENT_LABEL ? ending : "");
-    else if (bytes[end - 1] == '\n')
-        insert(edit, end, "%s%s%s", indent, text, ending);
-    else
-        insert(edit, end, "%s%s%s", ending, indent, text);
+    g_autoptr(GString) line = make_line(revision, statement, text);
+    spu_edit_paste_after(edit, revision, statement, line);
 }
 
 void spu_edit_remove(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement)

@@ -11,6 +11,7 @@
 #define SPU_MAX_READS 3
 #define SPU_ADDRESS_MASK (SPU_LOCAL_STORE_SIZE - 4) /* wraps the address of an instruction */
 #define SPU_NO_ADDRESS G_MAXUINT32
+#define SPU_HINT_REACH_BYTES 1024 /* a hint names a branch up to this far back, or a word less ahead */
 #define SPU_WORD_NOP 0x40200000u
 #define SPU_WORD_LNOP 0x00200000u
 #define SPU_WORD_HBRP 0x35900000u

@@ -1,0 +1,130 @@
+#include "edit/clipping.h"
+
+#include "edit/lines.h"
+#include "edit/span.h"
+
+static bool has(const char *text, gsize begin, gsize end, const char *part)
+{
+    return g_strstr_len(text + begin, (gssize)(end - begin), part) != NULL;
+}
+
+/* No comment of @statement lies before this. */
+static gsize end_of_previous(const SpuRevision *revision, const SpuStatement *statement)
+{
+    const SpuStatement *statements = revision->program->statements;
+    gint32 previous = spu_statement_sibling(revision->program, (gint32)(statement - statements), -1);
+    return previous == SPU_NONE ? 0 : statements[previous].end;
+}
+
+static gsize start_of_comments(const SpuRevision *revision, const SpuStatement *statement)
+{
+    GBytes *source = revision->source;
+    const char *text = g_bytes_get_data(source, NULL);
+    gsize floor = MAX(end_of_previous(revision, statement), spu_line_start(source, 0));
+    gsize start = spu_line_start(source, statement->begin);
+    while (start > floor) {
+        gsize above = spu_line_start(source, start - 1);
+        while (above > floor && has(text, above, start, "*/") && !has(text, above, start, "/*"))
+            above = spu_line_start(source, above - 1);
+        if (above < floor || spu_is_blank(source, above, start) || !spu_is_only_comment(source, above, start))
+            break;
+        start = above;
+    }
+    return start;
+}
+
+static bool starts_line(GBytes *source, const SpuStatement *statement)
+{
+    return spu_is_only_comment(source, spu_line_start(source, statement->begin), statement->begin);
+}
+
+static bool ends_line(GBytes *source, const SpuStatement *statement)
+{
+    return spu_is_only_comment(source, statement->end, spu_line_end(source, statement->end));
+}
+
+static gsize end_of_line_text(GBytes *source, gsize offset)
+{
+    const char *text = g_bytes_get_data(source, NULL);
+    gsize end = spu_line_end(source, offset);
+    while (end > offset && (text[end - 1] == '\n' || text[end - 1] == '\r'))
+        end--;
+    return end;
+}
+
+GString *spu_clipping_new(const SpuRevision *revision, const SpuStatement *model, const char *text, gssize length)
+{
+    g_autofree char *indent = spu_line_indent(revision->source, model);
+    GString *lines = g_string_new(indent);
+    g_string_append_len(lines, text, length);
+    return g_string_append(lines, spu_line_ending(revision->source, model->begin));
+}
+
+static GString *cut_lines(SpuEdit *edit, GBytes *source, gsize begin, gsize end)
+{
+    const char *text = g_bytes_get_data(source, NULL);
+    GString *lines = g_string_new_len(text + begin, (gssize)(end - begin));
+    if (text[end - 1] != '\n')
+        g_string_append(lines, spu_line_ending(source, end));
+    spu_edit_splice(edit, begin, end, "", 0);
+    return lines;
+}
+
+GString *spu_edit_cut(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *first, const SpuStatement *last,
+                      bool with_comments, gsize *statement_offset)
+{
+    GBytes *source = revision->source;
+    const char *text = g_bytes_get_data(source, NULL);
+    if (starts_line(source, first) && ends_line(source, last)) {
+        gsize begin = with_comments ? start_of_comments(revision, first) : spu_line_start(source, first->begin);
+        if (statement_offset)
+            *statement_offset = first->begin - begin;
+        return cut_lines(edit, source, begin, spu_line_end(source, last->end));
+    }
+
+    gsize begin = first->begin, end = ends_line(source, last) ? end_of_line_text(source, last->end) : last->end;
+    GString *lines = spu_clipping_new(revision, first, text + begin, (gssize)(end - begin));
+    if (statement_offset)
+        *statement_offset = strspn(lines->str, " \t");
+    if (ends_line(source, last)) {
+        gsize blanks = begin;
+        while (blanks > 0 && (text[blanks - 1] == ' ' || text[blanks - 1] == '\t'))
+            blanks--;
+        begin = blanks > 0 && text[blanks - 1] == ':' ? blanks : begin;
+    } else {
+        while (text[end] == ' ' || text[end] == '\t' || text[end] == ';')
+            end++;
+    }
+    spu_edit_splice(edit, begin, end, "", 0);
+    return lines;
+}
+
+void spu_edit_paste_before(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement,
+                           const GString *lines, bool above_comments)
+{
+    GBytes *source = revision->source;
+    if (starts_line(source, statement)) {
+        gsize at = above_comments ? start_of_comments(revision, statement) : spu_line_start(source, statement->begin);
+        spu_edit_splice(edit, at, at, lines->str, (gssize)lines->len);
+        return;
+    }
+    g_autofree char *indent = spu_line_indent(source, statement);
+    gsize skipped = strspn(lines->str, " \t");
+    spu_edit_splice(edit, statement->begin, statement->begin, lines->str + skipped, (gssize)(lines->len - skipped));
+    spu_edit_splice(edit, statement->begin, statement->begin, indent, -1);
+}
+
+void spu_edit_paste_after(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement,
+                          const GString *lines)
+{
+    GBytes *source = revision->source;
+    const char *text = g_bytes_get_data(source, NULL), *ending = spu_line_ending(source, statement->end);
+    gsize at = ends_line(source, statement) ? spu_line_end(source, statement->end) : statement->end;
+    gsize length = lines->len;
+    if (text[at - 1] != '\n')
+        spu_edit_splice(edit, at, at, ending, -1);
+    /* A file without a final newline stays so. */
+    while (text[at - 1] != '\n' && at == g_bytes_get_size(source) && strchr("\r\n", lines->str[length - 1]))
+        length--;
+    spu_edit_splice(edit, at, at, lines->str, (gssize)length);
+}

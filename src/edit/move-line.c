@@ -1,0 +1,61 @@
+/* A move that is named by line numbers. */
+#include "edit/commands.h"
+#include "edit/move-private.h"
+
+static bool makes_code(const SpuProgram *program, gint32 index, guint line)
+{
+    const SpuStatement *statement = &program->statements[index];
+    SpuSpan span;
+    return statement->file == 0 && statement->line == line && statement->kind != SPU_STATEMENT_ALIGN &&
+           spu_span_of_statements(program, index, index, &span);
+}
+
+/* The statements of @line, in the expansion of it that is nearest to statement @near. */
+static bool find_line(const SpuProgram *program, guint line, gint32 near, SpuSpan *span, SpuMessages *messages)
+{
+    gint32 first = SPU_NONE;
+    for (gint32 i = 0; i < (gint32)program->n_statements; i++) {
+        bool is_nearer = first == SPU_NONE || (program->statements[i].begin == program->statements[first].begin &&
+                                               program->statements[i].parent == program->statements[near].parent &&
+                                               program->statements[first].parent != program->statements[near].parent);
+        if (is_nearer && makes_code(program, i, line))
+            first = i;
+    }
+    if (first == SPU_NONE)
+        return spu_error(messages, "no-instruction", &(SpuPosition){.file = program->files->pdata[0], .line = line},
+                         N_("line %u holds no instruction; choose a line that does"), line);
+    gint32 last = first;
+    for (gint32 i = first; i != SPU_NONE && program->statements[i].line == line;
+         i = spu_statement_sibling(program, i, 1))
+        if (makes_code(program, i, line))
+            last = i;
+    return spu_span_of_statements(program, first, last, span) || spu_span_of_statements(program, first, first, span);
+}
+
+/* The loop that the span is in, else its block. */
+static SpuSelection choose_judge(const SpuAnalysis *analysis, const SpuSpan *span)
+{
+    const SpuLoop *loop = spu_flow_loop_at(analysis->flow, span->first);
+    const SpuBlock *block = spu_flow_block_at(analysis->flow, span->first);
+    if (loop)
+        return spu_selection_of_loop(analysis, loop);
+    return (SpuSelection){.kind = SPU_SELECTION_LINES, .first = block->first, .last = block->last, .pixels = 1};
+}
+
+SpuChange *spu_move_line(SpuRevision *revision, guint line, guint before_line, SpuMoveFlags flags,
+                         SpuMessages *messages)
+{
+    SpuSpan span = {0}, before = {0};
+    if (!find_line(revision->program, line, 0, &span, messages) ||
+        !find_line(revision->program, before_line, span.begin, &before, messages))
+        return NULL;
+    SpuSelection selection = choose_judge(revision->analysis, &span);
+    if (line == before_line || (before.begin == span.end && before_line == line + 1)) {
+        const SpuBlock *block = spu_flow_block_at(revision->analysis->flow, span.first);
+        SpuChange *padded =
+            flags & SPU_MOVE_KEEP_PAIRS ? spu_repad_words(revision, &selection, block->first, block->last, NULL) : NULL;
+        return padded ? padded : spu_change_new(revision, spu_edit_new(), messages);
+    }
+    g_autoptr(SpuDrag) drag = spu_drag_new_of_span(revision, &selection, &span, flags);
+    return spu_drag_drop(drag, (SpuPlace){SPU_PLACE_BEFORE, before.first}, messages);
+}

@@ -1,0 +1,46 @@
+/* How far a span can go in each direction before it would change what the program computes. */
+#pragma once
+#include "edit/move.h"
+#include "edit/span.h"
+
+/* Places in order: before an instruction, then after it. */
+static inline guint32 spu_place_rank(SpuPlace place)
+{
+    return 2 * place.address + (place.kind == SPU_PLACE_AFTER);
+}
+
+/* A displacement that changes because a load or store and its pointer's ai pass each other. */
+typedef struct {
+    guint32 rank; /* of the nearest place that needs it */
+    guint32 access;
+    gint32 added;
+} SpuRewrite;
+
+typedef enum {
+    SPU_WAY_UP,
+    SPU_WAY_DOWN,
+    SPU_WAY_AROUND, /* off the loop's top, and up from its branch in the previous iteration */
+    SPU_N_WAYS,
+} SpuWay;
+
+typedef struct {
+    SpuWay way;
+    guint32 limit;       /* the rank of the farthest place */
+    SpuMessages *reason; /* why it is no farther */
+    GArray *rewrites;    /* SpuRewrite */
+    /* From this rank on, text is passed that may change what the span's text means, or that the span may change. Only
+     * assembling can tell. */
+    guint32 doubt;
+    gint32 doubted; /* that statement, or SPU_NONE */
+} SpuReach;
+
+/* @loop is the selected one, or NULL. */
+void spu_reach_find(const SpuAnalysis *analysis, const SpuSpan *span, const SpuLoop *loop, SpuMoveFlags flags,
+                    SpuReach reaches[SPU_N_WAYS]);
+void spu_reach_clear(SpuReach *self);
+
+/* Whether @rank is @mark or farther this way. */
+static inline bool spu_reach_passes(const SpuReach *self, guint32 rank, guint32 mark)
+{
+    return self->way == SPU_WAY_DOWN ? rank >= mark : rank <= mark;
+}

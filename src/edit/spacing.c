@@ -1,0 +1,210 @@
+#include "edit/spacing.h"
+
+#include "analysis/hang.h"
+
+#define QUADWORD 16u
+#define QUADWORD_POWER 4
+
+typedef struct {
+    const SpuAnalysis *analysis;
+    const SpuProgram *program;
+    guint32 first, last;
+    GArray *spacings;
+} Finder;
+
+static const SpuSpacingEnd origin = {SPU_NO_ADDRESS, false};
+
+static SpuSpacingEnd word(guint32 address)
+{
+    return (SpuSpacingEnd){address, false};
+}
+
+static SpuSpacingEnd place(guint32 address)
+{
+    return (SpuSpacingEnd){address, true};
+}
+
+static void add(Finder *self, SpuSpacing spacing)
+{
+    guint32 from = spacing.from.address == SPU_NO_ADDRESS ? 0 : spacing.from.address;
+    if (MIN(from, spacing.to.address) <= self->last && MAX(from, spacing.to.address) >= self->first)
+        g_array_append_val(self->spacings, spacing);
+}
+
+static void add_exact(Finder *self, SpuSpacingKind kind, SpuSpacingEnd from, SpuSpacingEnd to, guint32 owner)
+{
+    gint32 distance = (gint32)(to.address - (from.address == SPU_NO_ADDRESS ? 0 : from.address));
+    add(self, (SpuSpacing){kind, from, to, distance, distance, owner});
+}
+
+static void add_guard(Finder *self, guint32 target, guint32 guard, gint32 within)
+{
+    if (guard != SPU_NO_ADDRESS)
+        add(self, (SpuSpacing){SPU_SPACING_GUARD, place(target), word(guard), 0, 4 * within, guard});
+}
+
+static void add_guards(Finder *self, guint32 hint, guint32 target)
+{
+    SpuHintedRun run = spu_hinted_run(self->program, target);
+    if (!run.can_hang) {
+        add(self, (SpuSpacing){SPU_SPACING_UNGUARDED, place(target), word(run.last), 0, 4 * (SPU_HANG_RUN - 2), hint});
+        return;
+    }
+    add_guard(self, target, run.first_guard, SPU_FIRST_GUARD_WITHIN);
+    add_guard(self, target, run.second_guard, SPU_SECOND_GUARD_WITHIN);
+}
+
+static void add_hints(Finder *self)
+{
+    for (guint32 at = 0; at < 4 * self->program->n_words; at += 4) {
+        if (!(spu_program_insn(self->program, at)->flags & SPU_IS_HINT) || !spu_program_is_code(self->program, at))
+            continue;
+        guint32 branch = spu_program_hinted_branch(self->program, at), target = spu_program_target(self->program, at);
+        if (spu_program_is_code(self->program, branch) &&
+            spu_program_insn(self->program, branch)->flags & SPU_IS_BRANCH)
+            add(self, (SpuSpacing){SPU_SPACING_HINT, word(at), word(branch), -SPU_HINT_REACH_BYTES,
+                                   SPU_HINT_REACH_BYTES - 4, at});
+        if (spu_program_is_code(self->program, target) && target <= self->last &&
+            target + 4 * SPU_HANG_RUN > self->first)
+            add_guards(self, at, target);
+    }
+}
+
+static void add_reference(Finder *self, const SpuRelocation *relocation)
+{
+    const SpuProgram *program = self->program;
+    const SpuSymbol *symbol = &program->symbols[relocation->symbol];
+    if (symbol->section < 0 || !(program->sections[symbol->section].flags & SPU_SECTION_CODE))
+        return;
+    guint32 target = symbol->value + (guint32)relocation->addend, owner = relocation->offset & ~3u;
+    if (relocation->addend && target < SPU_LOCAL_STORE_SIZE) {
+        bool is_dot = symbol->flags & SPU_SYMBOL_ANONYMOUS && symbol->value == owner;
+        add_exact(self, SPU_SPACING_COUNTED, (SpuSpacingEnd){symbol->value, !is_dot},
+                  (SpuSpacingEnd){target, !spu_relocation_names_hinted_branch(relocation->type)}, owner);
+    }
+    if (!spu_program_is_code(program, owner) ||
+        !(spu_program_insn(program, owner)->flags & (SPU_IS_LOAD | SPU_IS_STORE)))
+        return;
+    /* Code that only shares a quadword with the data that is meant is of no interest to the load. */
+    if (spu_program_word(program, target)->kind != SPU_WORD_CODE)
+        return;
+    for (guint32 at = target & ~(QUADWORD - 1); at < (target | (QUADWORD - 1)); at += 4)
+        if (spu_program_word(program, at)->kind == SPU_WORD_CODE)
+            add_exact(self, SPU_SPACING_ACCESSED, origin, word(at), owner);
+}
+
+static void add_measured_labels(Finder *self)
+{
+    const SpuSymbol *previous = NULL;
+    for (guint i = 0; i < self->program->n_symbols; i++) {
+        const SpuSymbol *symbol = &self->program->symbols[i];
+        if (!(symbol->flags & SPU_SYMBOL_MEASURED) || symbol->section < 0 ||
+            !(self->program->sections[symbol->section].flags & SPU_SECTION_CODE))
+            continue;
+        if (previous)
+            add_exact(self, SPU_SPACING_MEASURED, place(previous->value), place(symbol->value),
+                      MIN(previous->value, symbol->value));
+        previous = symbol;
+    }
+}
+
+static void add_fixed_blocks(Finder *self)
+{
+    const SpuFlow *flow = self->analysis->flow;
+    for (const SpuBlock *block = flow->blocks; block < flow->blocks + flow->n_blocks; block++) {
+        if (block->last < self->first || block->first > self->last)
+            continue;
+        add_exact(self, SPU_SPACING_FIXED, origin, place(block->first), block->first);
+        add_exact(self, SPU_SPACING_FIXED, origin, place(block->last + 4), block->last);
+    }
+}
+
+static void add_unaligned_data(Finder *self)
+{
+    gint32 section = SPU_NONE;
+    bool follows_code = false;
+    for (guint i = 0; i < self->program->n_statements; i++) {
+        const SpuStatement *statement = &self->program->statements[i];
+        if (statement->kind == SPU_STATEMENT_INSTRUCTION) {
+            section = statement->section;
+            follows_code |= statement->offset >= self->first && statement->offset <= self->last;
+        } else if (statement->section != section) {
+            continue;
+        } else if (statement->kind == SPU_STATEMENT_ALIGN && statement->alignment_power >= QUADWORD_POWER) {
+            follows_code = false;
+        } else if (statement->kind == SPU_STATEMENT_DATA && follows_code &&
+                   spu_program_word(self->program, statement->offset)->kind == SPU_WORD_DATA) {
+            add_exact(self, SPU_SPACING_DATA, origin, word(statement->offset & ~3u), statement->offset & ~3u);
+            follows_code = false;
+        }
+    }
+}
+
+GArray *spu_spacings_find(const SpuAnalysis *analysis, guint32 first, guint32 last)
+{
+    Finder self = {analysis, analysis->program, first, last, g_array_new(FALSE, FALSE, sizeof(SpuSpacing))};
+    if (self.program->fixed_addresses)
+        add_fixed_blocks(&self);
+    add_hints(&self);
+    for (guint i = 0; i < self.program->n_relocations; i++)
+        add_reference(&self, &self.program->relocations[i]);
+    add_measured_labels(&self);
+    add_unaligned_data(&self);
+    return self.spacings;
+}
+
+bool spu_spacing_holds(const SpuSpacing *self, SpuSpacingMap map, gconstpointer data)
+{
+    guint32 from_lowest = 0, from_highest = 0, to_lowest, to_highest;
+    if (self->from.address != SPU_NO_ADDRESS && !map(data, self->from, &from_lowest, &from_highest))
+        return true;
+    if (!map(data, self->to, &to_lowest, &to_highest))
+        return self->kind != SPU_SPACING_ACCESSED;
+    if (self->kind == SPU_SPACING_DATA)
+        return (to_lowest - (guint32)self->least) % QUADWORD == 0;
+    return (gint32)(to_lowest - from_highest) <= self->most && (gint32)(to_highest - from_lowest) >= self->least;
+}
+
+static SpuPhrase *describe(const SpuSpacing *self, const SpuProgram *program)
+{
+    guint line = spu_program_line(program, self->owner), far_line = spu_program_line(program, self->to.address);
+    switch (self->kind) {
+    case SPU_SPACING_HINT:
+        return spu_phrase_new(N_("the hint on line %u would be out of reach of its branch on line %u; keep them "
+                                 "within 255 instructions"),
+                              line, far_line);
+    case SPU_SPACING_GUARD:
+        return spu_phrase_new(N_("the hbrp on line %u keeps the SPU from hanging in this long hinted run; keep it "
+                                 "within %d instructions of line %u"),
+                              line, self->most / 4, spu_program_line(program, self->from.address));
+    case SPU_SPACING_UNGUARDED:
+        return spu_phrase_new(N_("the run that line %u hints would grow long enough to hang the SPU; add two hbrp "
+                                 "first"),
+                              line);
+    case SPU_SPACING_COUNTED:
+        return spu_phrase_new(N_("line %u counts %d bytes to its target, and that distance would change; name the "
+                                 "target with a label instead"),
+                              line, self->least);
+    case SPU_SPACING_MEASURED:
+        return spu_phrase_new(N_("the program measures the code from line %u on, and its size would change; reorder "
+                                 "it without adding or removing instructions"),
+                              line);
+    case SPU_SPACING_FIXED:
+        return spu_phrase_new(N_("this code has no relocations, so an address cannot be told from a number and the "
+                                 "block of line %u must keep its place and size; reorder inside it, using the no-ops "
+                                 "that it has"),
+                              line);
+    case SPU_SPACING_ACCESSED:
+        return spu_phrase_new(N_("line %u uses the instruction on line %u as data; leave that where it is"), line,
+                              far_line);
+    default:
+        return spu_phrase_new(N_("the data on line %u would shift within its quadword; put .align 4 before it"), line);
+    }
+}
+
+bool spu_spacing_refuse(const SpuSpacing *self, const SpuProgram *program, const char *kind, SpuMessages *messages)
+{
+    SpuPosition position = spu_program_position(program, self->owner);
+    spu_messages_add(messages, SPU_SEVERITY_ERROR, kind, &position, describe(self, program));
+    return false;
+}
