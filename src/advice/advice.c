@@ -15,6 +15,7 @@ static const struct {
     [SPU_ADVICE_DOUBLE_PRECISION] = {"double-precision", N_("Double precision")},
     [SPU_ADVICE_MISALIGNED_OFFSET] = {"misaligned-offset", N_("Misaligned offset")},
     [SPU_ADVICE_LITTLE_OVERLAP] = {"little-overlap", N_("Iterations barely overlap")},
+    [SPU_ADVICE_STACK_TRAFFIC] = {"stack-traffic", N_("Variables on the stack")},
 };
 
 const char *spu_advice_kind_key(SpuAdviceKind kind)
@@ -74,12 +75,27 @@ bool spu_review_owns(const SpuReview *self, guint32 address)
     return self->loop->is_one_block || spu_flow_loop_at(self->revision->analysis->flow, address) == self->loop;
 }
 
-const SpuEvent *spu_review_producer(const SpuReview *self, const SpuEvent *event, guint reg)
+static void find_producers(SpuReview *self)
+{
+    gint32 writers[SPU_N_REGISTERS + 1];
+    memset(writers, -1, sizeof writers);
+    self->producers = g_new(gint32, self->timeline->n_events * SPU_MAX_READS);
+    for (guint i = 0; i < self->timeline->n_events; i++) {
+        const SpuInsn *insn = &self->timeline->events[i].step.insn;
+        for (guint slot = 0; slot < SPU_MAX_READS; slot++)
+            self->producers[i * SPU_MAX_READS + slot] = writers[insn->reads[slot]];
+        writers[insn->write] = (gint32)i;
+    }
+}
+
+const SpuEvent *spu_review_producer(SpuReview *self, const SpuEvent *event, guint reg)
 {
     guint index = (guint)(event - self->timeline->events), slot = 0;
     while (event->step.insn.reads[slot] != reg)
         slot++;
-    gint32 producer = spu_timeline_producer(self->timeline, index, slot);
+    if (!self->producers)
+        find_producers(self);
+    gint32 producer = self->producers[index * SPU_MAX_READS + slot];
     return producer < 0 ? NULL : &self->timeline->events[producer];
 }
 
@@ -102,16 +118,25 @@ static void review_loop(GPtrArray *list, SpuRevision *revision, const SpuLoop *l
 
     spu_check_hints(&review);
     spu_check_selects(&review);
+    spu_check_stack(&review);
     spu_check_scalars(&review);
     spu_check_stalls(&review);
     spu_check_balance(&review);
     spu_check_pairs(&review);
     spu_check_overlap(&review);
+    g_free(review.producers);
+}
+
+static bool is_hot(const SpuAdvice *advice)
+{
+    return advice->cycles > 0 && advice->loop->is_innermost;
 }
 
 static int compare_stakes(gconstpointer a, gconstpointer b)
 {
     const SpuAdvice *left = *(SpuAdvice *const *)a, *right = *(SpuAdvice *const *)b;
+    if (is_hot(left) != is_hot(right))
+        return is_hot(right) - is_hot(left);
     return (left->cycles < right->cycles) - (left->cycles > right->cycles);
 }
 

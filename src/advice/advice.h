@@ -16,6 +16,7 @@ typedef enum {
     SPU_ADVICE_DOUBLE_PRECISION,
     SPU_ADVICE_MISALIGNED_OFFSET,
     SPU_ADVICE_LITTLE_OVERLAP,
+    SPU_ADVICE_STACK_TRAFFIC,
     SPU_N_ADVICE_KINDS,
 } SpuAdviceKind;
 
@@ -36,8 +37,9 @@ const char *spu_advice_kind_key(SpuAdviceKind kind);
 /* Translated, for a heading: "Branch without a hint". */
 const char *spu_advice_kind_title(SpuAdviceKind kind);
 
-/* The advice (SpuAdvice *, owned by the array), most cycles first. A loop gets only its own; any other selection gets
- * that of the loops and instructions within it, and NULL means the whole file. It never assembles. */
+/* The advice (SpuAdvice *, owned by the array), most cycles first; that of innermost loops, which run most often, comes
+ * before the rest. A loop gets only its own; any other selection gets that of the loops and instructions within it,
+ * and NULL means the whole file. It never assembles. */
 GPtrArray *spu_advice_list(SpuRevision *revision, const SpuSelection *selection);
 /* The reason, then the remedy. The caller frees it. */
 SpuPhrase *spu_advice_message(const SpuAdvice *self);

@@ -2,6 +2,7 @@
 #include "advice/review-private.h"
 
 #define MISS_CYCLES 18
+#define HINT_REACH 255 /* instructions */
 #define MAX_SELECTED 6 /* instructions on both sides of a branch; more would cost about what the misses do */
 
 static double miss_after(const SpuEvent *branch)
@@ -14,15 +15,17 @@ static bool drops_hints(const SpuInsn *insn)
     return insn->op == SPU_OP_SYNC || insn->op == SPU_OP_SYNCC;
 }
 
-/* The last hint or sync within the iteration before @branch, or NULL. With @naming, only a hint for that branch. */
-static const SpuEvent *last_hint(const SpuReview *review, const SpuEvent *branch, bool naming)
+static bool names(const SpuEvent *event, const SpuEvent *branch)
 {
-    for (const SpuEvent *event = branch - 1; event > branch - review->n_events; event--) {
-        bool is_hint = event->step.insn.flags & SPU_IS_HINT;
-        if (naming ? is_hint && event->step.hint_branch == branch->step.address
-                   : is_hint || drops_hints(&event->step.insn))
+    return event->step.hint_branch == branch->step.address;
+}
+
+/* The last sync, or hint for another branch, in the iteration that @branch ends; or NULL. */
+static const SpuEvent *last_rival(const SpuReview *review, const SpuEvent *branch)
+{
+    for (const SpuEvent *event = branch - 1; event >= review->events; event--)
+        if (drops_hints(&event->step.insn) || (event->step.insn.flags & SPU_IS_HINT && !names(event, branch)))
             return event;
-    }
     return NULL;
 }
 
@@ -34,10 +37,18 @@ static bool has_loaded(const SpuEvent *hint, const SpuEvent *branch)
 /* The hint that comes too near @branch to save it from its miss, or NULL. */
 static const SpuEvent *missed_hint(const SpuReview *review, const SpuEvent *branch)
 {
-    const SpuEvent *hint = miss_after(branch) > 0 ? last_hint(review, branch, true) : NULL;
-    if (!hint || has_loaded(hint, branch))
+    if (miss_after(branch) == 0)
         return NULL;
-    return hint->step.hint_target == SPU_NO_ADDRESS || hint->step.hint_target == branch[1].step.address ? hint : NULL;
+    for (const SpuEvent *hint = branch - 1; hint > branch - review->n_events && !has_loaded(hint, branch); hint--)
+        if (names(hint, branch) &&
+            (hint->step.hint_target == SPU_NO_ADDRESS || hint->step.hint_target == branch[1].step.address))
+            return hint;
+    return NULL;
+}
+
+static bool can_be_hinted_from_before(const SpuReview *review, const SpuEvent *branch)
+{
+    return branch->step.address - review->loop->first < 4 * HINT_REACH && !last_rival(review, branch);
 }
 
 static void add_late_hint(SpuReview *review, const SpuEvent *hint, double cycles)
@@ -49,7 +60,8 @@ static void add_late_hint(SpuReview *review, const SpuEvent *hint, double cycles
                                        "loop's %g cycles."),
                                     advice->line, spu_program_line(review->program, hint->step.hint_branch), cycles,
                                     spu_round_cycles(review->figures.steady.cycles));
-    if (hint->step.hint_branch == review->loop->last)
+    const SpuEvent *closing = &review->events[review->n_events - 1];
+    if (names(hint, closing) && can_be_hinted_from_before(review, closing))
         advice->remedy = spu_phrase_new(N_("Move it ahead of the loop, where one hint serves every iteration, or at "
                                            "least 15 cycles ahead of the branch."));
     else
@@ -72,27 +84,54 @@ static void check_late_hints(SpuReview *review)
     }
 }
 
+/* The last instruction of the loop's own that needs @rival: the branch that it names, or the call that it is in. */
+static const SpuEvent *end_of_claim(const SpuReview *review, const SpuEvent *rival, const SpuEvent *branch)
+{
+    const SpuFlow *flow = review->revision->analysis->flow;
+    const SpuEvent *end = rival;
+    for (const SpuEvent *event = rival; event < branch; event++)
+        if (names(rival, event))
+            end = event;
+    while (!spu_flow_loop_has_block(flow, review->loop, spu_flow_block_at(flow, end->step.origin)))
+        end--;
+    return end;
+}
+
+static SpuPhrase *cure_unhinted(const SpuReview *review, const SpuEvent *branch)
+{
+    const SpuEvent *rival = last_rival(review, branch);
+    if (rival) {
+        const SpuEvent *end = end_of_claim(review, rival, branch);
+        guint line = spu_program_line(review->program, end->step.origin);
+        if (branch->step.address - end->step.address <= 4 * SPU_HINT_DISTANCE)
+            return spu_phrase_new(N_("No hint outlasts the %s on line %u, and a new one needs 8 instructions before "
+                                     "its branch: move work there, or go round this loop less often."),
+                                  spu_mnemonic(&end->step.insn), line);
+        return spu_phrase_new(N_("Put an hbrr just after the %s on line %u, which no earlier hint outlasts."),
+                              spu_mnemonic(&end->step.insn), line);
+    }
+    if (!can_be_hinted_from_before(review, branch))
+        return spu_phrase_new(N_("Put an hbrr in the loop, at least 15 cycles and at most 255 instructions ahead of "
+                                 "the branch."));
+    if (review->path->call_left_out != SPU_NO_ADDRESS)
+        return spu_phrase_new(N_("Put an hbrr ahead of the loop, or after the call on line %u if its callee has "
+                                 "hints of its own."),
+                              spu_program_line(review->program, review->path->call_left_out));
+    return spu_phrase_new(N_("Put an hbrr ahead of the loop; one serves every iteration."));
+}
+
 static void check_closing_branch(SpuReview *review)
 {
     const SpuEvent *branch = &review->events[review->n_events - 1];
-    bool is_named = review->path->hint_branch == branch->step.address || last_hint(review, branch, true);
     double cycles = miss_after(branch);
-    if (is_named && (cycles == 0 || missed_hint(review, branch)))
+    if (cycles == 0 || missed_hint(review, branch))
         return;
 
-    const SpuEvent *rival = last_hint(review, branch, false);
     SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_UNHINTED_BRANCH, branch->step.origin, cycles);
     advice->reason = spu_phrase_new(N_("No hint is in force for the loop's closing branch on line %u, which costs %g "
                                        "of its %g cycles."),
                                     advice->line, cycles, spu_round_cycles(review->figures.steady.cycles));
-    if (rival && rival->step.hint_branch != branch->step.address)
-        advice->remedy =
-            spu_phrase_new(N_("Hint it with an hbrr after the %s on line %u, which cancels any earlier "
-                              "hint."),
-                           spu_mnemonic(&rival->step.insn), spu_program_line(review->program, rival->step.origin));
-    else
-        advice->remedy = spu_phrase_new(N_("Hint it with an hbrr, ahead of the loop if the branch is within 255 "
-                                           "instructions from there."));
+    advice->remedy = cure_unhinted(review, branch);
     review->explained += cycles;
 }
 

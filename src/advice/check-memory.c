@@ -1,4 +1,4 @@
-/* Advice about loads and stores of less than a quadword. */
+/* Advice about loads and stores. */
 #include "advice/review-private.h"
 
 #include "analysis/dependence.h"
@@ -7,6 +7,8 @@
 /* What fishing an element out, or putting it back, adds to a plain load or store. */
 #define EXTRACT_CYCLES 4
 #define INSERT_CYCLES 10
+#define LEAST_STACK_LOADS 3
+#define STACK_SHARE 4 /* from a quarter of a loop's instructions, the stack is what it spends its time on */
 
 static bool makes_insert_pattern(const SpuInsn *insn)
 {
@@ -20,7 +22,7 @@ static bool is_rotate(const SpuInsn *insn)
     return insn->op == SPU_OP_ROTQBY || (insn->op == SPU_OP_ROTQBYI && insn->immediate % QUADWORD != 0);
 }
 
-static const SpuEvent *load_behind(const SpuReview *review, const SpuEvent *event, guint reg)
+static const SpuEvent *load_behind(SpuReview *review, const SpuEvent *event, guint reg)
 {
     const SpuEvent *producer = spu_review_producer(review, event, reg);
     return producer && producer->step.insn.flags & SPU_IS_LOAD ? producer : NULL;
@@ -39,14 +41,14 @@ static bool is_used_whole(const SpuReview *review, const SpuEvent *load)
 }
 
 /* The load that @event takes one element from, or NULL. */
-static const SpuEvent *scalar_load(const SpuReview *review, const SpuEvent *event)
+static const SpuEvent *scalar_load(SpuReview *review, const SpuEvent *event)
 {
     const SpuEvent *load = is_rotate(&event->step.insn) ? load_behind(review, event, event->step.insn.ra) : NULL;
     return load && (event->step.insn.op == SPU_OP_ROTQBY || !is_used_whole(review, load)) ? load : NULL;
 }
 
 /* @event, if it stores a quadword into which one element has been inserted. */
-static const SpuEvent *scalar_store(const SpuReview *review, const SpuEvent *event)
+static const SpuEvent *scalar_store(SpuReview *review, const SpuEvent *event)
 {
     if (!(event->step.insn.flags & SPU_IS_STORE))
         return NULL;
@@ -73,23 +75,25 @@ static guint stride_of(const SpuDependences *dependences, const SpuInsn *access)
     return (guint)ABS((gint64)base + index);
 }
 
-/* How many iterations walk through one quadword, if one of the accesses walks through an array; else 0. */
+/* How many iterations walk through one quadword, if every access walks through an array; else 0. */
 static guint iterations_per_quadword(const SpuReview *review, const GArray *accesses)
 {
     if (!review->loop->is_one_block)
         return 0;
     g_autoptr(SpuDependences) dependences =
         spu_dependences_new(review->revision->analysis, review->loop->first, review->loop->last, false);
+    guint widest = 1;
     for (guint i = 0; i < accesses->len; i++) {
         guint stride = stride_of(dependences, spu_program_insn(review->program, g_array_index(accesses, guint32, i)));
-        if (stride > 0 && stride < QUADWORD && QUADWORD % stride == 0)
-            return QUADWORD / stride;
+        if (stride == 0 || stride >= QUADWORD || QUADWORD % stride != 0)
+            return 0;
+        widest = MAX(widest, stride);
     }
-    return 0;
+    return QUADWORD / widest;
 }
 
 static SpuAdvice *check_accesses(SpuReview *review, SpuAdviceKind kind, double cycles_each,
-                                 const SpuEvent *(*find)(const SpuReview *, const SpuEvent *))
+                                 const SpuEvent *(*find)(SpuReview *, const SpuEvent *))
 {
     g_autoptr(GArray) accesses = spu_addresses_new();
     for (const SpuEvent *event = review->events; event < review->events + review->n_events; event++) {
@@ -106,9 +110,8 @@ static SpuAdvice *check_accesses(SpuReview *review, SpuAdviceKind kind, double c
     SpuAdvice *advice = spu_review_add_all(review, kind, accesses,
                                            together ? cost - cost / together : MIN(cycles_each * accesses->len, cost));
     if (together)
-        advice->remedy =
-            spu_phrase_new_plural(together, "Use SIMD: work on the whole quadword, %u element at a time.",
-                                  "Use SIMD: work on the whole quadword, %u elements at a time.", together);
+        advice->remedy = spu_phrase_new_plural(together, "Use SIMD: one quadword holds the elements of %u iteration.",
+                                  "Use SIMD: one quadword holds the elements of %u iterations.", together);
     else
         advice->remedy = spu_phrase_new(N_("Work on whole quadwords with SIMD, keep the value in a register, or give "
                                            "each element an aligned quadword of its own."));
@@ -132,6 +135,32 @@ void spu_check_scalars(SpuReview *review)
             spu_phrase_new_plural(lines.count, "Line %s stores a quadword to change one element in it.",
                                   "Lines %s each store a quadword to change one element in it.", lines.text);
     }
+}
+
+void spu_check_stack(SpuReview *review)
+{
+    g_autoptr(GArray) accesses = spu_addresses_new();
+    guint n_loads = 0;
+    for (const SpuEvent *event = review->events; event < review->events + review->n_events; event++) {
+        const SpuInsn *insn = &event->step.insn;
+        if ((insn->op == SPU_OP_LQD || insn->op == SPU_OP_STQD) && insn->ra == SPU_REGISTER_STACK &&
+            spu_review_owns(review, event->step.origin)) {
+            spu_addresses_add(accesses, event->step.origin);
+            n_loads += insn->op == SPU_OP_LQD;
+        }
+    }
+    /* A loop that has run out of registers has nowhere else to keep them. */
+    if (n_loads < LEAST_STACK_LOADS || STACK_SHARE * accesses->len < review->n_events ||
+        review->figures.registers > SPU_N_REGISTERS / 2)
+        return;
+
+    double cycles = accesses->len + review->figures.steady.breakdown[SPU_CYCLE_DEPENDENCY];
+    SpuAdvice *advice = spu_review_add_all(review, SPU_ADVICE_STACK_TRAFFIC, accesses, MIN(cycles, review->figures.steady.cycles));
+    advice->reason = spu_phrase_new(N_("The loop keeps its variables on the stack: lines %s load and store them."),
+                                    spu_line_list(review->program, advice->addresses).text);
+    advice->remedy = spu_phrase_new(N_("Keep them in registers. If this is a compiler's output, compile with -O2."));
+    review->explained += advice->cycles;
+    review->uses_stack = true;
 }
 
 void spu_check_offsets(GPtrArray *list, const SpuAnalysis *analysis, guint32 first, guint32 last)

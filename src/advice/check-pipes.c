@@ -10,7 +10,7 @@
 static bool is_far_more(guint busy, guint idle)
 {
     guint excess = busy - idle;
-    return (excess >= 4 && busy >= 2 * idle) || (excess >= 8 && 5 * busy >= 7 * idle);
+    return (excess >= 4 && busy >= 2 * idle) || (excess >= 8 && 2 * busy >= 3 * idle);
 }
 
 void spu_check_balance(SpuReview *review)
@@ -38,6 +38,12 @@ void spu_check_balance(SpuReview *review)
         advice->remedy = spu_phrase_new(N_("Move up to %u of them to the even pipe, as logic or shifts."), movable);
     }
     advice->remedy = spu_phrase_append(advice->remedy, spu_name_equivalents(review, pipe, advice->addresses));
+    if (cycles == 0)
+        advice->remedy = spu_phrase_append(
+            advice->remedy,
+            spu_phrase_new(bounds->recurrence >= bounds->best
+                               ? N_("That gains nothing until the chain carried round the loop is shorter.")
+                               : N_("That gains little while double precision blocks both pipes."), NULL));
     spu_addresses_tidy(advice->addresses);
 }
 

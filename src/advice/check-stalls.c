@@ -33,6 +33,54 @@ static Stalls find_stalls(const SpuReview *review, SpuCycleKind kind, GArray *cu
     return stalls;
 }
 
+static SpuPhrase *name_longest_wait(const SpuReview *review, const SpuEvent *waiter, SpuAdvice *advice)
+{
+    g_autofree char *reg = spu_spell_register(review->program, waiter->step.origin, waiter->issue.reg);
+    spu_addresses_add(advice->addresses, waiter->step.origin);
+    spu_addresses_add(advice->addresses, waiter->blame_origin);
+    spu_addresses_tidy(advice->addresses);
+    return spu_phrase_new(N_("Line %u waits longest, for %s from line %u."),
+                          spu_program_line(review->program, waiter->step.origin), reg,
+                          spu_program_line(review->program, waiter->blame_origin));
+}
+
+/* The stores that a load follows. Several mean that the loop is unrolled already, but its copies run one by one. */
+static guint count_stores_before_loads(const SpuReview *review)
+{
+    guint count = 0;
+    bool has_stored = false;
+    for (const SpuEvent *event = review->events; event < review->events + review->n_events; event++) {
+        guint32 access = event->step.insn.flags & (SPU_IS_LOAD | SPU_IS_STORE);
+        count += has_stored && access == SPU_IS_LOAD;
+        has_stored = access ? access == SPU_IS_STORE : has_stored;
+    }
+    return count;
+}
+
+static bool can_overlap_iterations(const SpuReview *review)
+{
+    for (const SpuEvent *event = review->events; event < review->events + review->n_events; event++)
+        if (event->step.insn.flags & (SPU_IS_CHANNEL | SPU_IS_SYNC))
+            return false;
+    return review->loop->is_one_block && !review->uses_stack;
+}
+
+static SpuPhrase *cure_latency(const SpuReview *review)
+{
+    double recurrence = review->figures.bounds.recurrence;
+    if (recurrence >= CHAIN_SHARE * review->figures.steady.cycles)
+        return spu_phrase_new(N_("A chain of results that takes %g cycles is carried into each next iteration: "
+                                 "shorten it, or run several independent chains, such as partial sums."),
+                              spu_round_cycles(recurrence));
+    if (!can_overlap_iterations(review))
+        return spu_phrase_new(N_("Start the slow instructions earlier, and put independent work in the gaps."));
+    if (count_stores_before_loads(review) > 1)
+        return spu_phrase_new(N_("Loads wait their turn behind stores. If the two never overlap, say so, with "
+                                 "restrict in C or the no-alias promise here, and move the loads up."));
+    return spu_phrase_new(N_("Unroll the loop and interleave the copies, so that independent work fills the gaps, or "
+                             "let Optimize overlap the iterations."));
+}
+
 static void check_latency(SpuReview *review)
 {
     const SpuFigures *figures = &review->figures;
@@ -43,23 +91,11 @@ static void check_latency(SpuReview *review)
     if (!stalls.longest || spu_round_cycles(LATENCY_SHARE * stalls.cycles - figures->steady.cycles) < 0)
         return;
 
-    const SpuEvent *waiter = stalls.longest;
-    SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_LATENCY_BOUND, waiter->step.origin, stalls.cycles);
-    g_autofree char *reg = spu_spell_register(review->program, waiter->step.origin, waiter->issue.reg);
-    spu_addresses_add(advice->addresses, waiter->blame_origin);
-    spu_addresses_tidy(advice->addresses);
-    advice->reason = spu_phrase_new(N_("Waiting for results takes %g of the loop's %g cycles; line %u waits longest, "
-                                       "for %s from line %u."),
-                                    advice->cycles, spu_round_cycles(figures->steady.cycles), advice->line, reg,
-                                    spu_program_line(review->program, waiter->blame_origin));
-    if (figures->bounds.recurrence >= CHAIN_SHARE * figures->steady.cycles)
-        advice->remedy = spu_phrase_new(N_("A chain of results that takes %g of them is carried into each next "
-                                           "iteration: shorten it, or run several independent chains, such as partial "
-                                           "sums."),
-                                        spu_round_cycles(figures->bounds.recurrence));
-    else
-        advice->remedy = spu_phrase_new(N_("Unroll the loop and interleave the copies, so that independent work fills "
-                                           "the gaps, or let Optimize overlap the iterations."));
+    SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_LATENCY_BOUND, stalls.longest->step.origin, stalls.cycles);
+    advice->reason = spu_phrase_append(spu_phrase_new(N_("Waiting for results takes %g of the loop's %g cycles."),
+                                                      advice->cycles, spu_round_cycles(figures->steady.cycles)),
+                                       name_longest_wait(review, stalls.longest, advice));
+    advice->remedy = cure_latency(review);
     review->waits_for_results = true;
 }
 
@@ -102,6 +138,34 @@ void spu_check_stalls(SpuReview *review)
     check_double_precision(review);
 }
 
+/* Whether nothing in the @cycles before @event is in its way: no result that it needs, no use of its register, and
+ * no store. */
+static bool could_issue_earlier(const SpuReview *review, const SpuEvent *event, gint64 cycles)
+{
+    const SpuInsn *insn = &event->step.insn;
+    gint64 wanted = event->issue.cycle - cycles;
+    for (const SpuEvent *earlier = event - 1; earlier >= review->events; earlier--) {
+        const SpuInsn *other = &earlier->step.insn;
+        bool is_crossed = earlier->issue.cycle >= wanted;
+        if (spu_insn_reads(insn, other->write) && earlier->issue.cycle + earlier->latency > wanted)
+            return false;
+        if (is_crossed && (spu_insn_reads(other, insn->write) || other->write == insn->write ||
+                           (other->flags & SPU_IS_STORE && insn->flags & SPU_IS_LOAD)))
+            return false;
+    }
+    return wanted >= review->events->issue.cycle;
+}
+
+/* The longest wait for a result, if it is a long one and that result could have been there. */
+static const SpuEvent *find_needless_wait(const SpuReview *review)
+{
+    g_autoptr(GArray) culprits = spu_addresses_new();
+    const SpuEvent *waiter = find_stalls(review, SPU_CYCLE_DEPENDENCY, culprits).longest;
+    if (!waiter || waiter->issue.empty < LEAST_LOOSE_CYCLES)
+        return NULL;
+    return could_issue_earlier(review, &review->timeline->events[waiter->blame], waiter->issue.empty) ? waiter : NULL;
+}
+
 void spu_check_overlap(SpuReview *review)
 {
     const SpuFigures *figures = &review->figures;
@@ -116,11 +180,16 @@ void spu_check_overlap(SpuReview *review)
 
     SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_LITTLE_OVERLAP, review->loop->first, loose);
     spu_addresses_add(advice->addresses, review->loop->last);
-    advice->reason =
-        spu_phrase_new(N_("Lines %u to %u take %g cycles where %g could do, as the pipes fill and drain in "
-                          "every iteration."),
-                       advice->line, spu_program_line(review->program, review->loop->last),
+    advice->reason = spu_phrase_new(N_("Lines %u to %u take %g cycles where %g could do."), advice->line,
+                       spu_program_line(review->program, review->loop->last),
                        spu_round_cycles(figures->steady.cycles), spu_round_cycles(figures->bounds.best));
-    advice->remedy = spu_phrase_new(N_("Unroll the loop further, to pay for that less often, or let Optimize overlap "
-                                       "the iterations."));
+    const SpuEvent *waiter = find_needless_wait(review);
+    if (waiter) {
+        advice->reason = spu_phrase_append(advice->reason, name_longest_wait(review, waiter, advice));
+        advice->remedy = spu_phrase_new(N_("Move line %u up, or let Optimize reorder the loop."),
+                                        spu_program_line(review->program, waiter->blame_origin));
+    } else {
+        advice->remedy = spu_phrase_new(N_("The pipes fill and drain in every iteration. Unroll the loop further, to "
+                                           "pay for that less often, or let Optimize overlap the iterations."));
+    }
 }

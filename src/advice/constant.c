@@ -1,8 +1,6 @@
 /* The constants that a loop works with. */
 #include "advice/review-private.h"
 
-#include "isa/registers.h"
-
 #define MAX_BLOCKS_SEARCHED 32
 #define MAX_WORDS_SEARCHED 1024
 
@@ -52,7 +50,7 @@ static bool search_block(Search *search, const SpuBlock *block)
     return search->n_words <= MAX_WORDS_SEARCHED && queue_predecessors(search, block);
 }
 
-guint32 spu_entry_definition(const SpuReview *review, guint reg)
+static guint32 find_entry_definition(const SpuReview *review, guint reg)
 {
     Search search = {.review = review, .reg = reg, .definition = SPU_NO_ADDRESS};
     bool is_known =
@@ -60,6 +58,14 @@ guint32 spu_entry_definition(const SpuReview *review, guint reg)
     for (guint i = 0; is_known && i < search.n_blocks; i++)
         is_known = search_block(&search, search.blocks[i]);
     return is_known ? search.definition : SPU_NO_ADDRESS;
+}
+
+guint32 spu_entry_definition(SpuReview *review, guint reg)
+{
+    if (!spu_registers_has(review->looked_up, reg))
+        review->entry_definitions[reg] = find_entry_definition(review, reg);
+    spu_registers_add(&review->looked_up, reg);
+    return review->entry_definitions[reg];
 }
 
 static bool fill_words(guint8 bytes[16], guint32 word)

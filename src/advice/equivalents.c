@@ -12,14 +12,13 @@ typedef struct {
 } Equivalent;
 
 typedef struct {
-    bool is_looked_up, is_constant;
+    bool is_constant;
     guint8 bytes[16];
 } Value;
 
 typedef struct {
-    const SpuReview *review;
+    SpuReview *review;
     guint32 writers[SPU_N_REGISTERS + 1]; /* the loop's latest, or SPU_NO_ADDRESS */
-    Value on_entry[SPU_N_REGISTERS];
 } Scan;
 
 /* What a shuffle puts in a byte, besides byte 0 to 31 of its sources. */
@@ -38,17 +37,10 @@ SpuOp spu_copy_on_other_pipe(const SpuInsn *insn)
 
 static Value value_of(Scan *scan, guint reg)
 {
-    Value computed = {.is_looked_up = true};
-    const SpuProgram *program = scan->review->program;
-    if (scan->writers[reg] != SPU_NO_ADDRESS) {
-        computed.is_constant = spu_constant_at(program, scan->writers[reg], computed.bytes);
-        return computed;
-    }
-    if (!scan->on_entry[reg].is_looked_up) {
-        computed.is_constant = spu_constant_at(program, spu_entry_definition(scan->review, reg), computed.bytes);
-        scan->on_entry[reg] = computed;
-    }
-    return scan->on_entry[reg];
+    Value value = {false};
+    guint32 writer = scan->writers[reg] != SPU_NO_ADDRESS ? scan->writers[reg] : spu_entry_definition(scan->review, reg);
+    value.is_constant = spu_constant_at(scan->review->program, writer, value.bytes);
+    return value;
 }
 
 static bool is_zero(Value value)
@@ -201,7 +193,7 @@ static SpuPhrase *name_group(const SpuProgram *program, Equivalent equivalent, c
 }
 
 /* One for each event. The iteration before them shows which registers the loop writes. */
-static Equivalent *find_equivalents(const SpuReview *review, SpuPipe pipe)
+static Equivalent *find_equivalents(SpuReview *review, SpuPipe pipe)
 {
     Scan scan = {.review = review};
     Equivalent *found = g_new(Equivalent, review->n_events);
@@ -239,7 +231,7 @@ static SpuPhrase *take_group(const SpuReview *review, Equivalent *found, GArray 
     return name_group(review->program, equivalent, group);
 }
 
-SpuPhrase *spu_name_equivalents(const SpuReview *review, SpuPipe pipe, GArray *addresses)
+SpuPhrase *spu_name_equivalents(SpuReview *review, SpuPipe pipe, GArray *addresses)
 {
     g_autofree Equivalent *found = find_equivalents(review, pipe);
     SpuPhrase *phrase = NULL;

@@ -6,6 +6,7 @@
 
 /* Within this share of its cycles from the bound, code is limited by what sets the bound. */
 #define NEAR_BOUND 0.2
+#define MAX_JUMPS_NAMED 3
 
 /* The kinds of stall are bottlenecks too, under their own numbers. */
 enum {
@@ -71,12 +72,17 @@ SpuPhrase *spu_explain_bottleneck(const SpuFigures *figures)
     return spu_phrase_new(gap > 0 ? sentences[limit].above_bound : sentences[limit].at_bound, cost, gap);
 }
 
+static bool is_jump(const SpuProgram *program, const SpuChoice *choice)
+{
+    return !(spu_program_insn(program, choice->address)->flags & SPU_IS_CONDITIONAL);
+}
+
 static SpuLineList chosen_lines(const SpuProgram *program, const SpuPath *path, bool taken)
 {
     g_autoptr(GArray) addresses = spu_addresses_new();
     for (guint i = 0; i < path->choices->len; i++) {
         const SpuChoice *choice = &g_array_index(path->choices, SpuChoice, i);
-        if (choice->taken == taken)
+        if (choice->taken == taken && !is_jump(program, choice))
             spu_addresses_add(addresses, choice->address);
     }
     spu_addresses_tidy(addresses);
@@ -91,9 +97,17 @@ static SpuPhrase *explain_choices(const SpuProgram *program, const SpuPath *path
         phrase = spu_phrase_new_plural(passed.count, "On this path the branch on line %s falls through.",
                                        "On this path the branches on lines %s fall through.", passed.text);
     if (taken.count > 0)
-        phrase = spu_phrase_append(
-            phrase, spu_phrase_new_plural(taken.count, "On this path the branch on line %s is taken.",
-                                          "On this path the branches on lines %s are taken.", taken.text));
+        phrase = spu_phrase_append(phrase, spu_phrase_new_plural(taken.count, "The branch on line %s is taken.",
+                                          "The branches on lines %s are taken.", taken.text));
+    for (guint i = 0, n_jumps = 0; i < path->choices->len && n_jumps < MAX_JUMPS_NAMED; i++) {
+        const SpuChoice *choice = &g_array_index(path->choices, SpuChoice, i);
+        if (!is_jump(program, choice))
+            continue;
+        phrase = spu_phrase_append(phrase, spu_phrase_new(N_("The jump on line %u goes to line %u."),
+                                                          spu_program_line(program, choice->address),
+                                                          spu_program_line(program, choice->next)));
+        n_jumps++;
+    }
     return phrase;
 }
 

@@ -4,47 +4,6 @@
 #include "advice/wording-private.h"
 #include "program/spelling.h"
 
-const char *spu_unit_name(SpuUnit unit)
-{
-    static const char *const names[SPU_N_UNITS] = {
-        [SPU_UNIT_FX] = N_("Integer"),
-        [SPU_UNIT_WS] = N_("Shift"),
-        [SPU_UNIT_BO] = N_("Byte"),
-        [SPU_UNIT_SP] = N_("Single precision"),
-        [SPU_UNIT_FI] = N_("Multiply, convert"),
-        [SPU_UNIT_DP] = N_("Double precision"),
-        [SPU_UNIT_NOP] = N_("No-op"),
-        [SPU_UNIT_LNOP] = N_("No-op"),
-        [SPU_UNIT_LS] = N_("Load, store"),
-        [SPU_UNIT_SH] = N_("Shuffle"),
-        [SPU_UNIT_BR] = N_("Branch"),
-        [SPU_UNIT_HB] = N_("Hint"),
-        [SPU_UNIT_CH] = N_("Channel"),
-    };
-    return _(names[unit]);
-}
-
-const char *spu_cycle_kind_name(SpuCycleKind kind)
-{
-    static const char *const names[SPU_N_CYCLE_KINDS] = {
-        [SPU_CYCLE_DUAL] = N_("Dual issue"),
-        [SPU_CYCLE_SINGLE] = N_("Single issue"),
-        [SPU_CYCLE_DEPENDENCY] = N_("Dependency"),
-        [SPU_CYCLE_DOUBLE_PRECISION] = N_("Double precision"),
-        [SPU_CYCLE_FP_CONFLICT] = N_("Floating-point conflict"),
-        [SPU_CYCLE_BRANCH_MISS] = N_("Branch miss"),
-        [SPU_CYCLE_HINT] = N_("Hint"),
-        [SPU_CYCLE_FETCH] = N_("Fetch"),
-        [SPU_CYCLE_CHANNEL] = N_("Channel"),
-    };
-    return _(names[kind]);
-}
-
-const char *spu_pipe_name(SpuPipe pipe)
-{
-    return pipe == SPU_PIPE_EVEN ? _("Even") : _("Odd");
-}
-
 typedef struct {
     const SpuProgram *program;
     const SpuEvent *event;

@@ -3,11 +3,6 @@
 #include "analysis/figures.h"
 #include "base/phrase.h"
 
-/* Translated, for legends: "Shuffle", "Branch miss", "Even". */
-const char *spu_unit_name(SpuUnit unit);
-const char *spu_cycle_kind_name(SpuCycleKind kind);
-const char *spu_pipe_name(SpuPipe pipe);
-
 /* The next two take any timeline whose origins are addresses in @program: a settled iteration's, with its ghosts, a
  * preview's or a run's. Each is a clause whose subject is the instruction of event @index. */
 

@@ -21,7 +21,7 @@ static Hinting begin(SpuTrials *trials)
 {
     Hinting self = {.trials = trials, .patch = spu_patch_begin(trials->revision), .taken = SPU_NO_ADDRESS};
     g_autofree char *top = spu_patch_label(&self.patch, trials->loop->first, ".Ltop");
-    g_autofree char *branch = spu_patch_label(&self.patch, trials->loop->last, ".Lbranch");
+    g_autofree char *branch = spu_patch_label(&self.patch, trials->closing_branch, ".Lbranch");
     self.text = g_strdup_printf("hbrr %s,%s", branch, top);
     return self;
 }
@@ -77,17 +77,21 @@ static void finish(Hinting *self, const char *label)
     spu_trials_offer(self->trials, label, spu_patch_finish(&self->patch));
 }
 
-static bool cancels_hint(const SpuInsn *insn)
+/* An inner loop counts too: it needs a hint of its own more. */
+static bool cancels_hint(const SpuTrials *trials, guint32 address)
 {
-    return insn->flags & (SPU_IS_HINT | SPU_IS_CALL) || insn->op == SPU_OP_SYNC || insn->op == SPU_OP_SYNCC;
+    const SpuInsn *insn = spu_program_insn(trials->program, address);
+    const SpuLoop *loop = spu_flow_loop_at(trials->revision->analysis->flow, address);
+    return insn->flags & (SPU_IS_HINT | SPU_IS_CALL) || insn->op == SPU_OP_SYNC || insn->op == SPU_OP_SYNCC ||
+           (loop && loop->depth > trials->loop->depth);
 }
 
 /* The address from which a hint would last until @end and reach the loop's branch, but not before @first. */
-static guint32 earliest_place(const SpuTrials *trials, guint32 first, guint32 end, guint32 ignored)
+static guint32 earliest_place(const SpuTrials *trials, guint32 first, guint32 end)
 {
     guint32 address = end;
-    while (address > first && address + HINT_REACH_BYTES > trials->loop->last &&
-           (address - 4 == ignored || !cancels_hint(spu_program_insn(trials->program, address - 4))))
+    while (address > first && address + HINT_REACH_BYTES > trials->closing_branch &&
+           !cancels_hint(trials, address - 4))
         address -= 4;
     return address;
 }
@@ -107,7 +111,7 @@ static void hint_way_in(Hinting *self, const SpuBlock *way)
 {
     const SpuTrials *trials = self->trials;
     guint32 end = way->last + 4,
-            free_slot = find_op(self, SPU_OP_LNOP, earliest_place(trials, way->first, end, SPU_NO_ADDRESS), end);
+            free_slot = find_op(self, SPU_OP_LNOP, earliest_place(trials, way->first, end), end);
     if (free_slot != SPU_NO_ADDRESS)
         spu_patch_replace(&self->patch, free_slot, self->text);
     else if (end == trials->loop->first &&
@@ -160,13 +164,13 @@ static void try_inside(SpuTrials *trials, bool fills_lnop)
 {
     const SpuLoop *loop = trials->loop;
     Hinting self = begin(trials);
-    guint32 address = earliest_place(trials, loop->first, loop->last, SPU_NO_ADDRESS);
+    guint32 address = earliest_place(trials, loop->first, trials->closing_branch);
     const SpuFlow *flow = trials->revision->analysis->flow;
-    while (address < loop->last &&
+    while (address < trials->closing_branch &&
            !(spu_patch_can_insert(trials->program, address) && spu_flow_loop_at(flow, address) == loop))
         address += 4;
     if (fills_lnop) {
-        self.taken = find_op(&self, SPU_OP_LNOP, address, loop->last);
+        self.taken = find_op(&self, SPU_OP_LNOP, address, trials->closing_branch);
         spu_patch_replace(&self.patch, self.taken, self.text);
     } else {
         spu_patch_insert_pair(&self.patch, address, self.text);
@@ -202,7 +206,7 @@ void spu_try_hints(SpuTrials *trials)
         try_inside(trials, false);
         return;
     }
-    if (spu_program_hinted_branch(trials->program, address) == trials->loop->last) {
+    if (spu_program_hinted_branch(trials->program, address) == trials->closing_branch) {
         try_lifting_out(trials, address, N_("Hoist the hint"));
         try_ahead(trials, address, N_("Hoist the hint"));
     }

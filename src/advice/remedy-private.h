@@ -9,6 +9,7 @@ typedef struct {
     const SpuProgram *program;
     const SpuAdvice *advice;
     const SpuLoop *loop;
+    guint32 closing_branch; /* of the path that is timed */
     SpuSelection selection;
     SpuRemedy *best; /* so far */
 } SpuTrials;

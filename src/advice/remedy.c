@@ -11,12 +11,28 @@ void spu_remedy_free(SpuRemedy *self)
     g_free(self);
 }
 
+/* A loop's figure counts each inner loop once, which would hide the cost of taking that loop's hint away. */
+static bool slows_inner_loop(const SpuTrials *self, const SpuChange *change)
+{
+    const SpuAnalysis *before = change->before->analysis, *after = change->after->analysis;
+    if (before->flow->n_loops != after->flow->n_loops)
+        return true;
+    for (guint i = 0; i < before->flow->n_loops && !self->loop->is_innermost; i++) {
+        const SpuLoop *loop = &before->flow->loops[i];
+        if (loop != self->loop &&
+            spu_flow_loop_has_block(before->flow, self->loop, spu_flow_block_at(before->flow, loop->first)) &&
+            spu_loop_cost(after, &after->flow->loops[i]) > spu_loop_cost(before, loop))
+            return true;
+    }
+    return false;
+}
+
 double spu_trials_offer(SpuTrials *self, const char *label, SpuChange *change)
 {
     if (!change)
         return -INFINITY;
     double gain = spu_change_gain(change, &self->selection);
-    if (spu_round_cycles(gain) <= spu_round_cycles(self->best ? self->best->gain : 0)) {
+    if (spu_round_cycles(gain) <= spu_round_cycles(self->best ? self->best->gain : 0) || slows_inner_loop(self, change)) {
         spu_change_free(change);
         return gain;
     }
@@ -35,10 +51,12 @@ SpuRemedy *spu_advice_find_remedy(SpuRevision *revision, const SpuAdvice *advice
     };
     if (!searches[advice->kind])
         return NULL;
+    g_autoptr(SpuPath) path = spu_path_new(revision->analysis, advice->loop);
     SpuTrials trials = {.revision = revision,
                         .program = revision->program,
                         .advice = advice,
                         .loop = advice->loop,
+                        .closing_branch = g_array_index(path->steps, SpuStep, path->steps->len - 1).address,
                         .selection = spu_selection_of_loop(revision->analysis, advice->loop)};
     searches[advice->kind](&trials);
     return trials.best;

@@ -4,6 +4,7 @@
 #include "advice/wording-private.h"
 #include "analysis/figures.h"
 #include "analysis/path.h"
+#include "isa/registers.h"
 
 typedef struct {
     SpuRevision *revision;
@@ -18,6 +19,11 @@ typedef struct {
     GPtrArray *advice;
     double explained;       /* of the cycles above the bound, those that the advice so far accounts for */
     bool waits_for_results; /* it has been found latency-bound */
+    bool uses_stack;        /* it has been found to keep its variables there */
+
+    gint32 *producers; /* these three remember answers, so that the review takes linear time */
+    SpuRegisters looked_up;
+    guint32 entry_definitions[SPU_N_REGISTERS];
 } SpuReview;
 
 /* Appends advice about the instruction at @address, for the caller to word. */
@@ -28,12 +34,13 @@ SpuAdvice *spu_review_add_all(SpuReview *self, SpuAdviceKind kind, const GArray 
 /* Whether the instruction is this loop's, and not an inner loop's or a callee's. */
 bool spu_review_owns(const SpuReview *self, guint32 address);
 /* The event whose result an operand of @event reads, or NULL if the loop never writes that register. */
-const SpuEvent *spu_review_producer(const SpuReview *self, const SpuEvent *event, guint reg);
+const SpuEvent *spu_review_producer(SpuReview *self, const SpuEvent *event, guint reg);
 
 void spu_check_hints(SpuReview *review);
 void spu_check_selects(SpuReview *review);
 void spu_check_balance(SpuReview *review);
 void spu_check_pairs(SpuReview *review);
+void spu_check_stack(SpuReview *review);
 void spu_check_scalars(SpuReview *review);
 void spu_check_stalls(SpuReview *review);
 /* Comes last: it speaks of what the others have left unexplained. */
@@ -41,11 +48,11 @@ void spu_check_overlap(SpuReview *review);
 void spu_check_offsets(GPtrArray *list, const SpuAnalysis *analysis, guint32 first, guint32 last);
 
 /* Names what could move from @pipe to the other one, and adds those instructions to @addresses. NULL if nothing. */
-SpuPhrase *spu_name_equivalents(const SpuReview *review, SpuPipe pipe, GArray *addresses);
+SpuPhrase *spu_name_equivalents(SpuReview *review, SpuPipe pipe, GArray *addresses);
 /* The op on the other pipe that makes the same copy as @insn, or SPU_OP_INVALID if it is no plain copy. */
 SpuOp spu_copy_on_other_pipe(const SpuInsn *insn);
 
 /* The one instruction ahead of the loop that gives @reg its value on entry, or SPU_NO_ADDRESS. */
-guint32 spu_entry_definition(const SpuReview *review, guint reg);
+guint32 spu_entry_definition(SpuReview *review, guint reg);
 /* What the instruction at @address puts in its register, if that is a constant or is loaded from a fixed address. */
 bool spu_constant_at(const SpuProgram *program, guint32 address, guint8 bytes[16]);

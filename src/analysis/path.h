@@ -5,6 +5,7 @@
 
 typedef struct {
     guint32 address;
+    guint32 next; /* where the path goes on; SPU_NO_ADDRESS for a return */
     bool taken;
     bool forced; /* the other way would never come back to the loop's top, so the user cannot flip it */
 } SpuChoice;
