@@ -13,6 +13,13 @@ static bool is_far_more(guint busy, guint idle)
     return (excess >= 4 && busy >= 2 * idle) || (excess >= 8 && 2 * busy >= 3 * idle);
 }
 
+static SpuPhrase *name_obstacle(const SpuBounds *bounds)
+{
+    if (bounds->recurrence >= bounds->best)
+        return spu_phrase_new(N_("That gains nothing until the chain carried round the loop is shorter."));
+    return spu_phrase_new(N_("That gains little while double precision blocks both pipes."));
+}
+
 void spu_check_balance(SpuReview *review)
 {
     const SpuBounds *bounds = &review->figures.bounds;
@@ -39,11 +46,7 @@ void spu_check_balance(SpuReview *review)
     }
     advice->remedy = spu_phrase_append(advice->remedy, spu_name_equivalents(review, pipe, advice->addresses));
     if (cycles == 0)
-        advice->remedy = spu_phrase_append(
-            advice->remedy,
-            spu_phrase_new(bounds->recurrence >= bounds->best
-                               ? N_("That gains nothing until the chain carried round the loop is shorter.")
-                               : N_("That gains little while double precision blocks both pipes."), NULL));
+        advice->remedy = spu_phrase_append(advice->remedy, name_obstacle(bounds));
     spu_addresses_tidy(advice->addresses);
 }
 

@@ -1,5 +1,7 @@
 #include "advice/remedy-private.h"
 
+#include "analysis/figures.h"
+
 #include <math.h>
 
 void spu_remedy_free(SpuRemedy *self)

@@ -261,8 +261,5 @@ const SpuLoop *spu_flow_loop_at(const SpuFlow *self, guint32 address)
 
 bool spu_flow_loop_has_block(const SpuFlow *self, const SpuLoop *loop, const SpuBlock *block)
 {
-    gint32 index = block->loop;
-    while (index != SPU_NONE && self->loops[index].depth > loop->depth)
-        index = self->loops[index].parent;
-    return index == loop - self->loops;
+    return block->loop != SPU_NONE && self->loops[block->loop].order - loop->order <= loop->n_inside;
 }

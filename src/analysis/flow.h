@@ -27,6 +27,8 @@ typedef struct {
     guint depth;   /* 1 for an outermost loop */
     bool is_innermost;
     bool is_one_block; /* one straight run: nothing enters or leaves between its ends */
+
+    guint order, n_inside; /* private: the loops inside it are the next n_inside by order */
 } SpuLoop;
 
 typedef struct {

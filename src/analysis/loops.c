@@ -140,6 +140,23 @@ static void store_by_address(SpuFlow *self, const SpuProgram *program, const GAr
     }
 }
 
+/* Numbers the loops as a walk of their tree meets them. A loop comes after its parent by address. */
+static void order_by_nesting(SpuFlow *self)
+{
+    g_autofree guint *next_inside = g_new0(guint, self->n_loops + 1);
+    guint next_outermost = 0;
+    for (guint i = self->n_loops; i-- > 0;)
+        if (self->loops[i].parent != SPU_NONE)
+            self->loops[self->loops[i].parent].n_inside += 1 + self->loops[i].n_inside;
+    for (guint i = 0; i < self->n_loops; i++) {
+        SpuLoop *loop = &self->loops[i];
+        guint *next = loop->parent == SPU_NONE ? &next_outermost : &next_inside[loop->parent];
+        loop->order = *next;
+        *next += 1 + loop->n_inside;
+        next_inside[i] = loop->order + 1;
+    }
+}
+
 bool spu_flow_find_loops(SpuFlow *self, const SpuProgram *program, SpuMessages *messages)
 {
     guint count = self->n_blocks + 1;
@@ -161,5 +178,6 @@ bool spu_flow_find_loops(SpuFlow *self, const SpuProgram *program, SpuMessages *
                          N_("loops are nested past the limit of %u; open a part of the program"), SPU_MAX_LOOP_DEPTH);
     }
     store_by_address(self, program, loops);
+    order_by_nesting(self);
     return true;
 }
