@@ -24,11 +24,21 @@ static void define(SpuObject *object, gint32 section, const char *name, SpuBuilt
 {
     GByteArray *bytes = spu_object_section(object, section)->bytes;
     SpuSymbol symbol = {name, section, bytes->len, FUNCTION_BYTES, SPU_SYMBOL_GLOBAL | SPU_SYMBOL_FUNCTION, SPU_NONE};
+    SpuStatement statement = {
+        .text = name,
+        .line = object->statements->len + 1,
+        .parent = SPU_NONE,
+        .section = section,
+        .offset = bytes->len,
+        .size = FUNCTION_BYTES,
+        .kind = SPU_STATEMENT_INSTRUCTION,
+    };
     guint8 body[FUNCTION_BYTES];
     spu_write_word(body, spu_ops[SPU_OP_STOP].base_word | code);
     spu_write_word(body + 4, spu_ops[SPU_OP_BI].base_word);
     g_byte_array_append(bytes, body, sizeof body);
     g_array_append_val(object->symbols, symbol);
+    g_array_append_val(object->statements, statement);
 }
 
 SpuProgram *spu_link_with_builtins(const GPtrArray *objects, SpuMessages *messages)

@@ -29,14 +29,12 @@ static void decode_word(SpuMachine *self, guint32 address)
         .rc = insn.rc,
         .immediate = target == SPU_NO_ADDRESS ? insn.immediate : (gint32)target,
     };
-    if (insn.unit == SPU_UNIT_LS) {
-        bool is_watched = self->flags & SPU_MACHINE_WATCHED && self->watch.looks[address / 4] < SPU_MAX_LOOKS;
-        op->watched_bits = is_watched ? SPU_QUAD_BYTES - 1 : 0;
-    }
     self->steps[address / 4] = spu_step_make(&insn, address);
     const SpuWord *original = spu_program_word(self->program, address);
     if (original->kind == SPU_WORD_OUTSIDE || original->insn.word != insn.word)
         self->steps[address / 4].origin = SPU_NO_ADDRESS;
+    if (insn.unit == SPU_UNIT_LS)
+        op->watched_bits = spu_watch_bits(self, address);
 }
 
 static const SpuInsn *decoded_at(SpuMachine *self, guint32 address)

@@ -18,7 +18,7 @@ void spu_core_notice_load(SpuCore *core, const SpuOperation *op, guint32 address
 {
     SpuMachine *self = (SpuMachine *)core;
     spu_watch_access(self, spu_core_address_of(core, op), address, false);
-    if (address & op->watched_bits)
+    if (spu_operation_loses_bits(op, address))
         spu_watch_misaligned_load(self, spu_core_address_of(core, op), address);
 }
 
@@ -27,7 +27,7 @@ void spu_core_notice_store(SpuCore *core, const SpuOperation *op, guint32 addres
     SpuMachine *self = (SpuMachine *)core;
     guint32 site = spu_core_address_of(core, op), quad = address / SPU_QUAD_BYTES;
     spu_watch_access(self, site, address, true);
-    if (address & op->watched_bits)
+    if (spu_operation_loses_bits(op, address))
         spu_watch_misaligned_store(self, site, address);
     core->guards[quad] &= ~SPU_GUARD_UNSTORED;
     if (core->guards[quad] & SPU_GUARD_CODE && !spu_vector_is_zero(core->store[quad] ^ core->registers[op->rt])) {

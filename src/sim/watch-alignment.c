@@ -120,6 +120,22 @@ static bool has_fixed_address(const SpuInsn *access)
     return spu_op_count_operands(access->op) == 2;
 }
 
+static guint32 dropped_offset(const SpuMachine *machine, guint32 site)
+{
+    const SpuStep *step = &machine->steps[site / 4];
+    const SpuStatement *statement = spu_program_statement(machine->program, site);
+    guint32 offset = statement && step->origin != SPU_NO_ADDRESS ? statement->dropped_offset : 0;
+    /* The halfword at 2 and the byte at 3 are in their preferred slots as they are. */
+    return step->insn.flags & SPU_IS_LOAD && offset / 2 == 1 ? 0 : offset;
+}
+
+guint8 spu_watch_bits(const SpuMachine *machine, guint32 site)
+{
+    if (!(machine->flags & SPU_MACHINE_WATCHED) || machine->watch.looks[site / 4] >= SPU_MAX_LOOKS)
+        return 0;
+    return (SPU_QUAD_BYTES - 1) | (dropped_offset(machine, site) ? SPU_LOST_BITS : 0);
+}
+
 static void count_look(SpuMachine *machine, guint32 site)
 {
     if (++machine->watch.looks[site / 4] >= SPU_MAX_LOOKS)
@@ -138,13 +154,13 @@ void spu_watch_misaligned_store(SpuMachine *machine, guint32 site, guint32 addre
         spu_machine_warn(machine, SPU_WARNING_MISALIGNED, site,
                          spu_phrase_new(N_("this store to 0x%x overwrites the whole quadword at 0x%x; align the "
                                            "address, or insert the value into the old quadword first"),
-                                        address, address & ~(SPU_QUAD_BYTES - 1)));
+                                        address + dropped_offset(machine, site), address & ~(SPU_QUAD_BYTES - 1)));
 }
 
 void spu_watch_misaligned_load(SpuMachine *machine, guint32 site, guint32 address)
 {
     count_look(machine, site);
-    machine->watch.fresh = (SpuSuspect){site, address};
+    machine->watch.fresh = (SpuSuspect){site, address & ~(SPU_QUAD_BYTES - 1), address + dropped_offset(machine, site)};
     machine->watch.follow = FOLLOWED_INSTRUCTIONS;
     spu_machine_cut_block(machine, site);
 }
@@ -167,7 +183,7 @@ static void judge_use(SpuMachine *machine, guint32 site, guint reg)
         spu_machine_warn(machine, SPU_WARNING_MISALIGNED, suspect.load,
                          spu_phrase_new(N_("this load from 0x%x reads the quadword at 0x%x, and line %u uses it as it "
                                            "is; align the address, or rotate the value into place"),
-                                        suspect.address, suspect.address & ~(SPU_QUAD_BYTES - 1),
+                                        suspect.address, suspect.quad,
                                         spu_program_line(machine->program, site)));
     for (guint copy = 0; copy < SPU_N_REGISTERS; copy++)
         if (self->suspects[copy].load == suspect.load && self->suspects[copy].address == suspect.address)

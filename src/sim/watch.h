@@ -13,7 +13,8 @@ typedef struct {
 
 /* A register that holds a quadword whose address had low bits. */
 typedef struct {
-    guint32 load, address; /* @address is 0 for any other register */
+    guint32 load, quad;
+    guint32 address; /* as the source has it; 0 for any other register */
 } SpuSuspect;
 
 typedef struct {
@@ -45,6 +46,8 @@ void spu_watch_end_dma(SpuMachine *machine, guint64 tags);
 
 /* The instruction at @site accesses @address. */
 void spu_watch_access(SpuMachine *machine, guint32 site, guint32 address, bool is_store);
+/* SpuOperation.watched_bits for the load or store that has been decoded at @site. */
+guint8 spu_watch_bits(const SpuMachine *machine, guint32 site);
 void spu_watch_misaligned_load(SpuMachine *machine, guint32 site, guint32 address);
 void spu_watch_misaligned_store(SpuMachine *machine, guint32 site, guint32 address);
 /* Call after each instruction while @follow is not 0. */

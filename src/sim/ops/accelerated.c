@@ -40,8 +40,9 @@ INLINE void multiply_add(SpuCore *core, const SpuOperation *op, SpuOp id, U32x4 
     U32x4 result = (U32x4) __builtin_convertvector(truncated, F32x4);
     S32x4 vanishes = is_zero((U32x4) __builtin_convertvector(sum * 0x1p200, F32x4));
 
+    /* The conversion may have rounded a denormal up to the smallest number, so that counts as one too. */
     S32x4 ordinary = (is_normal(a) | is_zero(a)) & (is_normal(b) | is_zero(b)) & (is_normal(c) | is_zero(c)) &
-                     (is_normal(result) | vanishes);
+                     ((is_normal(result) & is_normal(result - 1)) | vanishes);
     if (G_LIKELY(spu_vector_is_zero((U32x4)~ordinary)))
         core->registers[op->rt] = result & (U32x4)~vanishes;
     else

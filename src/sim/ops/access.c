@@ -18,7 +18,7 @@ static G_GNUC_NO_INLINE void store_noticed(SpuCore *core, const SpuOperation *op
 static inline void load(SpuCore *core, const SpuOperation *op, guint32 address)
 {
     address &= SPU_BYTE_ADDRESS_MASK;
-    if (G_UNLIKELY((address & op->watched_bits) | (core->guards[address / 16] & SPU_GUARD_GET)))
+    if (G_UNLIKELY(spu_operation_loses_bits(op, address) | (core->guards[address / 16] & SPU_GUARD_GET)))
         load_noticed(core, op, address);
     else
         core->registers[op->rt] = core->store[address / 16];
@@ -28,7 +28,7 @@ static inline void store(SpuCore *core, const SpuOperation *op, guint32 address)
 {
     address &= SPU_BYTE_ADDRESS_MASK;
     bool overflows = op->ra == SPU_REGISTER_STACK && address < core->stack_floor;
-    if (G_UNLIKELY((address & op->watched_bits) | core->guards[address / 16] | overflows))
+    if (G_UNLIKELY(spu_operation_loses_bits(op, address) | core->guards[address / 16] | overflows))
         store_noticed(core, op, address);
     else
         core->store[address / 16] = core->registers[op->rt];

@@ -6,6 +6,7 @@
 #define SPU_N_WORDS (SPU_LOCAL_STORE_SIZE / 4)
 #define SPU_N_QUADS (SPU_LOCAL_STORE_SIZE / 16)
 #define SPU_BYTE_ADDRESS_MASK (SPU_LOCAL_STORE_SIZE - 1)
+#define SPU_LOST_BITS 0x10 /* the assembler has dropped low bits of an offset already */
 
 /* Why an access to a quadword needs a second look. */
 typedef enum {
@@ -25,7 +26,7 @@ struct SpuOperation {
     guint8 rt, ra, rb;
     union {
         guint8 rc;
-        guint8 watched_bits; /* of a load or store: the address bits whose loss is looked into */
+        guint8 watched_bits; /* of a load or store: the address bits whose loss is looked into, and SPU_LOST_BITS */
     };
     gint32 immediate; /* a relative address has been made absolute */
 };
@@ -60,14 +61,15 @@ SpuHandler spu_accelerated_handler(SpuOp op);
 void spu_core_notice_load(SpuCore *self, const SpuOperation *op, guint32 address);
 void spu_core_notice_store(SpuCore *self, const SpuOperation *op, guint32 address);
 
+/* Not 0 if an access to @address loses bits that are being watched. */
+static inline guint spu_operation_loses_bits(const SpuOperation *op, guint32 address)
+{
+    return (address | SPU_LOST_BITS) & op->watched_bits;
+}
+
 static inline guint32 spu_core_address_of(const SpuCore *self, const SpuOperation *op)
 {
     return (guint32)(op - self->operations) * 4;
-}
-
-static inline guint8 *spu_core_byte(const SpuCore *self, guint32 address)
-{
-    return (guint8 *)&self->store[(address & SPU_BYTE_ADDRESS_MASK) / 16] + spu_lane(address % 16, 16);
 }
 
 static inline guint32 spu_core_word(const SpuCore *self, guint32 address)
