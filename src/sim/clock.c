@@ -153,8 +153,7 @@ static void time_plainly(SpuClock *self, const SpuPassage *passage)
     for (guint i = 0; i < passage->count; i++) {
         SpuIssue issue = issue_step(self, passage, i);
         spu_issue_count(&issue, self->breakdown);
-        self->last->cycles += miss_of(&issue);
-        self->last->stalls += miss_of(&issue);
+        spu_clock_charge_miss(self, miss_of(&issue));
         self->last = &self->tallies[passage->steps[i].address / 4];
         tally(self->last, cost_of(&issue), 1);
     }

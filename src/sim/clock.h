@@ -34,11 +34,18 @@ struct SpuClockState {
     SpuEngineKey key;
 };
 
+/* The latest call or return. Its miss is known only later, and belongs to the code that it leaves. */
+typedef struct {
+    SpuTally *branch, *call;
+    gint64 sign;
+} SpuCrossing;
+
 typedef struct {
     gint64 cycle;         /* of the last issue */
     gint64 hold;          /* the next instruction issues no earlier */
     SpuClockState *state; /* the engine's, while @engine itself is out of date; or NULL */
     SpuTally *last;       /* of the last instruction */
+    SpuCrossing crossing;
     SpuTimeline *timeline;
     SpuTally *tallies; /* NULL for an untimed clock */
     gint64 breakdown[SPU_N_CYCLE_KINDS];
@@ -60,13 +67,20 @@ static inline bool spu_transition_fits(const SpuTransition *self, const SpuPassa
     return self && self->serial == passage->serial && self->outcome == passage->outcome;
 }
 
+static inline void spu_clock_charge_miss(SpuClock *self, gint64 cycles)
+{
+    if (!cycles)
+        return;
+    self->last->cycles += cycles;
+    self->last->stalls += cycles;
+    if (self->last == self->crossing.branch)
+        self->crossing.call->called += self->crossing.sign * cycles;
+}
+
 static inline void spu_clock_repeat(SpuClock *self, SpuTransition *transition)
 {
     transition->repeats++;
-    if (transition->miss) {
-        self->last->cycles += transition->miss;
-        self->last->stalls += transition->miss;
-    }
+    spu_clock_charge_miss(self, transition->miss);
     self->last = &self->tallies[transition->first + transition->count - 1];
     self->cycle += transition->cycles;
     self->state = transition->to;

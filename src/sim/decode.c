@@ -52,6 +52,8 @@ static guint32 flags_of_last(const SpuInsn *insn)
 {
     if (insn->write == SPU_REGISTER_STACK && !spu_insn_reads(insn, SPU_REGISTER_STACK))
         return SPU_BLOCK_PLACES_STACK;
+    if (insn->flags & (SPU_IS_CALL | SPU_IS_INDIRECT))
+        return SPU_BLOCK_MAY_CALL_OR_RETURN;
     return insn->op == SPU_OP_HBR ? SPU_BLOCK_HINTS_INDIRECTLY : 0;
 }
 

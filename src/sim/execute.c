@@ -69,6 +69,8 @@ void spu_machine_retire(SpuMachine *self, guint count, guint32 next)
         spu_watch_place_stack(self);
     move_on(self, passage, next);
     self->after_branch = last->insn.flags & SPU_IS_BRANCH;
+    if (last->insn.flags & (SPU_IS_CALL | SPU_IS_INDIRECT) && self->clock.tallies)
+        spu_calls_follow(&self->calls, &self->clock, last, next);
 
     if (self->stale_code != SPU_NO_ADDRESS)
         spu_decode_forget(self, self->stale_code);
@@ -109,7 +111,7 @@ static void sprint(SpuMachine *self)
         const SpuStep *steps = &self->steps[self->address / 4];
         guint count = execute(&self->core, self->address, block.count);
         guint32 next = next_after(self, count);
-        if (G_UNLIKELY(block.flags || self->horizon < 0 || self->core.halted || next == SPU_RETURN_ADDRESS)) {
+        if (G_UNLIKELY(block.flags || self->horizon < 0 || self->core.halted)) {
             spu_machine_retire(self, count, next);
         } else {
             move_on(self, (SpuPassage){steps, count, block.serial, next}, next);
@@ -238,5 +240,6 @@ SpuStatus spu_machine_run(SpuMachine *self, const SpuGoal *goal, const SpuJob *j
     if (self->status == SPU_STATUS_STOPPED || self->status == SPU_STATUS_RETURNED)
         spu_mfc_drain(self);
     spu_clock_settle(&self->clock);
+    spu_calls_settle(&self->calls, &self->clock);
     return self->status;
 }

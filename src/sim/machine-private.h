@@ -1,7 +1,7 @@
 /* The machine's parts, for each other. */
 #pragma once
+#include "sim/calls.h"
 #include "sim/channels.h"
-#include "sim/clock.h"
 #include "sim/memory.h"
 #include "sim/watch.h"
 
@@ -11,6 +11,7 @@ typedef enum {
     SPU_BLOCK_IS_SYSTEM = 1 << 0,    /* one instruction that has no handler */
     SPU_BLOCK_PLACES_STACK = 1 << 1, /* its last instruction gives $1 a new value */
     SPU_BLOCK_HINTS_INDIRECTLY = 1 << 2,
+    SPU_BLOCK_MAY_CALL_OR_RETURN = 1 << 3,
 } SpuCodeBlockFlags;
 
 /* The decoded instructions that are executed in one go from some address. Only the last can branch. */
@@ -53,6 +54,7 @@ struct SpuMachine {
     guint32 stale_code; /* a quadword of code that the running block has overwritten, or SPU_NO_ADDRESS */
     guint64 last_serial;
 
+    SpuCalls calls;
     SpuActivity activity;
     SpuWatch watch;
     guint8 warned[SPU_N_WORDS]; /* 1 << SpuWarningKind */

@@ -88,6 +88,7 @@ void spu_machine_reset(SpuMachine *self)
     if (g_hash_table_size(self->warned_lines))
         memset(self->warned, 0, sizeof self->warned);
     g_hash_table_remove_all(self->warned_lines);
+    self->calls.depth = 0;
     self->instructions = 0;
     self->address = 0;
     self->stale_code = SPU_NO_ADDRESS;

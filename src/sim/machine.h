@@ -47,6 +47,9 @@ typedef struct {
     guint64 executions, cycles;
     guint64 stalls; /* those of the cycles in which nothing issued */
     guint64 taken;  /* times that it branched */
+    gint64 called;  /* of a call: the cycles charged from there to its return */
+    guint32 open_calls;
+    bool is_recursive; /* it has been reached from its own callee, so @called counts cycles more than once */
 } SpuTally;
 
 typedef struct SpuMachine SpuMachine;

@@ -1,6 +1,7 @@
 core_sources += files(
   'activity.c',
   'builtins.c',
+  'calls.c',
   'channels.c',
   'clock.c',
   'console.c',

@@ -17,6 +17,7 @@ static void add_tallies(SpuProfileRow *row, const Counts *counts, guint32 first,
 {
     for (const SpuTally *tally = &counts->tallies[first / 4]; tally <= &counts->tallies[last / 4]; tally++) {
         row->cycles += tally->cycles;
+        row->total += tally->cycles + (tally->is_recursive ? 0 : (guint64)tally->called);
         row->stalls += tally->stalls;
         row->instructions += tally->executions;
     }
@@ -64,17 +65,35 @@ static void list_functions(const Counts *counts, GArray *rows)
     }
 }
 
+/* The iterations that begin at @head, where @loop is entered. A head that is a small part of the loop and leaves it is
+ * only its test, which runs once more than the body. */
+static guint64 count_iterations(const Counts *counts, const SpuBlock *head, const SpuLoop *loop)
+{
+    guint64 staying = 0;
+    for (guint i = 0; i < head->n_successors; i++) {
+        const SpuBlock *next = spu_flow_successor(counts->flow, head, i);
+        if (spu_flow_loop_has_block(counts->flow, loop, next))
+            staying += count_edge(counts, head, next);
+    }
+    bool is_test = 2 * (head->last - head->first) < loop->last - loop->first;
+    return MIN(executions(counts, head->first), is_test ? staying : G_MAXUINT64);
+}
+
 static void add_block_to_loops(const Counts *counts, const SpuBlock *block, SpuProfileRow *rows)
 {
     SpuProfileRow own = {0};
     add_tallies(&own, counts, block->first, block->last);
     for (gint32 i = block->loop; i != SPU_NONE; i = counts->flow->loops[i].parent) {
+        const SpuLoop *loop = &counts->flow->loops[i];
+        guint64 entries = count_entries(counts, block, loop);
+        guint64 iterations = entries ? count_iterations(counts, block, loop) : 0;
         rows[i].cycles += own.cycles;
+        rows[i].total += own.total;
         rows[i].stalls += own.stalls;
         rows[i].instructions += own.instructions;
-        rows[i].entries += count_entries(counts, block, &counts->flow->loops[i]);
+        rows[i].entries += entries;
+        rows[i].iterations = MAX(rows[i].iterations, iterations);
     }
-    rows[block->loop].iterations = MAX(rows[block->loop].iterations, executions(counts, block->first));
 }
 
 static void list_loops(const Counts *counts, GArray *rows)
@@ -86,16 +105,9 @@ static void list_loops(const Counts *counts, GArray *rows)
     for (guint i = 0; i < flow->n_blocks; i++)
         if (flow->blocks[i].loop != SPU_NONE && executions(counts, flow->blocks[i].first))
             add_block_to_loops(counts, &flow->blocks[i], all);
-    for (guint i = 0; i < flow->n_loops; i++) {
-        SpuProfileRow *row = &all[i];
-        /* The busiest block may be a test that runs once more than the body, and a loop's label may head a block that
-         * some iterations skip. */
-        guint64 busiest = row->iterations, closed = executions(counts, flow->loops[i].last);
-        row->entries = MAX(row->entries, 1);
-        row->iterations = MAX(MIN(executions(counts, row->address), closed), busiest - MIN(busiest, row->entries));
-        if (row->instructions)
-            g_array_append_val(rows, *row);
-    }
+    for (guint i = 0; i < flow->n_loops; i++)
+        if (all[i].instructions)
+            g_array_append_val(rows, all[i]);
 }
 
 static bool is_same_line(const SpuProfileRow *a, const SpuProfileRow *b)
@@ -158,4 +170,9 @@ void spu_profile_free(SpuProfile *self)
     for (SpuProfileKind kind = 0; kind < SPU_N_PROFILE_KINDS; kind++)
         g_array_unref(self->rows[kind]);
     g_free(self);
+}
+
+double spu_profile_row_cost(const SpuProfileRow *self)
+{
+    return (double)self->total / (double)MAX(self->iterations ? self->iterations : self->entries, 1);
 }

@@ -1,5 +1,5 @@
-/* Where a run has spent its cycles, by function, loop and line. A row counts its own instructions, those of the loops
- * within it too, but not those of the functions that it calls. */
+/* Where a run has spent its cycles, by function, loop and line. A row counts its own instructions, and those of the
+ * loops within it. */
 #pragma once
 #include "analysis/flow.h"
 #include "sim/machine.h"
@@ -12,6 +12,7 @@ typedef struct {
     guint line;
     guint32 address;
     guint64 cycles, stalls, instructions;
+    guint64 total;      /* its cycles and those of the functions that it calls, other than by recursion */
     guint64 entries;    /* times that it was called, entered or executed */
     guint64 iterations; /* of a loop, over all its entries */
 } SpuProfileRow;
@@ -23,6 +24,9 @@ typedef struct {
 /* Borrows its texts from @flow and the timed @machine's program. */
 SpuProfile *spu_profile_new(const SpuMachine *machine, const SpuFlow *flow);
 void spu_profile_free(SpuProfile *self);
+
+/* The total cycles of a loop's iteration, or else of an entry. */
+double spu_profile_row_cost(const SpuProfileRow *self);
 
 static inline const SpuProfileRow *spu_profile_row(const SpuProfile *self, SpuProfileKind kind, guint index)
 {

@@ -183,8 +183,7 @@ static void judge_use(SpuMachine *machine, guint32 site, guint reg)
         spu_machine_warn(machine, SPU_WARNING_MISALIGNED, suspect.load,
                          spu_phrase_new(N_("this load from 0x%x reads the quadword at 0x%x, and line %u uses it as it "
                                            "is; align the address, or rotate the value into place"),
-                                        suspect.address, suspect.quad,
-                                        spu_program_line(machine->program, site)));
+                                        suspect.address, suspect.quad, spu_program_line(machine->program, site)));
     for (guint copy = 0; copy < SPU_N_REGISTERS; copy++)
         if (self->suspects[copy].load == suspect.load && self->suspects[copy].address == suspect.address)
             self->suspects[copy].address = 0;

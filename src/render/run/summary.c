@@ -110,6 +110,7 @@ SpuTable *spu_run_profile_table(const SpuRun *run, SpuProfileKind kind, guint mo
     spu_table_add_column(table, _("Cycles"), true);
     spu_table_add_column(table, "%", true);
     spu_table_add_column(table, _("Stalled"), true);
+    spu_table_add_column(table, _("With calls"), true);
     for (gsize i = 1; i < G_N_ELEMENTS(titles[kind]); i++)
         spu_table_add_column(table, _(titles[kind][i]), true);
 
@@ -121,9 +122,10 @@ SpuTable *spu_run_profile_table(const SpuRun *run, SpuProfileKind kind, guint mo
         spu_table_add_number(table, cycles, 0);
         spu_table_add_number(table, 100 * spu_ratio(cycles, (double)spu_machine_cycles(run->machine)), 1);
         spu_table_add_number(table, (double)row->stalls, 0);
+        spu_table_add_number(table, (double)row->total, 0);
         spu_table_add_number(table, entries, 0);
         spu_table_add_number(table, is_loop ? spu_ratio(iterations, entries) : (double)row->instructions, is_loop);
-        spu_table_add_number(table, spu_ratio(cycles, is_loop ? iterations : entries), 2);
+        spu_table_add_number(table, spu_profile_row_cost(row), 2);
     }
     return table;
 }

@@ -109,11 +109,12 @@ static void add_row(SpuJson *json, SpuProfileKind kind, const SpuProfileRow *row
     spu_json_integer(json, "address", row->address);
     spu_json_integer(json, "cycles", (gint64)row->cycles);
     spu_json_integer(json, "stalls", (gint64)row->stalls);
+    spu_json_integer(json, "total_cycles", (gint64)row->total);
     spu_json_integer(json, "instructions", (gint64)row->instructions);
     spu_json_integer(json, "entries", (gint64)row->entries);
     if (kind == SPU_PROFILE_LOOP) {
         spu_json_integer(json, "iterations", (gint64)row->iterations);
-        spu_json_number(json, "cycles_per_iteration", spu_ratio((double)row->cycles, (double)row->iterations));
+        spu_json_number(json, "cycles_per_iteration", spu_profile_row_cost(row));
     }
     spu_json_close_object(json);
 }
