@@ -1,22 +1,26 @@
 #include "render/palette.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define READABLE_CONTRAST 4.5 /* WCAG 2, level AA */
+#define INK_STEPS 10
 
 #define LIGHT_FAMILIES                                                                                                 \
     {                                                                                                                  \
-        0x2470d0, 0x3fb0e0, 0x009e73, 0x8a6d00, 0xe06400, 0x9141ac, 0x55535c, 0x00949e, 0xb4b2b0                       \
+        0x1868cc, 0x11b5e9, 0x077143, 0x876a00, 0xf5781c, 0x863597, 0x55535c, 0x009398, 0xb5b3b1                       \
     }
 #define DARK_FAMILIES                                                                                                  \
     {                                                                                                                  \
-        0x5c9dee, 0x9fdcf7, 0x2fc79a, 0xe3cf4a, 0xff9440, 0xcf8be0, 0xc8c6cf, 0x46c9d2, 0x6c6a70                       \
+        0x4786d8, 0xbaf3ff, 0x00a66f, 0xf0da52, 0xf58b39, 0xe2a2ff, 0xd3cfc6, 0x4bc8d2, 0x6c6a70                       \
     }
 #define LIGHT_CYCLES                                                                                                   \
     {                                                                                                                  \
-        0x2470d0, 0x8fbdf0, 0xd2452c, 0x8a6d00, 0x009e73, 0x9141ac, 0xcc79a7, 0xe69f00, 0x55535c                       \
+        0x2672d2, 0x8fbdf0, 0xe04f3b, 0x755c00, 0x009e73, 0x85349d, 0xcc79a7, 0xe69f00, 0x55535c                       \
     }
 #define DARK_CYCLES                                                                                                    \
     {                                                                                                                  \
-        0x3f86e0, 0xa6cbf5, 0xf26b50, 0xe3cf4a, 0x2fc79a, 0xb872d0, 0xe8a5c8, 0xffb02e, 0xa8a6af                       \
+        0x3b8cec, 0xa7d5ff, 0xf36c51, 0xead863, 0x52d299, 0xae65ba, 0xd39aca, 0xfdae27, 0xa3989a                       \
     }
 
 static const SpuPalette palettes[SPU_N_THEMES] = {
@@ -54,8 +58,8 @@ static const SpuPalette palettes[SPU_N_THEMES] = {
                                   .stall = 0x96000e,
                                   .gain = 0x005640,
                                   .critical = 0x8f5c00,
-                                  .families = {0x0b4fa8, 0x1688bb, 0x00704f, 0x665000, 0xb84a00, 0x70208c, 0x1c1b20,
-                                               0x006970, 0x77767b},
+                                  .families = {0x2556b4, 0x0d87c1, 0x00734b, 0x5a4400, 0xbf5008, 0x691382, 0x1c1b20,
+                                               0x024a4e, 0x78777c},
                                   .cycles = LIGHT_CYCLES,
                                   .tint = 0.14,
                                   .tail = 0.55,
@@ -68,8 +72,8 @@ static const SpuPalette palettes[SPU_N_THEMES] = {
                                  .stall = 0xffa69c,
                                  .gain = 0x7dffc8,
                                  .critical = 0xffe45c,
-                                 .families = {0x7db6ff, 0xc4edff, 0x4ff0bd, 0xffec66, 0xffab66, 0xe8a8f8, 0xf0eff5,
-                                              0x66eaf2, 0x9a999e},
+                                 .families = {0x82b5fd, 0xd9fbff, 0x41c68d, 0xf8e35d, 0xffab66, 0xcf8bc7, 0xd0cec7,
+                                              0x4de6fe, 0x9b989c},
                                  .cycles = DARK_CYCLES,
                                  .tint = 0.20,
                                  .tail = 0.55,
@@ -87,6 +91,30 @@ SpuColor spu_color_mix(SpuColor under, SpuColor over, double amount)
     for (guint shift = 0; shift < 24; shift += 8)
         mixed |= (SpuColor)((under >> shift & 0xff) * (1 - amount) + (over >> shift & 0xff) * amount) << shift;
     return mixed;
+}
+
+/* WCAG's relative luminance, with the allowance for flare that its contrast ratio makes. */
+static double brightness(SpuColor color)
+{
+    static const double weights[] = {0.0722, 0.7152, 0.2126};
+    double sum = 0.05;
+    for (guint i = 0; i < G_N_ELEMENTS(weights); i++) {
+        double level = (color >> 8 * i & 0xff) / 255.0;
+        sum += weights[i] * (level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
+    }
+    return sum;
+}
+
+SpuColor spu_palette_ink(const SpuPalette *self, SpuColor color)
+{
+    double background = brightness(self->background);
+    for (guint step = 1; step < INK_STEPS; step++) {
+        SpuColor ink = spu_color_mix(color, self->text, (double)step / INK_STEPS);
+        double ratio = brightness(ink) / background;
+        if (MAX(ratio, 1 / ratio) >= READABLE_CONTRAST)
+            return ink;
+    }
+    return self->text;
 }
 
 SpuFamily spu_unit_family(guint unit)

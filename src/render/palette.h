@@ -1,4 +1,4 @@
-/* The colours of every picture. Each pipe has hues that colour-blind readers can tell apart, after Okabe and Ito. */
+/* The colours of every picture. Those of one legend stay apart under protanopia, deuteranopia and tritanopia. */
 #pragma once
 #include "timing/engine.h"
 
@@ -42,6 +42,8 @@ typedef struct {
 const SpuPalette *spu_palette(SpuTheme theme);
 /* @amount of @over laid on @under. */
 SpuColor spu_color_mix(SpuColor under, SpuColor over, double amount);
+/* @color, brought as near to the text's as letters need to be readable; a bar needs less contrast. */
+SpuColor spu_palette_ink(const SpuPalette *self, SpuColor color);
 
 SpuFamily spu_unit_family(guint unit);
 /* These two are translated. */

@@ -3,7 +3,6 @@
 
 #include "render/text.h"
 
-#define INK_STRENGTH 0.2 /* of the text's colour in a mnemonic's, which must be readable where a bar need not be */
 #define HEAT_OPACITY 0.55
 #define SMALLEST_READABLE_ROW 7
 
@@ -133,7 +132,7 @@ static void paint_instruction(const SpuScene *self, guint row, guint event, SpuP
     /* Operands may run on into the room for marks, where nothing stands between. */
     bool is_clear =
         !self->layout->widths.compiled_line && !spu_layout_is_choice(self->layout, event) && self->geometry.is_v;
-    SpuColor ink = is_nop ? palette->dim : spu_color_mix(spu_scene_color_of(self, event), palette->text, INK_STRENGTH);
+    SpuColor ink = is_nop ? palette->dim : spu_palette_ink(palette, spu_scene_color_of(self, event));
     write_at(self, row, is_nop ? SPU_FONT_CODE : SPU_FONT_CODE_BOLD, ink, mnemonic, column->mnemonic, column->operands,
              0);
     write_at(self, row, SPU_FONT_CODE, is_nop ? palette->dim : palette->text, operands, column->operands,
