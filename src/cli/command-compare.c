@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "cli/progress.h"
 #include "report/versions.h"
 
 #define MAX_SUFFIXES 2 /* the label and the pixels */
@@ -52,15 +53,51 @@ static void drop_common_folder(GPtrArray *versions)
     }
 }
 
-static SpuExit compare(SpuCli *cli)
+static bool parse(SpuCli *cli, SpuSetup *setup, gboolean *runs, guint *theme)
 {
     g_autofree char *theme_name = NULL;
-    const GOptionEntry entries[] = {
+    GOptionEntry settings[SPU_N_SETTINGS + 1];
+    GOptionEntry entries[SPU_N_SETTINGS + 3] = {
         {"theme", 0, 0, G_OPTION_ARG_FILENAME, &theme_name, SPU_THEME_NAMES, "NAME"},
-        G_OPTION_ENTRY_NULL,
+        {"run", 0, 0, G_OPTION_ARG_NONE, runs, N_("Run each version, and add its microseconds"), NULL},
     };
-    guint theme;
-    if (!spu_cli_parse(cli, entries) || !spu_cli_choice(cli, "--theme", theme_name, SPU_THEME_NAMES, &theme))
+    guint count = 2;
+    spu_setup_describe(setup, settings);
+    for (SpuSetting setting = 0; setting < SPU_N_SETTINGS; setting++)
+        if (setting != SPU_SETTING_DUMP && setting != SPU_SETTING_DUMP_MEMORY)
+            entries[count++] = settings[setting];
+    if (!spu_cli_parse(cli, entries))
+        return false;
+    for (SpuSetting setting = 0; setting < SPU_N_SETTINGS; setting++)
+        if (setup->values[setting] && !*runs)
+            return spu_cli_misuse(cli, N_("%s is for a run; add --run"), spu_setting_option(setting));
+    return spu_cli_choice(cli, "--theme", theme_name, SPU_THEME_NAMES, theme);
+}
+
+static SpuPhrase *describe_progress(double fraction, guint64 cycles)
+{
+    return spu_phrase_new(N_("%llu cycles so far. Ctrl+C stops the run."), (unsigned long long)cycles);
+}
+
+static bool run_versions(SpuCli *cli, GPtrArray *versions, const SpuSetup *setup)
+{
+    SpuJob *job = spu_cli_begin_job(describe_progress);
+    bool has_run = true;
+    for (guint i = 0; has_run && i < versions->len; i++) {
+        SpuVersion *version = versions->pdata[i];
+        version->microseconds = spu_version_run(version->revision, setup, job, cli->messages);
+        has_run = version->microseconds > 0;
+    }
+    spu_cli_end_job(job);
+    return has_run;
+}
+
+static SpuExit compare(SpuCli *cli)
+{
+    g_auto(SpuSetup) setup = {0};
+    gboolean runs = FALSE;
+    guint theme = 0;
+    if (!parse(cli, &setup, &runs, &theme))
         return SPU_EXIT_USAGE;
 
     g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func((GDestroyNotify)spu_version_free);
@@ -69,6 +106,8 @@ static SpuExit compare(SpuCli *cli)
         has_all &= add_version(cli, versions, *argument);
     if (!has_all)
         return spu_cli_failure(cli);
+    if (runs && !run_versions(cli, versions, &setup))
+        return spu_messages_find(cli->messages, "unfinished") ? SPU_EXIT_REFUSED : spu_cli_failure(cli);
     drop_common_folder(versions);
     return spu_versions_write(versions, cli->format, theme, spu_cli_output(cli), cli->messages) ? SPU_EXIT_DONE
                                                                                                 : SPU_EXIT_BAD_INPUT;

@@ -7,6 +7,7 @@
 #include "render/text.h"
 #include "report/figures.h"
 #include "report/terminal.h"
+#include "sim/run.h"
 
 #include <math.h>
 
@@ -27,6 +28,24 @@ void spu_version_free(SpuVersion *self)
     spu_revision_unref(self->revision);
     g_free(self->name);
     g_free(self);
+}
+
+double spu_version_run(const SpuRevision *revision, const SpuSetup *setup, const SpuJob *job, SpuMessages *messages)
+{
+    g_auto(SpuSetup) own = spu_setup_copy(setup);
+    g_autoptr(GPtrArray) objects = g_ptr_array_new();
+    g_ptr_array_add(objects, revision->object);
+    if (!spu_setup_take_notes(&own, revision->object, messages))
+        return 0;
+    g_autoptr(SpuLaunch) launch = spu_launch_new(objects, &own, revision->analysis->model.cpu, messages);
+    g_autoptr(SpuRun) run = launch ? spu_run_new(launch, job, messages) : NULL;
+    if (!run)
+        return 0;
+    if (spu_status_is_success(spu_machine_status(run->machine)))
+        return spu_run_microseconds(run);
+    SpuPosition position = spu_program_position(launch->program, spu_machine_address(run->machine));
+    spu_messages_add(messages, SPU_SEVERITY_ERROR, "unfinished", &position, spu_explain_ending(run->machine));
+    return 0;
 }
 
 static const SpuVersion *version_at(const GPtrArray *versions, guint index)
@@ -198,6 +217,10 @@ static void write_json(const GPtrArray *versions, GString *out)
         spu_json_figures(json, &version->selection, &version->figures);
         spu_json_integer(json, "code_bytes", spu_program_code_bytes(version->revision->program));
         spu_json_number(json, "speedup", speedup(versions, i));
+        if (version->microseconds > 0) {
+            spu_json_number(json, "microseconds", version->microseconds);
+            spu_json_number(json, "run_speedup", run_speedup(versions, i));
+        }
         spu_json_close_object(json);
     }
     spu_json_close_array(json);

@@ -1,8 +1,10 @@
 /* Versions of a loop side by side, for `compare` and the window's version table. */
 #pragma once
+#include "base/job.h"
 #include "edit/revision.h"
 #include "render/table.h"
 #include "report/format.h"
+#include "sim/setup.h"
 
 typedef struct {
     char *name; /* UTF-8 */
@@ -15,6 +17,9 @@ typedef struct {
 /* Keeps a reference to @revision. @name may be in any encoding. */
 SpuVersion *spu_version_new(const char *name, SpuRevision *revision, const SpuSelection *selection);
 void spu_version_free(SpuVersion *self);
+/* The microseconds that @revision takes to run under @setup or its own notes. Fails, with 0, unless the run gets to its
+ * end; the error's kind is then "unfinished". Safe on any thread. */
+double spu_version_run(const SpuRevision *revision, const SpuSetup *setup, const SpuJob *job, SpuMessages *messages);
 
 /* The rest take an array of at least one SpuVersion *. Speed-ups are over the first. */
 SpuTable *spu_versions_table(const GPtrArray *versions);
