@@ -5,7 +5,9 @@ static GBytes *disassemble(const SpuCli *cli, const SpuInput *input, const SpuPr
 {
     if (cli->format == SPU_FORMAT_HEX)
         return spu_disassemble_hex(program);
-    return input->kind == SPU_INPUT_SOURCE ? spu_disassemble(program, NULL, 0) : g_bytes_ref(input->source);
+    if (input->kind != SPU_INPUT_SOURCE)
+        return g_bytes_ref(input->source);
+    return spu_disassemble(program, cli->input_options.marks, cli->input_options.n_marks);
 }
 
 static SpuExit disasm(SpuCli *cli)

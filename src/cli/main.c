@@ -10,7 +10,13 @@
 #define NAME_CELLS 10
 
 static const SpuCommand *const commands[] = {
-    &spu_command_analyze, &spu_command_disasm, &spu_command_compare, &spu_command_run, &spu_command_optimize, NULL,
+    &spu_command_analyze,
+    &spu_command_move,
+    &spu_command_disasm,
+    &spu_command_compare,
+    &spu_command_run,
+    &spu_command_optimize,
+    NULL,
 };
 
 static void set_up_locale(void)

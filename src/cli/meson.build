@@ -2,6 +2,7 @@ cli_sources = files(
   'command-analyze.c',
   'command-compare.c',
   'command-disasm.c',
+  'command-move.c',
   'command-optimize.c',
   'command-run.c',
   'main.c',

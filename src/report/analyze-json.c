@@ -74,6 +74,24 @@ static void add_entry(SpuJson *json, const char *key, const SpuAnalysis *analysi
     spu_json_close_object(json);
 }
 
+static void add_advice(SpuJson *json, const SpuFindings *findings)
+{
+    g_autoptr(GPtrArray) list = spu_findings_advice(findings);
+    spu_json_open_array(json, "advice");
+    for (guint i = 0; i < list->len; i++) {
+        const SpuAdvice *advice = list->pdata[i];
+        g_autoptr(SpuPhrase) message = spu_advice_message(advice);
+        spu_json_open_object(json, NULL);
+        spu_json_string(json, "kind", spu_advice_kind_key(advice->kind));
+        spu_json_integer(json, "line", advice->line);
+        spu_json_string(json, "loop", advice->loop ? advice->loop->label : NULL);
+        spu_json_number(json, "cycles", advice->cycles);
+        spu_json_phrase(json, "message", message);
+        spu_json_close_object(json);
+    }
+    spu_json_close_array(json);
+}
+
 void spu_findings_json(const SpuFindings *self, GString *out)
 {
     SpuJson *json = spu_json_begin(out);
@@ -85,5 +103,6 @@ void spu_findings_json(const SpuFindings *self, GString *out)
         add_entry(json, NULL, self->analysis, spu_findings_loop(self, i));
     spu_json_close_array(json);
     add_entry(json, "selection", self->analysis, &self->drawn);
+    add_advice(json, self);
     spu_json_finish(json);
 }

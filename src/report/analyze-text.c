@@ -122,6 +122,24 @@ static void write_stalls(const SpuFindings *self, const SpuTerminal *terminal)
     }
 }
 
+static SpuPhrase *advice_heading(const SpuAdvice *advice)
+{
+    const char *title = spu_advice_kind_title(advice->kind), *key = spu_advice_kind_key(advice->kind);
+    return advice->loop ? spu_phrase_new(N_("Line %u, loop %s: %s [%s]"), advice->line, advice->loop->label, title, key)
+                        : spu_phrase_new(N_("Line %u: %s [%s]"), advice->line, title, key);
+}
+
+static void write_advice(const SpuFindings *self, const SpuTerminal *terminal)
+{
+    g_autoptr(GPtrArray) list = spu_findings_advice(self);
+    if (list->len > 0)
+        write_heading(terminal, _("Advice"));
+    for (guint i = 0; i < list->len; i++) {
+        write_phrase(terminal, SPU_INK_BOLD, advice_heading(list->pdata[i]), INDENT);
+        write_phrase(terminal, NULL, spu_advice_message(list->pdata[i]), 2 * INDENT);
+    }
+}
+
 void spu_findings_text(const SpuFindings *self, GString *out)
 {
     const SpuTerminal terminal = {out, self->report->color};
@@ -138,6 +156,7 @@ void spu_findings_text(const SpuFindings *self, GString *out)
         write_diagram(self, &terminal);
         write_stalls(self, &terminal);
     }
+    write_advice(self, &terminal);
 }
 
 void spu_findings_diagram_text(const SpuFindings *self, GString *out)

@@ -43,6 +43,11 @@ void spu_findings_clear(SpuFindings *self)
     g_array_unref(self->loops);
 }
 
+GPtrArray *spu_findings_advice(const SpuFindings *self)
+{
+    return spu_advice_list(self->report->revision, self->report->whole_file ? NULL : &self->drawn.selection);
+}
+
 /* Takes @phrase, which may be NULL. */
 static void add_note(GPtrArray *notes, SpuPhrase *phrase, SpuWording wording)
 {
