@@ -1,1 +1,7 @@
-unit_tests += {}
+unit_tests += {
+  'layout': files('test-layout.c', 'support-layout.c'),
+  'diagram': files('test-diagram.c', 'support-layout.c'),
+  'palette': files('test-palette.c'),
+  'picture': files('test-picture.c', 'support-layout.c'),
+  'text': files('test-text.c'),
+}
