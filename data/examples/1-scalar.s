@@ -43,3 +43,7 @@ repeat:
         brnz    $count, loop
         bi      $lr
         .size   brighten, . - brighten
+
+# What Run does: brighten a random image of 1024x32 pixels.
+# spuvis: run --entry brighten --reg 3=0x20000 --reg 4=0x10000 --reg 5=32768 --reg 6=77
+# spuvis: run --load 0x10000=random:32768 --dump 0x20000:32

@@ -64,3 +64,7 @@ sums_pattern:
         .byte   1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31
 carries_pattern:
         .byte   0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30
+
+# What Run does: brighten a random image of 1024x32 pixels.
+# spuvis: run --entry brighten --reg 3=0x20000 --reg 4=0x10000 --reg 5=32768 --reg 6=77
+# spuvis: run --load 0x10000=random:32768 --dump 0x20000:32
