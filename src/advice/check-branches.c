@@ -2,7 +2,6 @@
 #include "advice/review-private.h"
 
 #define MISS_CYCLES 18
-#define HINT_REACH 255 /* instructions */
 #define MAX_SELECTED 6 /* instructions on both sides of a branch; more would cost about what the misses do */
 
 static double miss_after(const SpuEvent *branch)
@@ -48,7 +47,7 @@ static const SpuEvent *missed_hint(const SpuReview *review, const SpuEvent *bran
 
 static bool can_be_hinted_from_before(const SpuReview *review, const SpuEvent *branch)
 {
-    return branch->step.address - review->loop->first < 4 * HINT_REACH && !last_rival(review, branch);
+    return branch->step.address - review->loop->first + 4 < SPU_HINT_REACH_BYTES && !last_rival(review, branch);
 }
 
 static void add_late_hint(SpuReview *review, const SpuEvent *hint, double cycles)

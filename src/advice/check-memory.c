@@ -111,7 +111,7 @@ static SpuAdvice *check_accesses(SpuReview *review, SpuAdviceKind kind, double c
                                            together ? cost - cost / together : MIN(cycles_each * accesses->len, cost));
     if (together)
         advice->remedy = spu_phrase_new_plural(together, "Use SIMD: one quadword holds the elements of %u iteration.",
-                                  "Use SIMD: one quadword holds the elements of %u iterations.", together);
+                                               "Use SIMD: one quadword holds the elements of %u iterations.", together);
     else
         advice->remedy = spu_phrase_new(N_("Work on whole quadwords with SIMD, keep the value in a register, or give "
                                            "each element an aligned quadword of its own."));
@@ -155,7 +155,8 @@ void spu_check_stack(SpuReview *review)
         return;
 
     double cycles = accesses->len + review->figures.steady.breakdown[SPU_CYCLE_DEPENDENCY];
-    SpuAdvice *advice = spu_review_add_all(review, SPU_ADVICE_STACK_TRAFFIC, accesses, MIN(cycles, review->figures.steady.cycles));
+    SpuAdvice *advice =
+        spu_review_add_all(review, SPU_ADVICE_STACK_TRAFFIC, accesses, MIN(cycles, review->figures.steady.cycles));
     advice->reason = spu_phrase_new(N_("The loop keeps its variables on the stack: lines %s load and store them."),
                                     spu_line_list(review->program, advice->addresses).text);
     advice->remedy = spu_phrase_new(N_("Keep them in registers. If this is a compiler's output, compile with -O2."));

@@ -181,8 +181,8 @@ void spu_check_overlap(SpuReview *review)
     SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_LITTLE_OVERLAP, review->loop->first, loose);
     spu_addresses_add(advice->addresses, review->loop->last);
     advice->reason = spu_phrase_new(N_("Lines %u to %u take %g cycles where %g could do."), advice->line,
-                       spu_program_line(review->program, review->loop->last),
-                       spu_round_cycles(figures->steady.cycles), spu_round_cycles(figures->bounds.best));
+                                    spu_program_line(review->program, review->loop->last),
+                                    spu_round_cycles(figures->steady.cycles), spu_round_cycles(figures->bounds.best));
     const SpuEvent *waiter = find_needless_wait(review);
     if (waiter) {
         advice->reason = spu_phrase_append(advice->reason, name_longest_wait(review, waiter, advice));

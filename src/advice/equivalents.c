@@ -38,7 +38,8 @@ SpuOp spu_copy_on_other_pipe(const SpuInsn *insn)
 static Value value_of(Scan *scan, guint reg)
 {
     Value value = {false};
-    guint32 writer = scan->writers[reg] != SPU_NO_ADDRESS ? scan->writers[reg] : spu_entry_definition(scan->review, reg);
+    guint32 writer =
+        scan->writers[reg] != SPU_NO_ADDRESS ? scan->writers[reg] : spu_entry_definition(scan->review, reg);
     value.is_constant = spu_constant_at(scan->review->program, writer, value.bytes);
     return value;
 }

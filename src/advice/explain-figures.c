@@ -98,7 +98,7 @@ static SpuPhrase *explain_choices(const SpuProgram *program, const SpuPath *path
                                        "On this path the branches on lines %s fall through.", passed.text);
     if (taken.count > 0)
         phrase = spu_phrase_append(phrase, spu_phrase_new_plural(taken.count, "The branch on line %s is taken.",
-                                          "The branches on lines %s are taken.", taken.text));
+                                                                 "The branches on lines %s are taken.", taken.text));
     for (guint i = 0, n_jumps = 0; i < path->choices->len && n_jumps < MAX_JUMPS_NAMED; i++) {
         const SpuChoice *choice = &g_array_index(path->choices, SpuChoice, i);
         if (!is_jump(program, choice))

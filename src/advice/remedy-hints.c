@@ -1,13 +1,10 @@
 /* Adding and hoisting hints. */
 #include "advice/remedy-private.h"
 
+#include "analysis/hang.h"
 #include "edit/move.h"
 
-#define HINT_REACH_BYTES (4 * 248) /* a hint reaches 255 instructions; this leaves room for what is added with it */
-/* A long run from a hinted target can hang the SPU, unless an hbrp comes early in it and another soon after. */
-#define HANGING_RUN 48
-#define FIRST_GUARD_WITHIN 6
-#define SECOND_GUARD_WITHIN 22
+#define REACH_BYTES (SPU_HINT_REACH_BYTES - 32) /* leaves room for what is added with the hint */
 
 typedef struct {
     SpuTrials *trials;
@@ -56,21 +53,17 @@ static guint32 guard(Hinting *self, guint32 first, guint32 end, guint32 fallback
 
 static bool can_hang(const Hinting *self)
 {
-    guint32 first = self->trials->loop->first, end = first + 4 * (HANGING_RUN - 1 - self->n_added);
-    for (guint32 address = first; address < end; address += 4) {
-        guint32 flags = spu_program_insn(self->trials->program, address)->flags;
-        if (address >= self->trials->loop->last || (flags & SPU_IS_BRANCH && !(flags & SPU_IS_CONDITIONAL)))
-            return false;
-    }
-    return true;
+    guint32 top = self->trials->loop->first;
+    SpuHintedRun run = spu_hinted_run(self->trials->program, top);
+    return run.can_hang || (run.last - top) / 4 + 1 + self->n_added >= SPU_HANG_RUN;
 }
 
 static void finish(Hinting *self, const char *label)
 {
     guint32 top = self->trials->loop->first;
     if (can_hang(self)) {
-        guint32 next = guard(self, top, top + 4 * (FIRST_GUARD_WITHIN - self->n_added), top);
-        guint32 end = top + 4 * (SECOND_GUARD_WITHIN - self->n_added);
+        guint32 next = guard(self, top, top + 4 * (SPU_FIRST_GUARD_WITHIN - self->n_added), top);
+        guint32 end = top + 4 * (SPU_SECOND_GUARD_WITHIN - self->n_added);
         guard(self, next, end, (end - 8) & ~7u);
     }
     g_free(self->text);
@@ -90,8 +83,7 @@ static bool cancels_hint(const SpuTrials *trials, guint32 address)
 static guint32 earliest_place(const SpuTrials *trials, guint32 first, guint32 end)
 {
     guint32 address = end;
-    while (address > first && address + HINT_REACH_BYTES > trials->closing_branch &&
-           !cancels_hint(trials, address - 4))
+    while (address > first && address + REACH_BYTES > trials->closing_branch && !cancels_hint(trials, address - 4))
         address -= 4;
     return address;
 }
@@ -110,8 +102,7 @@ static void insert_ahead(Hinting *self, bool keeps_parity)
 static void hint_way_in(Hinting *self, const SpuBlock *way)
 {
     const SpuTrials *trials = self->trials;
-    guint32 end = way->last + 4,
-            free_slot = find_op(self, SPU_OP_LNOP, earliest_place(trials, way->first, end), end);
+    guint32 end = way->last + 4, free_slot = find_op(self, SPU_OP_LNOP, earliest_place(trials, way->first, end), end);
     if (free_slot != SPU_NO_ADDRESS)
         spu_patch_replace(&self->patch, free_slot, self->text);
     else if (end == trials->loop->first &&
@@ -173,6 +164,10 @@ static void try_inside(SpuTrials *trials, bool fills_lnop)
         self.taken = find_op(&self, SPU_OP_LNOP, address, trials->closing_branch);
         spu_patch_replace(&self.patch, self.taken, self.text);
     } else {
+        /* At a multiple of 8, the new pair dual-issues and splits no other. */
+        if (address % 8 != 0 && address < trials->closing_branch &&
+            spu_patch_can_insert(trials->program, address + 4) && spu_flow_block_at(flow, address)->last > address)
+            address += 4;
         spu_patch_insert_pair(&self.patch, address, self.text);
         self.n_added = 2;
     }

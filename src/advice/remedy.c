@@ -34,7 +34,8 @@ double spu_trials_offer(SpuTrials *self, const char *label, SpuChange *change)
     if (!change)
         return -INFINITY;
     double gain = spu_change_gain(change, &self->selection);
-    if (spu_round_cycles(gain) <= spu_round_cycles(self->best ? self->best->gain : 0) || slows_inner_loop(self, change)) {
+    if (spu_round_cycles(gain) <= spu_round_cycles(self->best ? self->best->gain : 0) ||
+        slows_inner_loop(self, change)) {
         spu_change_free(change);
         return gain;
     }

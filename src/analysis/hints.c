@@ -60,7 +60,8 @@ guint32 spu_find_entry_hint(const SpuAnalysis *analysis, const SpuLoop *loop, gu
 {
     const SpuProgram *program = analysis->program;
     guint32 other = SPU_NO_ADDRESS;
-    for (guint32 at = loop->first - MIN(loop->first, SPU_HINT_REACH_BYTES); at <= loop->last + SPU_HINT_REACH_BYTES; at += 4) {
+    for (guint32 at = loop->first - MIN(loop->first, SPU_HINT_REACH_BYTES); at <= loop->last + SPU_HINT_REACH_BYTES;
+         at += 4) {
         if (!(spu_program_insn(program, at)->flags & SPU_IS_HINT) || !spu_program_is_code(program, at))
             continue;
         guint32 branch = spu_program_hinted_branch(program, at);

@@ -83,7 +83,9 @@ static void note_choice(Walk *walk, const Goal *goal, const SpuBlock *block, con
         (goal->loop && block->last == goal->loop->last))
         return;
 
-    SpuChoice choice = {.address = block->last, .next = next ? next->first : SPU_NO_ADDRESS, .taken = !next || next->first != block->last + 4};
+    SpuChoice choice = {.address = block->last,
+                        .next = next ? next->first : SPU_NO_ADDRESS,
+                        .taken = !next || next->first != block->last + 4};
     choice.forced = !is_conditional || choice.taken != wants_taken(walk, goal, block);
     if (goal->loop) {
         choice.forced |= block->n_successors < 2;

@@ -3,6 +3,7 @@
 #include "support.h"
 
 #define PAIR "il $3,0; fsmbi $4,1; "
+#define COPY "lqd $3,0($4); stqd $3,0($5); "
 #define MISPAIRED "il $3,0; fsmbi $4,1; il $5,0; fsmbi $6,1; il $7,0; fsmbi $8,1"
 
 typedef struct {
@@ -16,9 +17,12 @@ typedef struct {
 
 static const Case cases[] = {
     {SPU_ADVICE_UNHINTED_BRANCH, "nop", false, 0, 12, "costs 17 of its 21 cycles"},
-    {SPU_ADVICE_UNHINTED_BRANCH, "sync", true, 0, 12, "after the sync on line 9"},
+    {SPU_ADVICE_UNHINTED_BRANCH, "sync", true, 0, 12, "No hint outlasts the sync on line 9"},
+    {SPU_ADVICE_UNHINTED_BRANCH, "sync; 20*nop", true, 0, 32, "just after the sync on line 9"},
+    {SPU_ADVICE_UNHINTED_BRANCH, "300*nop", false, 0, 311, "Put an hbrr in the loop"},
+    {SPU_ADVICE_UNHINTED_BRANCH, "brsl $0,elsewhere", false, 0, 12, "after the call on line 9"},
     {SPU_ADVICE_UNHINTED_BRANCH, "hbrr skip,after; 20*nop; skip: brnz $3,after", true, 0, 33,
-     "after the hbrr on line 9"},
+     "outlasts the brnz on line 30"},
     {SPU_ADVICE_UNHINTED_BRANCH, "nop", true, 0, 0, NULL},
     {SPU_ADVICE_UNHINTED_BRANCH, "hbrr close,top; nop", false, 0, 0, NULL},
 
@@ -32,6 +36,7 @@ static const Case cases[] = {
     {SPU_ADVICE_PIPE_IMBALANCE, "7*fa $3,$4,$4; ori $5,$4,0", true, 0, 9, "The ori on line 16 can be “rotqbyi”"},
     {SPU_ADVICE_PIPE_IMBALANCE, "7*fa $3,$4,$4; rotmi $5,$4,-8", true, 0, 9, "The rotmi on line 16 can be “shufb”"},
     {SPU_ADVICE_PIPE_IMBALANCE, "7*lqa $3,0; rotqbyi $5,$4,0", true, 0, 9, "The rotqbyi on line 16 can be “ori”"},
+    {SPU_ADVICE_PIPE_IMBALANCE, "8*ai $3,$3,1", true, 0, 9, "That gains nothing until the chain"},
     {SPU_ADVICE_PIPE_IMBALANCE, "3*il $3,0", true, 0, 0, NULL},
     {SPU_ADVICE_PIPE_IMBALANCE, "30*nop", true, 0, 0, NULL},
 
@@ -42,14 +47,17 @@ static const Case cases[] = {
     {SPU_ADVICE_LOST_DUAL_ISSUE, "mpy $20,$20,$20; " PAIR "mpy $20,$20,$20", true, 0, 0, NULL},
 
     {SPU_ADVICE_LATENCY_BOUND, "lqd $3,0($4); fa $5,$3,$3; fm $6,$5,$5", true, 0, 10, "Unroll"},
-    {SPU_ADVICE_LATENCY_BOUND, "fa $3,$3,$4; fm $3,$3,$5", true, 0, 10, "takes 12 of them is carried"},
+    {SPU_ADVICE_LATENCY_BOUND, "fa $3,$3,$4; fm $3,$3,$5", true, 0, 10, "takes 12 cycles is carried"},
+    {SPU_ADVICE_LATENCY_BOUND, "rdch $3,$ch29; mpy $3,$3,$3; wrch $ch28,$3", true, 0, 11,
+     "Start the slow instructions earlier"},
+    {SPU_ADVICE_LATENCY_BOUND, COPY COPY COPY "nop", true, 0, 10, "Loads wait their turn behind stores"},
     {SPU_ADVICE_LATENCY_BOUND, MISPAIRED, true, 0, 0, NULL},
 
-    {SPU_ADVICE_SCALAR_LOAD, "lqd $3,0($4); rotqby $3,$3,$4; ai $4,$4,4", true, 0, 9, "4 elements at a time"},
+    {SPU_ADVICE_SCALAR_LOAD, "lqd $3,0($4); rotqby $3,$3,$4; ai $4,$4,4", true, 0, 9, "elements of 4 iterations"},
     {SPU_ADVICE_SCALAR_LOAD, "lqd $3,32($1); rotqbyi $3,$3,4", true, 0, 9, "keep the value in a register"},
     {SPU_ADVICE_SCALAR_LOAD, "lqd $3,0($4); rotqbyi $5,$3,4; fa $6,$3,$5", true, 0, 0, NULL},
     {SPU_ADVICE_SCALAR_STORE, "lqd $3,0($4); chd $5,0($4); shufb $3,$6,$3,$5; stqd $3,0($4); ai $4,$4,2", true, 0, 12,
-     "8 elements at a time"},
+     "elements of 8 iterations"},
     {SPU_ADVICE_SCALAR_STORE, "lqd $3,0($4); shufb $3,$6,$3,$5; stqd $3,0($4)", true, 0, 0, NULL},
 
     {SPU_ADVICE_BRANCH_TO_SELECT, "brz $6,keep; ori $4,$5,0; keep: nop", true, 0, 9, "decides on 1 instruction,"},
@@ -72,6 +80,11 @@ static const Case cases[] = {
     {SPU_ADVICE_MISALIGNED_OFFSET, "lqd $3,-32($1); cwd $4,4($1)", true, 0, 0, NULL},
 
     {SPU_ADVICE_LITTLE_OVERLAP, "8*fsmbi $4,1; 8*il $3,0", true, 0, 9, "where 9 could do"},
+
+    {SPU_ADVICE_STACK_TRAFFIC, "lqd $3,32($1); lqd $4,48($1); lqd $5,64($1); stqd $3,32($1)", true, 0, 9,
+     "compile with -O2"},
+    {SPU_ADVICE_STACK_TRAFFIC, "lqd $3,32($2); lqd $4,48($2); lqd $5,64($2); stqd $3,32($2)", true, 0, 0, NULL},
+    {SPU_ADVICE_STACK_TRAFFIC, "3*lqd $3,32($1); 20*il $4,0", true, 0, 0, NULL},
 };
 
 static void test_case(gconstpointer data)
@@ -131,6 +144,11 @@ static void test_inner_loops_answer_for_themselves(void)
     g_autofree char *outer_keys = test_advice_keys(outer_list), *inner_keys = test_advice_keys(inner_list);
     g_assert_cmpstr(outer_keys, ==, "unhinted-branch");
     g_assert_cmpstr(inner_keys, ==, "double-precision");
+
+    /* The outer loop loses more cycles in an iteration, but goes round less often. */
+    g_autoptr(GPtrArray) all = spu_advice_list(revision, NULL);
+    g_autofree char *all_keys = test_advice_keys(all);
+    g_assert_cmpstr(all_keys, ==, "double-precision unhinted-branch");
 }
 
 static void test_good_code(void)
@@ -151,7 +169,7 @@ static void test_beyond_moves(void)
     g_autoptr(SpuRevision) revision = test_loop("nop", false, 0);
     SpuSelection loop = test_select(revision, "top");
     g_autofree char *beyond = test_english(spu_advice_beyond_moves(revision, &loop));
-    g_assert_true(g_str_has_prefix(beyond, "No single move gains a cycle. Hint it with an hbrr"));
+    g_assert_true(g_str_has_prefix(beyond, "No single move gains a cycle. Put an hbrr ahead"));
 }
 
 static void test_no_code(void)

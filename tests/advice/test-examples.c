@@ -19,7 +19,7 @@ typedef struct {
 } Example;
 
 static const Example examples[] = {
-    {"1-scalar.s", 1, 27, "scalar-load scalar-store latency-bound", {"Use SIMD", "16 elements at a time"}},
+    {"1-scalar.s", 1, 24, "scalar-load scalar-store latency-bound", {"Use SIMD", "elements of 16 iterations"}},
     {"2-simd.s", 16, 29, "latency-bound", {"Unroll the loop"}},
     {"3-unrolled.s", 64, 38, "pipe-imbalance", {"only masks, which “and” can do", "a compare such as “ceqbi”"}},
     {"4-balanced.s", 64, 29, "little-overlap", {"Unroll the loop further"}},
@@ -76,6 +76,9 @@ static void test_drag_me(void)
     while (spu_program_insn(revision->program, late)->op != SPU_OP_LQD)
         late -= 4;
     assert_correct(revision->program);
+    g_autoptr(GPtrArray) list = spu_advice_list(revision, NULL);
+    g_autofree char *remedy = g_strdup_printf("Move line %u up", spu_program_line(revision->program, late));
+    test_assert_says(list->pdata[0], remedy);
 
     g_autoptr(SpuDrag) drag = spu_drag_new(revision, &loop, late, late, SPU_MOVE_KEEP_PAIRS);
     g_assert_false(spu_drag_check(drag, (SpuPlace){SPU_PLACE_AFTER, late + 8}, NULL));

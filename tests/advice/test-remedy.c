@@ -19,7 +19,8 @@ static SpuMachine *run(SpuProgram *program)
 static void assert_harmless(const SpuChange *change)
 {
     g_autoptr(SpuMachine) before = run(change->before->program), after = run(change->after->program);
-    for (guint reg = 0; reg < SPU_N_REGISTERS; reg++) {
+    /* The stack pointer holds the room that the program leaves, which changes with its size. */
+    for (guint reg = 2; reg < SPU_N_REGISTERS; reg++) {
         SpuQuad expected = spu_machine_register(before, reg), found = spu_machine_register(after, reg);
         g_assert_cmpmem(expected.bytes, SPU_QUAD_BYTES, found.bytes, SPU_QUAD_BYTES);
     }
@@ -154,6 +155,10 @@ static void test_refusals(void)
         /* The branch has no label, and a macro's text serves its other calls too. */
         {SPU_ADVICE_UNHINTED_BRANCH,
          ".macro next\nai $9,$9,-1\nbrnz $9,top\n.endm\nil $9,3\ntop: next\nafter: stop 0x2000\n"},
+        /* The only places for the outer loop's hint would cancel the inner loop's. */
+        {SPU_ADVICE_UNHINTED_BRANCH,
+         "il $9,3\ntop: hbrr close,inner\nil $8,9\nlnop\n.rept 20\nnop\n.endr\n"
+         "inner: ai $8,$8,-1\nclose: brnz $8,inner\nai $9,$9,-1\nbrnz $9,top\nafter: stop 0x2000\n"},
         /* A symbol that is 0 today need not stay so. */
         {SPU_ADVICE_PIPE_IMBALANCE, ".equ K,0\nil $9,3\nhbrr close,top\ntop: ai $9,$9,-1\nori $3,$4,K\nori $3,$4,K\n"
                                     "ori $3,$4,K\nori $3,$4,K\nclose: brnz $9,top\nafter: stop 0x2000\n"},
