@@ -76,14 +76,32 @@ bool spu_is_only_comment(GBytes *source, gsize begin, gsize end)
     return true;
 }
 
+/* That of the first indented line soon after @offset, else a tab. */
+static char *indent_below(GBytes *source, gsize offset)
+{
+    const guint most_lines = 8;
+    gsize length;
+    const char *text = g_bytes_get_data(source, &length);
+    for (guint i = 0; i < most_lines && (offset = spu_line_end(source, offset)) < length; i++) {
+        gsize end = offset;
+        while (end < length && (text[end] == ' ' || text[end] == '\t'))
+            end++;
+        if (end > offset && end < length && g_ascii_isalpha(text[end]))
+            return g_strndup(text + offset, end - offset);
+    }
+    return g_strdup("\t");
+}
+
 char *spu_line_indent(GBytes *source, const SpuStatement *statement)
 {
     const char *text = g_bytes_get_data(source, NULL);
     gsize start = spu_line_start(source, statement->begin), end = start;
     while (end < statement->begin && (text[end] == ' ' || text[end] == '\t'))
         end++;
-    bool is_own = statement->kind != SPU_STATEMENT_LABEL && (end > start || end == statement->begin);
-    return is_own ? g_strndup(text + start, end - start) : g_strdup("\t");
+    bool is_heading = statement->kind == SPU_STATEMENT_LABEL || statement->kind == SPU_STATEMENT_NOTE;
+    if (!is_heading && (end > start || end == statement->begin))
+        return g_strndup(text + start, end - start);
+    return indent_below(source, statement->end);
 }
 
 static GString *make_line(const SpuRevision *revision, const SpuStatement *beside, const char *text)
