@@ -3,6 +3,8 @@
 #include "edit/commands.h"
 #include "edit/lines.h"
 
+#define MOST_STATEMENTS_SKIPPED 16
+
 SpuPatch spu_patch_begin(SpuRevision *revision)
 {
     return (SpuPatch){.revision = revision, .edit = spu_edit_new()};
@@ -56,9 +58,20 @@ bool spu_patch_can_replace(const SpuProgram *program, guint32 address)
     return statement && statement->kind == SPU_STATEMENT_INSTRUCTION;
 }
 
+/* @model, or if it has no operands, an instruction near it that has. */
+static const SpuStatement *with_operands(const SpuProgram *program, const SpuStatement *model)
+{
+    const SpuStatement *end = model + MIN(MOST_STATEMENTS_SKIPPED, program->statements + program->n_statements - model);
+    for (const SpuStatement *next = model; next < end; next++)
+        if (next->kind == SPU_STATEMENT_INSTRUCTION && is_written_here(next) && strchr(next->text, ' '))
+            return next;
+    return model;
+}
+
 /* @text with its operands where @model has its own. */
 static char *lay_out_like(const SpuPatch *self, const SpuStatement *model, const char *text)
 {
+    model = with_operands(self->revision->program, model);
     const char *source = g_bytes_get_data(self->revision->source, NULL), *operands = strchr(text, ' ');
     guint32 blank = model->begin;
     while (blank < model->end && source[blank] != ' ' && source[blank] != '\t')

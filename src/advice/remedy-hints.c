@@ -58,6 +58,20 @@ static bool can_hang(const Hinting *self)
     return run.can_hang || (run.last - top) / 4 + 1 + self->n_added >= SPU_HANG_RUN;
 }
 
+static double lost_to_hints(const SpuRevision *revision, const SpuSelection *selection)
+{
+    SpuSteady steady = spu_figures_measure(revision->analysis, selection).steady;
+    return steady.breakdown[SPU_CYCLE_BRANCH_MISS] + steady.breakdown[SPU_CYCLE_HINT];
+}
+
+/* A hint that another cancels can still gain a cycle, by moving the loop to the other half of a line. */
+static bool hint_works(const SpuTrials *trials, const SpuChange *change)
+{
+    SpuSelection after = spu_selection_follow(&trials->selection, change->before, change->edit, change->after);
+    double least = trials->advice->kind == SPU_ADVICE_UNHINTED_BRANCH ? 1 : 0;
+    return lost_to_hints(change->before, &trials->selection) - lost_to_hints(change->after, &after) > least;
+}
+
 static void finish(Hinting *self, const char *label)
 {
     guint32 top = self->trials->loop->first;
@@ -67,7 +81,9 @@ static void finish(Hinting *self, const char *label)
         guard(self, next, end, (end - 8) & ~7u);
     }
     g_free(self->text);
-    spu_trials_offer(self->trials, label, spu_patch_finish(&self->patch));
+    g_autoptr(SpuChange) change = spu_patch_finish(&self->patch);
+    if (change && hint_works(self->trials, change))
+        spu_trials_offer(self->trials, label, g_steal_pointer(&change));
 }
 
 /* An inner loop counts too: it needs a hint of its own more. */
