@@ -68,15 +68,27 @@ static void add_late_hint(SpuReview *review, const SpuEvent *hint, double cycles
     review->explained += cycles;
 }
 
+/* The cycles that @event waits at a hint's gate, less those that it would wait for its operands anyway. */
+static double lost_at_gate(SpuReview *review, const SpuEvent *event)
+{
+    gint64 lost = event->issue.cause == SPU_CYCLE_HINT ? event->issue.empty : 0;
+    for (guint slot = 0; slot < SPU_MAX_READS && lost > 0 && event->step.insn.reads[slot] != SPU_NO_REGISTER; slot++) {
+        const SpuEvent *producer = spu_review_producer(review, event, event->step.insn.reads[slot]);
+        if (producer)
+            lost = MIN(lost, event->issue.cycle - producer->issue.cycle - producer->latency);
+    }
+    return (double)lost;
+}
+
 static void check_late_hints(SpuReview *review)
 {
     const double *breakdown = review->figures.steady.breakdown;
     if (breakdown[SPU_CYCLE_HINT] == 0 && breakdown[SPU_CYCLE_BRANCH_MISS] == 0)
         return;
     for (const SpuEvent *event = review->events; event < review->events + review->n_events; event++) {
-        if (event->issue.cause == SPU_CYCLE_HINT && event->issue.empty > 0 && event->blame >= 0 &&
-            spu_review_owns(review, event->blame_origin))
-            add_late_hint(review, &review->timeline->events[event->blame], (double)event->issue.empty);
+        double lost = lost_at_gate(review, event);
+        if (lost > 0 && event->blame >= 0 && spu_review_owns(review, event->blame_origin))
+            add_late_hint(review, &review->timeline->events[event->blame], lost);
         const SpuEvent *hint = event->step.insn.flags & SPU_IS_BRANCH ? missed_hint(review, event) : NULL;
         if (hint && spu_review_owns(review, hint->step.origin))
             add_late_hint(review, hint, miss_after(event));

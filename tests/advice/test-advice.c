@@ -28,6 +28,8 @@ static const Case cases[] = {
 
     {SPU_ADVICE_LATE_HINT, "hbrr close,top; 10*nop", false, 0, 9, "costs 5 of the loop's 19 cycles"},
     {SPU_ADVICE_LATE_HINT, "sync; hbrr close,top; nop", false, 0, 10, "its branch on line 14"},
+    /* The gate holds the second mpy, which waits as long for the first. */
+    {SPU_ADVICE_LATE_HINT, "hbrr close,top; 3*nop; mpy $3,$4,$4; mpy $5,$3,$3; 4*nop", false, 0, 0, NULL},
     /* This one misses only in the first pass. */
     {SPU_ADVICE_LATE_HINT, "hbrr close,top; nop", false, 0, 0, NULL},
     {SPU_ADVICE_LATE_HINT, "hbrr close,top; 30*nop", false, 0, 0, NULL},
