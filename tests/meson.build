@@ -26,6 +26,7 @@ foreach name, sources : unit_tests
     env: test_environment, depends: cli, protocol: 'tap', suite: 'core', timeout: 600)
 endforeach
 
+subdir('benchmark')
 if get_option('app')
   subdir('app')
 endif

@@ -1,0 +1,146 @@
+"""Prints the table of docs/speed.md. Usage: benchmark.py BUILD-FOLDER"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import workloads
+
+MCA = ("llvm-mca", "-mtriple=aarch64", "-mcpu=cortex-a55", "-instruction-info=false", "-resource-pressure=false")
+LOOP = 200
+LOOPS = 300
+PASSES = 500_000
+PEER_PASSES = 5000
+REPEATS = 5
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+class Row(NamedTuple):
+    work: str
+    measured: str
+    target: str
+    met: bool
+
+
+class Bench:
+    def __init__(self, build: Path, scratch: Path) -> None:
+        self.cli = build / "src/spuvis-cli"
+        self.frames = build / "tests/benchmark/frames"
+        self.scratch = scratch
+
+    def write(self, name: str, text: str) -> Path:
+        path = self.scratch / name
+        path.write_text(text)
+        return path
+
+    def once(self, *command: object) -> Cost:
+        """A child's peak memory starts at that of its parent, so GNU time, which is small, stands between."""
+        memory, output = self.scratch / "memory", self.scratch / "output"
+        with output.open("w") as stream:
+            child = subprocess.Popen(["time", "-f%M", "-o", str(memory), *map(str, command)], stdout=stream)
+            _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode != 0:
+            sys.exit(f"error: this failed: {' '.join(map(str, command))}")
+        return Cost(usage.ru_utime + usage.ru_stime, int(memory.read_text()) / 1024, output.read_text())
+
+    def best(self, *command: object) -> Cost:
+        return min(self.once(*command) for _ in range(REPEATS))
+
+
+def analysis(bench: Bench) -> Iterator[Row]:
+    twins = workloads.random_loops(workloads.INTEGER, LOOPS, LOOP)
+    ours = bench.best(bench.cli, "analyze", bench.write("large.s", twins.spu), "--summary")
+    peer = bench.best(*MCA, "-iterations=1", bench.write("peer.s", twins.arm))
+    speed, memory = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
+    yield Row("analyze 60,000 instructions in 300 loops",
+              f"{ours.seconds * 1000:.0f} ms; llvm-mca {peer.seconds * 1000:.0f} ms: {speed:.1f} times",
+              "5 times, then 10", speed >= 5)
+    yield Row("its memory", f"{ours.megabytes:.0f} MB; llvm-mca {peer.megabytes:.0f} MB: {memory:.2f}",
+              "0.25", memory <= 0.25)
+
+
+def run(bench: Bench, kinds: tuple[workloads.Twins, ...], passes: int) -> Cost:
+    path = bench.write("run.s", workloads.random_loops(kinds, 1, LOOP, passes).spu)
+    cost = bench.best(bench.cli, "run", path, "--max-cycles", 10 * LOOP * passes, "--format", "json")
+    assert json.loads(cost.output)["instructions"] > LOOP * passes
+    return cost
+
+
+def execution(bench: Bench) -> Iterator[Row]:
+    for name, kinds, least, aim in (("an integer", workloads.INTEGER, 50, 200),
+                                    ("a single-precision", workloads.FLOAT, 25, 100)):
+        path = bench.write("peer.s", workloads.random_loops(kinds, 1, LOOP).arm)
+        peer = LOOP * PEER_PASSES / bench.best(*MCA, f"-iterations={PEER_PASSES}", path).seconds
+        ours = LOOP * PASSES / run(bench, kinds, PASSES).seconds
+        yield Row(f"run {name} loop",
+                  f"{ours / 1e6:.0f} million a second; llvm-mca {peer / 1e6:.1f}: {ours / peer:.0f} times",
+                  f"{least} times, then {aim}", ours / peer >= least)
+
+
+def frame_times(bench: Bench, loops: int, length: int) -> dict[str, float]:
+    path = bench.write("frames.s", workloads.random_loops(workloads.INTEGER, loops, length).spu)
+    runs = [dict(line.split() for line in bench.once(bench.frames, path).output.splitlines()) for _ in range(3)]
+    return {name: min(float(times[name]) for times in runs) for name in runs[0]}
+
+
+def window(bench: Bench) -> Iterator[Row]:
+    small, large = frame_times(bench, 1, 100), frame_times(bench, LOOPS, LOOP)
+    ratio = large["scroll"] / small["scroll"]
+    yield Row("paint a frame of that file",
+              f"{large['scroll']:.1f} ms; 100 instructions {small['scroll']:.1f} ms: {ratio:.2f} times",
+              "1.2 times, then 8 ms", ratio <= 1.2)
+    yield Row("paint a frame after a jump", f"{large['jump']:.1f} ms", "16.7 ms, then 8", large["jump"] <= 16.7)
+    yield Row("preview a drag in it", f"{large['drag']:.1f} ms", "16.7 ms, then half", large["drag"] <= 16.7)
+    yield Row("follow a keystroke in it", f"{large['key']:.0f} ms", "100 ms, then half", large["key"] <= 100)
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    sources = (workloads.random_loops(workloads.INTEGER, loops, LOOP).spu for loops in (LOOPS // 10, LOOPS))
+    small, large = (bench.best(bench.cli, "analyze", bench.write("sized.s", text), "--format", "json")
+                    for text in sources)
+    ratio = large.seconds / small.seconds
+    yield Row("ten times the code", f"{ratio:.1f} times the time", "12 times", ratio <= 12)
+    short, long = (run(bench, workloads.INTEGER, passes) for passes in (PASSES // 5, PASSES * 2))
+    ratio = long.seconds / short.seconds
+    yield Row("ten times the cycles run", f"{ratio:.1f} times the time", "12 times", ratio <= 12)
+    yield Row("its memory", f"{short.megabytes:.1f} MB, then {long.megabytes:.1f} MB", "flat",
+              long.megabytes <= 1.1 * short.megabytes)
+
+
+def optimizer(bench: Bench) -> Iterator[Row]:
+    for length, most in ((60, 1), (150, 10)):
+        cost = bench.once(bench.cli, "optimize", bench.write("kernel.s", workloads.kernel(length)), "--level",
+                          "pipeline", "--no-alias", "--format", "json", "-o", bench.scratch / "optimized.s")
+        report = json.loads(cost.output)
+        yield Row(f"optimize a loop of {length} instructions",
+                  f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB: {report['before']:g} to {report['after']:g} "
+                  f"cycles, bound {report['bound']:g}",
+                  f"{most} s, 500 MB", cost.seconds < most and cost.megabytes < 500 and report["verified"])
+
+
+def main() -> int:
+    print("| Work | Measured | Target | Met |\n|---|---|---|---|")
+    all_met = True
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(sys.argv[1]), Path(scratch))
+        for part in (analysis, execution, window, growth, optimizer):
+            for row in part(bench):
+                print(f"| {row.work} | {row.measured} | {row.target} | {'yes' if row.met else 'no'} |", flush=True)
+                all_met &= row.met
+    print("\nllvm-mca has no SPU model. It timed as many instructions of the same kinds for the Cortex-A55.")
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
