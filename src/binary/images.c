@@ -6,6 +6,8 @@
 #define ARCHIVE_MAGIC "!<arch>\n"
 #define ARCHIVE_MAGIC_LENGTH 8
 #define ARCHIVE_HEADER_LENGTH 60
+#define ARCHIVE_SIZE_DISTANCE 12 /* back from the header's end */
+#define ARCHIVE_SIZE_DIGITS 10
 
 typedef struct {
     const guint8 *bytes;
@@ -123,6 +125,14 @@ static char *member_name(GHashTable *seen, const char *name)
     return count > 1 || !*name ? g_strdup_printf("%s~%u", name, count) : g_strdup(name);
 }
 
+/* libelf shortens a member to what the file holds, and does not say so. */
+static guint64 declared_size(const Search *self, gsize member)
+{
+    g_autofree char *digits =
+        g_strndup((const char *)self->bytes + member - ARCHIVE_SIZE_DISTANCE, ARCHIVE_SIZE_DIGITS);
+    return g_ascii_strtoull(digits, NULL, 10);
+}
+
 static bool add_members(Search *self)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -135,7 +145,7 @@ static bool add_members(Search *self)
             break;
         Span span = {(gsize)elf_getbase(member), (gsize)header->ar_size};
         if (span.offset < end + ARCHIVE_HEADER_LENGTH || span.offset > self->size ||
-            span.size > self->size - span.offset)
+            span.size > self->size - span.offset || declared_size(self, span.offset) > self->size - span.offset)
             break;
         end = span.offset + span.size;
         g_autofree char *name = member_name(seen, header->ar_name);

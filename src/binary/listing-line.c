@@ -126,7 +126,7 @@ static SpuListingLineKind parse_unaddressed(SpuListingLine *self, const char *te
     if ((g_str_has_prefix(text, "Disassembly ") || g_str_has_prefix(text, "Contents ")) &&
         parse_heading(self, text, " of section "))
         return SPU_LISTING_SECTION;
-    return parse_heading(self, text, ":     file format ") ? SPU_LISTING_FORMAT : SPU_LISTING_OTHER;
+    return SPU_LISTING_OTHER;
 }
 
 /* Past a mail's quoting and a debugger's arrow. */
@@ -142,7 +142,7 @@ void spu_listing_line_parse(SpuListingLine *self, const char *text)
 {
     text = skip_margin(text);
     *self = (SpuListingLine){0};
-    self->kind = parse_addressed(self, text);
+    self->kind = parse_heading(self, text, ":     file format ") ? SPU_LISTING_FORMAT : parse_addressed(self, text);
     if (self->kind == SPU_LISTING_BYTES)
         return;
 

@@ -1,5 +1,6 @@
 #include "disasm/code-map.h"
 
+#include "analysis/flow.h"
 #include "disasm/likelihood.h"
 #include "isa/registers.h"
 
@@ -11,13 +12,13 @@ enum {
     NEEDED_IF_REACHED = -8,
     NEEDED_NEXT_TO_CODE = 3,
     NEEDED_ALONE = 20,
+    LEAST_TO_START_ASKEW = 6, /* of the first word alone: functions start on a pair */
     IMPOSSIBLE = -1000000,
 };
 
 typedef struct {
     guint32 address;
     bool is_certain; /* the file or the user says that it is code */
-    bool is_doubted; /* but not of this very run: a call may never return */
 } Lead;
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     SpuMappedWord *map;
     Evidence *evidence; /* as many as the Program's words */
     GArray *leads;
+    GArray *doubts; /* Lead: where a call may never return to. They wait until all else is known. */
 } Explorer;
 
 static bool is_in_code_section(const Explorer *self, guint32 address)
@@ -169,37 +171,64 @@ static void follow_operands(Explorer *self, guint32 address, bool is_certain)
         self->map[target / 4].is_jumped_to |= !calls;
         /* A call may be to an overlay's buffer, which now holds anything. */
         if (is_certain && !calls)
-            add_lead(self, (Lead){target, true, false});
+            add_lead(self, (Lead){target, true});
         else if (is_likely(self, target))
-            add_lead(self, (Lead){target, is_certain, false});
+            add_lead(self, (Lead){target, is_certain});
     }
+}
+
+static bool is_unclaimed(const Explorer *self, guint32 address)
+{
+    return is_open(self, address) && self->map[address / 4].role == SPU_ROLE_UNKNOWN;
 }
 
 static void follow_run(Explorer *self, Lead lead)
 {
-    if (!is_open(self, lead.address) ||
-        (lead.is_doubted && self->evidence[lead.address / 4].of_run < NEEDED_IF_REACHED))
-        return;
     guint32 at = lead.address;
-    for (;; at += 4) {
+    for (; lead.is_certain ? is_open(self, at) : is_unclaimed(self, at); at += 4) {
+        const SpuInsn *insn = spu_program_insn(self->program, at);
         self->map[at / 4].role = SPU_ROLE_CODE;
         follow_operands(self, at, lead.is_certain);
-        if (ends_run(self, at) || !is_open(self, at + 4))
-            break;
+        if (!ends_run(self, at))
+            continue;
+        Lead next = {at + 4, lead.is_certain};
+        if (lead.is_certain && !(insn->flags & (SPU_IS_CALL | SPU_IS_STOP)) && !spu_ends_flow(insn))
+            add_lead(self, next);
+        else if (spu_falls_through(self->program, at))
+            g_array_append_val(self->doubts, next);
+        return;
     }
-    const SpuInsn *last = spu_program_insn(self->program, at);
-    bool may_resume =
-        last->flags & SPU_IS_STOP && is_open(self, at + 4) && self->evidence[at / 4 + 1].of_run >= NEEDED_NEXT_TO_CODE;
-    if (!spu_ends_flow(last) || may_resume)
-        add_lead(self, (Lead){at + 4, lead.is_certain, !lead.is_certain || last->flags & SPU_IS_CALL});
+}
+
+/* Only the words that are still unclaimed speak for a run: data may lie just ahead of real code. */
+static bool goes_on(const Explorer *self, guint32 address)
+{
+    int likelihood = 0;
+    guint32 at = address;
+    for (bool has_ended = false; !has_ended && is_unclaimed(self, at); at += 4) {
+        likelihood += self->evidence[at / 4].likelihood;
+        has_ended = ends_run(self, at);
+    }
+    if (at == address || (!ends_run(self, at - 4) && self->map[at / 4].role != SPU_ROLE_CODE))
+        return false;
+    bool follows_stop = spu_program_insn(self->program, address - 4)->flags & SPU_IS_STOP;
+    return likelihood >= (follows_stop ? NEEDED_NEXT_TO_CODE : NEEDED_IF_REACHED);
+}
+
+static Lead pop(GArray *leads)
+{
+    Lead lead = g_array_index(leads, Lead, leads->len - 1);
+    g_array_set_size(leads, leads->len - 1);
+    return lead;
 }
 
 static void follow_leads(Explorer *self)
 {
-    while (self->leads->len > 0) {
-        Lead lead = g_array_index(self->leads, Lead, self->leads->len - 1);
-        g_array_set_size(self->leads, self->leads->len - 1);
-        follow_run(self, lead);
+    while (self->leads->len + self->doubts->len > 0) {
+        bool is_doubted = self->leads->len == 0;
+        Lead lead = pop(is_doubted ? self->doubts : self->leads);
+        if (!is_doubted || goes_on(self, lead.address))
+            follow_run(self, lead);
     }
 }
 
@@ -243,13 +272,13 @@ static void follow_certainties(Explorer *self, const SpuMark *marks, guint n_mar
     const SpuProgram *program = self->program;
     for (guint i = 0; i < n_marks; i++)
         for (guint32 at = marks[i].first & ~3u; marks[i].is_code && at <= MIN(marks[i].last, SPU_ADDRESS_MASK); at += 4)
-            add_lead(self, (Lead){at, true, false});
+            add_lead(self, (Lead){at, true});
     for (guint32 at = 0; at < 4 * program->n_words; at += 4)
         if (spu_program_is_code(program, at))
-            add_lead(self, (Lead){at, true, false});
+            add_lead(self, (Lead){at, true});
     for (guint i = 0; i < program->n_symbols; i++)
         if (program->symbols[i].section >= 0 && program->symbols[i].flags & SPU_SYMBOL_FUNCTION)
-            add_lead(self, (Lead){program->symbols[i].value, true, false});
+            add_lead(self, (Lead){program->symbols[i].value, true});
     follow_leads(self);
 }
 
@@ -258,6 +287,9 @@ static void follow_suspicions(Explorer *self)
 {
     const SpuProgram *program = self->program;
     suspect(self, program->entry);
+    for (guint i = 0; i < program->n_sections; i++)
+        if (!(program->sections[i].flags & SPU_SECTION_FIXED))
+            suspect(self, program->sections[i].address);
     for (guint32 at = 0; at < 4 * program->n_words; at += 4)
         if (spu_program_label_at(program, at, 0))
             suspect(self, at);
@@ -272,40 +304,60 @@ static void follow_suspicions(Explorer *self)
     follow_leads(self);
 }
 
-static bool is_unclaimed(const Explorer *self, guint32 address)
+static bool branches_into_code(const Explorer *self, guint32 address)
 {
-    return is_open(self, address) && self->map[address / 4].role == SPU_ROLE_UNKNOWN;
+    guint32 target = spu_program_target(self->program, address);
+    guint32 next = target == SPU_NO_ADDRESS ? address + 4 : target;
+    return spu_program_insn(self->program, address)->flags & SPU_IS_BRANCH &&
+           self->evidence[address / 4].likelihood > 0 && self->map[next / 4].role == SPU_ROLE_CODE;
 }
 
-/* Takes the likeliest end of the stretch at @first, up to where its flow ends, as code if it is likely enough.
- * Returns the address after the stretch. */
+/* Unclaimed words, of which the likeliest end begins at @start. */
+typedef struct {
+    guint32 first, start, end;
+    int whole, best; /* the likelihoods from @first and from @start */
+    bool is_next_to_code;
+} Stretch;
+
+static bool claim_stretch(Explorer *self, Stretch stretch)
+{
+    /* A function's first instructions say little, so a clean edge is a better sign of its start. */
+    bool has_clean_edge = stretch.is_next_to_code || spu_program_insn(self->program, stretch.first - 4)->word == 0;
+    if (has_clean_edge && stretch.whole - stretch.best >= NEEDED_IF_REACHED) {
+        stretch.start = stretch.first;
+        stretch.best = stretch.whole;
+    } else if (stretch.start % 8 != 0 && self->evidence[stretch.start / 4].likelihood < LEAST_TO_START_ASKEW) {
+        stretch.start += 4;
+    }
+    bool is_attached =
+        (stretch.is_next_to_code && stretch.start == stretch.first) || branches_into_code(self, stretch.end - 4);
+    if (stretch.best < (is_attached ? NEEDED_NEXT_TO_CODE : NEEDED_ALONE))
+        return false;
+    for (guint32 at = stretch.start; at < stretch.end; at += 4)
+        add_lead(self, (Lead){.address = at});
+    follow_leads(self);
+    return true;
+}
+
+/* Reads on from @first until the flow ends, or there is enough to call it code. Returns the address after that. */
 static guint32 guess_stretch(Explorer *self, guint32 first, bool is_next_to_code)
 {
-    guint32 start = first, at = first;
-    int whole = 0, best = 0;
-    bool has_ended = false;
-    for (; is_unclaimed(self, at) && !has_ended; at += 4) {
-        if (best <= 0) {
-            start = at;
-            best = 0;
+    Stretch stretch = {first, first, first, 0, 0, is_next_to_code};
+    while (is_unclaimed(self, stretch.end)) {
+        const SpuInsn *insn = spu_program_insn(self->program, stretch.end);
+        if (stretch.best <= 0) {
+            stretch.start = stretch.end;
+            stretch.best = 0;
         }
-        best += self->evidence[at / 4].likelihood;
-        whole += self->evidence[at / 4].likelihood;
-        has_ended = spu_ends_flow(spu_program_insn(self->program, at));
+        stretch.best += self->evidence[stretch.end / 4].likelihood;
+        stretch.whole += self->evidence[stretch.end / 4].likelihood;
+        stretch.end += 4;
+        bool is_complete = spu_ends_flow(insn) || insn->flags & SPU_IS_CALL || !is_in_code_section(self, stretch.end) ||
+                           self->map[stretch.end / 4].role == SPU_ROLE_CODE;
+        if ((is_complete && claim_stretch(self, stretch)) || spu_ends_flow(insn))
+            break;
     }
-    /* A function's first instructions say little, so a clean edge is a better sign of its start. */
-    bool has_clean_edge = is_next_to_code || spu_program_insn(self->program, first - 4)->word == 0;
-    if (has_clean_edge && whole - best >= NEEDED_IF_REACHED) {
-        start = first;
-        best = whole;
-    }
-    has_ended |= !is_in_code_section(self, at) || self->map[at / 4].role == SPU_ROLE_CODE;
-    if (has_ended && best >= (is_next_to_code && start == first ? NEEDED_NEXT_TO_CODE : NEEDED_ALONE)) {
-        for (guint32 word = start; word < at; word += 4)
-            add_lead(self, (Lead){.address = word});
-        follow_leads(self);
-    }
-    return at;
+    return stretch.end;
 }
 
 static void guess_the_rest(Explorer *self)
@@ -326,12 +378,15 @@ SpuMappedWord *spu_code_map_new(const SpuProgram *program, const SpuMark *marks,
 {
     g_autofree Evidence *evidence = g_new0(Evidence, program->n_words + 1);
     g_autoptr(GArray) leads = g_array_new(FALSE, FALSE, sizeof(Lead));
-    Explorer self = {program, g_new0(SpuMappedWord, N_WORDS + 1), evidence, leads};
+    g_autoptr(GArray) doubts = g_array_new(FALSE, FALSE, sizeof(Lead));
+    Explorer self = {program, g_new0(SpuMappedWord, N_WORDS + 1), evidence, leads, doubts};
     set_known_data(&self);
     apply_marks(&self, marks, n_marks);
     weigh_words(&self);
     follow_certainties(&self, marks, n_marks);
     follow_suspicions(&self);
+    /* What the first sweep finds vouches for the code that leads to it. */
+    guess_the_rest(&self);
     guess_the_rest(&self);
     return self.map;
 }

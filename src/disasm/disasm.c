@@ -203,6 +203,19 @@ static void write_other_symbols(const SpuWriter *self)
     }
 }
 
+/* A branch that was wrongly taken for data is written as a number, and would not follow its target. */
+static bool hides_a_distance(const SpuProgram *program, const SpuMappedWord *map)
+{
+    for (guint32 at = 0; at < 4 * program->n_words; at += 4) {
+        const SpuWord *word = spu_program_word(program, at);
+        if (word->kind == SPU_WORD_UNCLAIMED && map[at / 4].role <= SPU_ROLE_DATA &&
+            spu_op_has_operand(word->insn.op, SPU_OPERAND_REL18) &&
+            spu_program_section_at(program, spu_insn_target(&word->insn, at)) == spu_program_section_at(program, at))
+            return true;
+    }
+    return false;
+}
+
 static void write_text(SpuWriter writer)
 {
     const SpuProgram *program = writer.program;
@@ -210,7 +223,7 @@ static void write_text(SpuWriter writer)
     g_autoptr(GHashTable) file_numbers = g_hash_table_new(g_str_hash, g_str_equal);
     Text self = {.writer = writer, .section_names = section_names, .file_numbers = file_numbers};
     g_string_assign(writer.out, "# Disassembled by spuvis. Labels that begin with .L0x are named for their address.\n");
-    if (program->fixed_addresses)
+    if (program->fixed_addresses || hides_a_distance(program, writer.map))
         g_string_append(writer.out, "# An address cannot be told from a number here, so edits must not shift code.\n"
                                     "# spuvis: fixed-addresses\n");
     if (program->entry != SPU_NO_ADDRESS)

@@ -1,5 +1,6 @@
 #include "disasm/likelihood.h"
 
+#include "isa/channel.h"
 #include "isa/registers.h"
 
 #define FLOW_REACH 16     /* words within which a result is usually read */
@@ -7,6 +8,7 @@
 #define SMOOTH_STEP 12    /* between the bytes of neighbouring pixels */
 #define NEAR_BRANCH 1024  /* bytes */
 #define FAR_BRANCH 0x4000 /* no function is this long */
+#define LAST_COMMON_ARGUMENT 6
 #define COMPILER_NOP (SPU_WORD_NOP | 127)
 
 enum { SLIGHT = 2, FAIR = 3, STRONG = 6, DECISIVE = 12 };
@@ -54,7 +56,7 @@ static bool continues_pattern(const SpuProgram *program, guint32 address)
 static int data_flow(const SpuProgram *program, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(program, address);
-    SpuRegisters written = {{0, 0}}, read = {{0, 0}};
+    SpuRegisters written = spu_registers_range(SPU_REGISTER_FIRST_ARGUMENT, LAST_COMMON_ARGUMENT), read = {{0, 0}};
     for (guint32 distance = 4; distance <= 4 * FLOW_REACH; distance += 4) {
         spu_registers_add(&written, spu_program_insn(program, address - distance)->write);
         spu_registers_add_reads(&read, spu_program_insn(program, address + distance));
@@ -98,6 +100,11 @@ static bool is_idiom(const SpuInsn *insn)
     case SPU_OP_LQD:
     case SPU_OP_STQD:
         return insn->ra == SPU_REGISTER_STACK;
+    case SPU_OP_ORI:
+        return insn->immediate == 0 && insn->rt > SPU_REGISTER_STACK && insn->ra != SPU_REGISTER_LINK;
+    case SPU_OP_RDCH:
+    case SPU_OP_WRCH:
+        return spu_channel_name((guint)insn->immediate) != NULL;
     case SPU_OP_AI:
         return insn->ra == insn->rt;
     case SPU_OP_ILA:

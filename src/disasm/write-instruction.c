@@ -55,12 +55,26 @@ static char *spell_place(SpuWriter *self, guint32 address, SpuOperand operand)
     return g_string_free(text, FALSE);
 }
 
+/* Position-independent code compares an address with the one that "brsl $126,.+4" gives, and never jumps to it. */
+static char *spell_own_address(const SpuWriter *self, guint32 address)
+{
+    guint32 target = spu_loaded_address(self->program, address);
+    const SpuInsn *before = spu_program_insn(self->program, target - 4);
+    bool is_own = target % 4 == 0 && before->op == SPU_OP_BRSL && before->immediate == 4 &&
+                  spu_program_section_at(self->program, target) == &self->program->sections[self->section];
+    return is_own ? g_strdup_printf(".%+d", (gint32)(target - address)) : NULL;
+}
+
 /* Returns false if a relocation would change bits that no operand can name. */
 static bool spell_operands(SpuWriter *self, guint32 address, char *spellings[SPU_MAX_OPERANDS])
 {
     const guint8 *operands = spu_ops[spu_program_insn(self->program, address)->op].operands;
     guint count;
     const SpuRelocation *relocations = spu_program_relocations_at(self->program, address, &count);
+    if (count == 0 || (count == 1 && relocations->type == SPU_RELOCATION_ADDR18))
+        spellings[1] = spell_own_address(self, address);
+    if (spellings[1])
+        return true;
     for (guint i = 0; i < count; i++) {
         guint index = 0;
         while (index < SPU_MAX_OPERANDS && (spellings[index] || !can_spell(&relocations[i], operands[index])))

@@ -2,11 +2,12 @@
 #include "binary/listing.h"
 #include "input/input-private.h"
 
-static bool has_code_at(const SpuProgram *program, guint32 address, SpuMessages *messages)
+static bool can_be_code(const SpuProgram *program, SpuMark mark, SpuMessages *messages)
 {
-    return spu_program_word(program, address)->kind != SPU_WORD_OUTSIDE ||
+    const SpuWord *word = spu_program_word(program, mark.first);
+    return (word->kind != SPU_WORD_OUTSIDE && (word->insn.op != SPU_OP_INVALID || mark.last > mark.first)) ||
            spu_error(messages, "no-address", &(SpuPosition){.file = program->files->pdata[0]},
-                     N_("this file has nothing at 0x%x that could be code; check the address"), address);
+                     N_("this file has nothing at 0x%x that could be code; check the address"), mark.first);
 }
 
 GBytes *spu_binary_to_source(SpuBinary *binary, const SpuMark *marks, guint n_marks, SpuMessages *messages)
@@ -16,7 +17,7 @@ GBytes *spu_binary_to_source(SpuBinary *binary, const SpuMark *marks, guint n_ma
             spu_binary_allow_code(binary, marks[i].first);
     g_autoptr(SpuProgram) program = spu_link(&binary->object, 1, SPU_LINK_FRAGMENT, messages);
     for (guint i = 0; program && i < n_marks; i++)
-        if (marks[i].is_code && !has_code_at(program, marks[i].first, messages))
+        if (marks[i].is_code && !can_be_code(program, marks[i], messages))
             return NULL;
     return program ? spu_disassemble(program, marks, n_marks) : NULL;
 }
