@@ -90,10 +90,11 @@ GString *spu_edit_cut(SpuEdit *edit, const SpuRevision *revision, const SpuState
         gsize blanks = begin;
         while (blanks > 0 && (text[blanks - 1] == ' ' || text[blanks - 1] == '\t'))
             blanks--;
-        begin = blanks > 0 && text[blanks - 1] == ':' ? blanks : begin;
+        /* A splice of its own, so that text can still be pasted where the statement was. */
+        if (blanks > 0 && blanks < begin && text[blanks - 1] == ':')
+            spu_edit_splice(edit, blanks, begin, "", 0);
     } else {
-        while (text[end] == ' ' || text[end] == '\t' || text[end] == ';')
-            end++;
+        end = spu_skip_separators(source, end);
     }
     spu_edit_splice(edit, begin, end, "", 0);
     return lines;
@@ -119,7 +120,8 @@ void spu_edit_paste_after(SpuEdit *edit, const SpuRevision *revision, const SpuS
 {
     GBytes *source = revision->source;
     const char *text = g_bytes_get_data(source, NULL), *ending = spu_line_ending(source, statement->end);
-    gsize at = ends_line(source, statement) ? spu_line_end(source, statement->end) : statement->end;
+    bool is_last = ends_line(source, statement);
+    gsize at = is_last ? spu_line_end(source, statement->end) : spu_skip_separators(source, statement->end);
     gsize length = lines->len;
     if (text[at - 1] != '\n')
         spu_edit_splice(edit, at, at, ending, -1);
@@ -127,4 +129,7 @@ void spu_edit_paste_after(SpuEdit *edit, const SpuRevision *revision, const SpuS
     while (text[at - 1] != '\n' && at == g_bytes_get_size(source) && strchr("\r\n", lines->str[length - 1]))
         length--;
     spu_edit_splice(edit, at, at, lines->str, (gssize)length);
+    g_autofree char *indent = spu_line_indent(source, statement);
+    if (!is_last)
+        spu_edit_splice(edit, at, at, indent, -1);
 }

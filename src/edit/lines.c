@@ -92,6 +92,15 @@ static char *indent_below(GBytes *source, gsize offset)
     return g_strdup("\t");
 }
 
+gsize spu_skip_separators(GBytes *source, gsize offset)
+{
+    gsize length;
+    const char *text = g_bytes_get_data(source, &length);
+    while (offset < length && (text[offset] == ' ' || text[offset] == '\t' || text[offset] == ';'))
+        offset++;
+    return offset;
+}
+
 char *spu_line_indent(GBytes *source, const SpuStatement *statement)
 {
     const char *text = g_bytes_get_data(source, NULL);
@@ -126,10 +135,11 @@ void spu_edit_remove(SpuEdit *edit, const SpuRevision *revision, const SpuStatem
 {
     GBytes *source = revision->source;
     gsize start = spu_line_start(source, statement->begin), end = spu_line_end(source, statement->end);
-    if (spu_is_blank(source, start, statement->begin) && spu_is_blank(source, statement->end, end))
+    if (spu_is_blank(source, start, statement->begin) && spu_is_blank(source, statement->end, end)) {
         spu_edit_splice(edit, start, end, "", 0);
-    else
-        spu_edit_splice(edit, statement->begin, statement->end, "", 0);
+        return;
+    }
+    spu_edit_splice(edit, statement->begin, spu_skip_separators(source, statement->end), "", 0);
 }
 
 static bool has_symbol(const SpuProgram *program, const char *name)

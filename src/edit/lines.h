@@ -13,6 +13,8 @@ const char *spu_line_ending(GBytes *source, gsize offset);
 /* The blanks that start an instruction's line near @statement: its own, or a tab. The caller frees them. */
 char *spu_line_indent(GBytes *source, const SpuStatement *statement);
 
+/* Past the blanks and semicolons at @offset. */
+gsize spu_skip_separators(GBytes *source, gsize offset);
 bool spu_is_blank(GBytes *source, gsize begin, gsize end);
 /* Whether a part of one line holds nothing but blanks, semicolons and comments that end on it. */
 bool spu_is_only_comment(GBytes *source, gsize begin, gsize end);

@@ -174,9 +174,13 @@ static bool check(SpuDrag *self, SpuPlace place, bool may_try, bool *was_tried, 
     if (!spu_draft_keeps_spacings(draft, messages))
         return false;
     *was_tried = doubter && may_try;
-    g_autoptr(SpuChange) trial = *was_tried ? spu_drag_commit(self, place, draft, NULL) : NULL;
-    return !*was_tried || trial ||
-           spu_refuse_statement(&(SpuRefusal){program, &self->span, messages}, doubter->doubted);
+    if (!*was_tried)
+        return true;
+    bool is_own_doubt = doubter->doubted >= self->span.begin && doubter->doubted < self->span.end;
+    g_autoptr(SpuChange) trial = spu_drag_commit(self, place, draft, is_own_doubt ? messages : NULL);
+    if (!trial && !is_own_doubt)
+        spu_refuse_statement(&(SpuRefusal){program, &self->span, messages}, doubter->doubted);
+    return trial != NULL;
 }
 
 bool spu_drag_check(SpuDrag *self, SpuPlace place, SpuMessages *messages)

@@ -1,0 +1,141 @@
+/* Moves by line number: the text that they leave, and what refuses them. */
+#include "edit/move.h"
+#include "texts.h"
+
+static void moves(const char *source, guint line, guint before, SpuMoveFlags flags, const char *expected)
+{
+    g_autoptr(SpuRevision) revision = test_revision(source);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    assert_text(spu_move_line(revision, line, before, flags, messages), messages, expected);
+}
+
+static void refuses_as(const char *kind, const char *source, guint line, guint before, guint blamed, const char *words)
+{
+    g_autoptr(SpuRevision) revision = test_revision(source);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    assert_refused(spu_move_line(revision, line, before, 0, messages), messages, kind, blamed, words);
+}
+
+static void refuses(const char *source, guint line, guint before, guint blamed, const char *words)
+{
+    refuses_as("unsafe-move", source, line, before, blamed, words);
+}
+
+static void test_layout(void)
+{
+    moves("il $3,1 # caf\xe9\r\n\til $4,2\r\n", 2, 1, 0, "\til $4,2\r\nil $3,1 # caf\xe9\r\n");
+    moves("\xef\xbb\xbfil $3,1\nil $4,2\n", 2, 1, 0, "\xef\xbb\xbfil $4,2\nil $3,1\n");
+    moves("il $3,1\r\nil $4,2", 2, 1, 0, "il $4,2\r\nil $3,1\r\n");
+    moves("il $3,1\nil $4,2; il $5,3 // both\n", 2, 1, 0, "il $4,2; il $5,3 // both\nil $3,1\n");
+    moves("top: il $3,1\n\til $4,2\n\tbr top\n", 2, 1, 0, "top: il $4,2\n\til $3,1\n\tbr top\n");
+    moves("top: il $3,1 # one\n\til $4,2\n\tbr top\n", 1, 3, 0, "top:\n\til $4,2\n\til $3,1 # one\n\tbr top\n");
+    moves("il $3,1\nil $4,2\n", 1, 2, 0, "il $3,1\nil $4,2\n");
+}
+
+static void test_comments_above(void)
+{
+    const char *source = "# first\nil $3,1\n\n# apart\n\n/* second,\n * longer */\n# and more\nil $4,2\nstop\n";
+    moves(source, 9, 2, SPU_MOVE_WITH_COMMENTS,
+          "/* second,\n * longer */\n# and more\nil $4,2\n# first\nil $3,1\n\n# apart\n\nstop\n");
+    moves(source, 9, 2, 0, "# first\nil $4,2\nil $3,1\n\n# apart\n\n/* second,\n * longer */\n# and more\nstop\n");
+}
+
+static void test_registers(void)
+{
+    refuses("il $3,1\nai $4,$3,1\n", 2, 1, 1, "line 2 reads $3, which line 1 writes");
+    refuses("ai $4,$3,1\nil $3,1\n", 2, 1, 1, "line 1 reads $3 before line 2 overwrites");
+    refuses("il $3,1\nil $3,2\nstop\n", 1, 3, 2, "both write $3");
+    refuses("ilhu $5,1\niohl $5,2\n", 2, 1, 1, "line 2 reads $5");
+    refuses(".equ count,9\nil $count,1\nai $4,$count,1\n", 3, 2, 2, "$count");
+}
+
+static void test_memory(void)
+{
+    moves("stqd $5,0($3)\nlqd $6,16($3)\n", 2, 1, 0, "lqd $6,16($3)\nstqd $5,0($3)\n");
+    refuses("ai $4,$3,16\nstqd $5,0($4)\nlqd $6,16($3)\n", 3, 2, 2, "same memory");
+    refuses_as("may-alias", "stqd $5,0($3)\nlqd $6,0($4)\n", 2, 1, 1, "different pointers");
+    moves("stqd $5,0($3)\nlqd $6,0($4)\n", 2, 1, SPU_MOVE_NO_ALIAS, "lqd $6,0($4)\nstqd $5,0($3)\n");
+    refuses("wrch $ch21,$5\nlqd $6,0($4)\n", 2, 1, 1, "channel");
+    refuses("fscrwr $5\nfa $6,$7,$8\n", 2, 1, 1, "FPSCR");
+    refuses("heqi $5,0\nstqd $6,0($4)\n", 2, 1, 1, "halt");
+    refuses("sync\nil $6,0\n", 2, 1, 1, "sync");
+}
+
+static void test_labels(void)
+{
+    refuses("il $3,1\ntop:\nil $4,2\nbr top\n", 3, 1, 2, "label top");
+    refuses("il $3,1\nbrz $5,out\nil $4,2\nout: stop\n", 3, 2, 2, "branch");
+    refuses("il $3,1\nbr away\n", 2, 1, 2, "ends its block");
+    moves("il $3,1\n.LVL1:\nil $4,2\n.section .debug_loc\n.long .LVL1\n", 3, 1, 0,
+          "il $4,2\nil $3,1\n.LVL1:\n.section .debug_loc\n.long .LVL1\n");
+    moves("top: hbrr back,top\nil $3,1\nil $4,2\nback: br top\n", 2, 4, 0,
+          "top: hbrr back,top\nil $4,2\nil $3,1\nback: br top\n");
+}
+
+static void test_distances(void)
+{
+    refuses("brz $5,.+8\nil $3,1\nil $4,2\nstop\n", 3, 2, 3, "distance");
+    refuses("il $3,1\nhbrr .+8,away\nil $4,2\nbr away\n", 2, 1, 2, "counts 8 bytes");
+    refuses("il $3,1\nhbrr back,away\n.rept 254\nnop\n.endr\nback: br away\n", 2, 1, 2, "out of reach");
+    refuses("lqr $9,code\nstop\n.align 4\ncode: il $3,1\nil $4,2\n", 5, 4, 1, "as data");
+}
+
+static void test_hang_guards(void)
+{
+    const char *source =
+        "hbrr back,top\ntop:\n.rept 6\nnop\n.endr\nhbrp\nhbrp\nil $3,1\n.rept 48\nnop\n.endr\nback: br top\n";
+    refuses(source, 8, 6, 6, "hanging");
+    g_autoptr(SpuRevision) revision = test_revision(source);
+    g_autoptr(SpuChange) change = spu_move_line(revision, 8, 7, 0, NULL);
+    g_assert_nonnull(change);
+}
+
+static void test_meaning_of_text(void)
+{
+    refuses(".set n,1\nil $3,n\n.set n,2\nil $4,n\n", 4, 2, 3, ".set n,2");
+    moves(".set n,1\nil $3,n\n.set m,2\nil $4,n\n", 4, 2, 0, ".set n,1\nil $4,n\nil $3,n\n.set m,2\n");
+    moves(".set n,1\nil $3,n\n.set n,1\nil $4,n\n", 4, 2, 0, ".set n,1\nil $4,n\nil $3,n\n.set n,1\n");
+    refuses("1: stop\nil $3,1\n1:\nila $4,2f\n2: stop\n.data\n.long 1b\n", 4, 2, 3, "label 1");
+    refuses("il $3,1\n.if 1\nil $4,2\n.endif\n", 3, 1, 2, "decides what is assembled");
+    refuses("il $3,1\n.section .init,\"ax\"\nil $4,2\n", 3, 1, 3, "another section");
+    moves("il $3,1\n.data\n.long 5\n.text\nil $4,2\n", 5, 1, 0, "il $4,2\nil $3,1\n.data\n.long 5\n.text\n");
+    refuses_as("no-instruction", "il $3,1\n# nothing\n", 2, 1, 2, "no instruction");
+}
+
+#define TWO ".macro two a,b\nil \\a,1\nai \\b,\\b,1\n.endm\n"
+
+static void test_macros(void)
+{
+    moves(TWO "il $9,0\ntwo $3,$4\n", 6, 5, 0, TWO "two $3,$4\nil $9,0\n");
+    refuses(TWO "il $4,0\ntwo $3,$4\n", 6, 5, 5, "$4");
+    moves(TWO "two $3,$4\ntwo $5,$6\n", 3, 2, 0,
+          ".macro two a,b\nai \\b,\\b,1\nil \\a,1\n.endm\ntwo $3,$4\ntwo $5,$6\n");
+    refuses(TWO "two $3,$4\ntwo $5,$5\n", 3, 2, 2, "expansion of line 6");
+    moves(".rept 3\nil $3,1\nil $4,1\n.endr\n", 3, 2, 0, ".rept 3\nil $4,1\nil $3,1\n.endr\n");
+    moves(".macro put r,v\n.set t,\\v\nil \\r,t\n.endm\nput $3,1\nput $4,2\n", 6, 5, 0,
+          ".macro put r,v\n.set t,\\v\nil \\r,t\n.endm\nput $4,2\nput $3,1\n");
+    refuses(".macro put r,v\n.set t,\\v\nil \\r,t\n.endm\nput $3,1\nput $4,2\nil $5,t\n", 6, 5, 7, "something else");
+}
+
+static void test_keeping_pairs(void)
+{
+    const char *source = "il $3,1\nlqd $4,0($1)\nil $5,1\nlqd $6,16($1)\nil $7,1\nlnop\nil $8,1\nlqd $9,32($1)\n";
+    moves(source, 7, 1, SPU_MOVE_KEEP_PAIRS,
+          "il $8,1\nlnop\nil $3,1\nlqd $4,0($1)\nil $5,1\nlqd $6,16($1)\nil $7,1\nlqd $9,32($1)\n");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/move/layout", test_layout);
+    g_test_add_func("/move/comments-above", test_comments_above);
+    g_test_add_func("/move/registers", test_registers);
+    g_test_add_func("/move/memory", test_memory);
+    g_test_add_func("/move/labels", test_labels);
+    g_test_add_func("/move/distances", test_distances);
+    g_test_add_func("/move/hang-guards", test_hang_guards);
+    g_test_add_func("/move/meaning-of-text", test_meaning_of_text);
+    g_test_add_func("/move/macros", test_macros);
+    g_test_add_func("/move/keeping-pairs", test_keeping_pairs);
+    return g_test_run();
+}
