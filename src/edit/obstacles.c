@@ -201,7 +201,11 @@ static void scan_around(Scan *self, const SpuLoop *loop, const SpuReach *up)
         spu_messages_extend(self->reach->reason, up->reason);
     } else if (is_movable(self) && pass_instruction(self, loop->last, 0)) {
         self->reach->limit = self->reach->doubt = rank_of(loop->last, SPU_PLACE_BEFORE);
-        self->reach->doubted = up->doubted;
+        /* The text goes down the loop and its copy goes up, whatever the order of execution. */
+        const SpuStatement *end = spu_program_statement(self->program, loop->last);
+        for (const SpuStatement *at = spu_prologue_anchor(self->program, loop); at < end; at++)
+            if (self->reach->doubted == SPU_NONE && spu_doubts_concern(self->doubts, at))
+                self->reach->doubted = (gint32)(at - self->program->statements);
         scan(self, loop->last, self->span->last);
     }
 }
