@@ -4,4 +4,5 @@
 /* What is computed on first use, under g_once_init_enter(). */
 struct SpuAnalysisCache {
     gpointer liveness; /* one allocation */
+    gpointer *figures; /* the SpuFigures of each loop */
 };

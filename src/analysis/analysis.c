@@ -47,6 +47,7 @@ SpuAnalysis *spu_analysis_new(SpuProgram *program, const SpuModel *model, SpuMes
         self->model.cpu = &spu_cpu_cell;
     self->model.taken_lines = g_memdup2(self->model.taken_lines, self->model.n_taken_lines * sizeof(guint));
     self->cache = g_new0(struct SpuAnalysisCache, 1);
+    self->cache->figures = g_new0(gpointer, flow->n_loops);
     record_straight(self, messages);
     return self;
 }
@@ -60,6 +61,9 @@ static void analysis_clear(gpointer data)
 {
     SpuAnalysis *self = data;
     g_free(self->cache->liveness);
+    for (guint i = 0; i < self->flow->n_loops; i++)
+        g_free(self->cache->figures[i]);
+    g_free(self->cache->figures);
     g_free(self->cache);
     spu_timeline_unref(self->straight);
     spu_flow_free(self->flow);

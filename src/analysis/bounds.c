@@ -53,18 +53,41 @@ static gint32 *find_chains(const SpuCpu *cpu, const SpuStep *steps, guint n_step
     return chains;
 }
 
-/* Karp's maximum cycle mean. walks[n * count + k] is the longest walk of n iterations that ends in register k. */
-static double slowest_cycle(const gint32 *chains, const guint8 *carried, guint count, guint width)
+/* A register that no chain leads to, or from, is on no cycle. Leaves the indexes into @carried of the others in @kept.
+ */
+static guint prune(const gint32 *chains, const guint8 *carried, guint count, guint width, guint8 *kept)
 {
+    for (guint k = 0; k < count; k++)
+        kept[k] = k;
+    for (guint before = 0; before != count;) {
+        before = count;
+        for (guint i = count; i-- > 0;) {
+            bool is_reached = false, leads_on = false;
+            for (guint j = 0; j < count && !(is_reached && leads_on); j++) {
+                is_reached |= chains[carried[kept[i]] * width + kept[j]] >= 0;
+                leads_on |= chains[carried[kept[j]] * width + kept[i]] >= 0;
+            }
+            if (!is_reached || !leads_on)
+                kept[i] = kept[--count];
+        }
+    }
+    return count;
+}
+
+/* Karp's maximum cycle mean. walks[n * count + k] is the longest walk of n iterations that ends in register k. */
+static double slowest_cycle(const gint32 *chains, const guint8 *carried, guint n_carried, guint width)
+{
+    guint8 kept[SPU_N_REGISTERS];
+    guint count = prune(chains, carried, n_carried, width, kept);
     g_autofree gint64 *walks = g_new0(gint64, (count + 1) * count);
     for (guint n = 1; n <= count; n++) {
         const gint64 *shorter = walks + (n - 1) * count;
         for (guint to = 0; to < count; to++) {
-            const gint32 *into = chains + carried[to] * width;
+            const gint32 *into = chains + carried[kept[to]] * width;
             gint64 longest = -1;
             for (guint from = 0; from < count; from++)
-                if (into[from] >= 0 && shorter[from] >= 0)
-                    longest = MAX(longest, shorter[from] + into[from]);
+                if (into[kept[from]] >= 0 && shorter[from] >= 0)
+                    longest = MAX(longest, shorter[from] + into[kept[from]]);
             walks[n * count + to] = longest;
         }
     }

@@ -1,5 +1,6 @@
 #include "analysis/figures.h"
 
+#include "analysis/analysis-private.h"
 #include "analysis/path.h"
 #include "isa/channel.h"
 #include "isa/registers.h"
@@ -119,13 +120,29 @@ static guint find_events(const SpuAnalysis *analysis, const SpuSelection *select
     return selection->first > selection->last ? 0 : spu_analysis_event_at(analysis, selection->last + 4) - *first;
 }
 
-SpuFigures spu_figures_measure(const SpuAnalysis *analysis, const SpuSelection *selection)
+static SpuFigures measure_selection(const SpuAnalysis *analysis, const SpuSelection *selection)
 {
     guint first, count = find_events(analysis, selection, &first);
     g_autoptr(SpuPath) path = selection->loop ? spu_path_new(analysis, selection->loop) : NULL;
     SpuPass pass = path ? spu_path_pass(path) : (SpuPass){0};
     return measure(analysis->model.cpu, analysis->straight->events + first, count, path ? &pass : NULL,
                    selection->pixels);
+}
+
+/* Lists of loops, advice and reports all ask for the same loop's figures. */
+SpuFigures spu_figures_measure(const SpuAnalysis *analysis, const SpuSelection *selection)
+{
+    const SpuLoop *loop = selection->loop;
+    if (!loop || selection->first != loop->first || selection->last != loop->last)
+        return measure_selection(analysis, selection);
+    gpointer *kept = &analysis->cache->figures[loop - analysis->flow->loops];
+    if (g_once_init_enter(kept)) {
+        SpuFigures measured = measure_selection(analysis, selection);
+        g_once_init_leave(kept, g_memdup2(&measured, sizeof measured));
+    }
+    SpuFigures figures = *(const SpuFigures *)*kept;
+    figures.pixels = selection->pixels;
+    return figures;
 }
 
 double spu_loop_cost(const SpuAnalysis *analysis, const SpuLoop *loop)

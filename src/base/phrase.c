@@ -19,8 +19,18 @@ static const char *conversion_of(const char *specifier)
     return specifier + strspn(specifier, "0123456789$#+-.lzI'");
 }
 
+static bool is_short_ascii(const char *text)
+{
+    guint count = 0;
+    while (count < MAX_FRAGMENT_CHARACTERS && g_ascii_isprint(text[count]))
+        count++;
+    return !text[count];
+}
+
 static char *printable(const char *text)
 {
+    if (text && is_short_ascii(text))
+        return g_strdup(text);
     g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
     GString *result = g_string_new(NULL);
     const char *at = valid;

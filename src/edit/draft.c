@@ -157,7 +157,7 @@ bool spu_draft_keeps_spacings(const SpuDraft *self, SpuMessages *messages)
 {
     SpuSite *site = self->site;
     if (!site->spacings)
-        site->spacings = spu_spacings_find(site->revision->analysis, site->first, site->last);
+        site->spacings = spu_spacings_find(site->revision, site->first, site->last);
     for (guint i = 0; i < site->spacings->len; i++) {
         const SpuSpacing *spacing = &g_array_index(site->spacings, SpuSpacing, i);
         if (!spu_spacing_holds(spacing, follow, self))

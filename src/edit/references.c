@@ -96,7 +96,7 @@ bool spu_change_keeps_references(const SpuChange *change, SpuMessages *messages)
     Correspondence correspondence = {before, change->after->program, statements};
     match_statements(&correspondence, change->edit);
 
-    g_autoptr(GArray) spacings = spu_spacings_find(change->before->analysis, 0, 4 * before->n_words);
+    g_autoptr(GArray) spacings = spu_spacings_find(change->before, 0, 4 * before->n_words);
     for (guint i = 0; i < spacings->len; i++) {
         const SpuSpacing *spacing = &g_array_index(spacings, SpuSpacing, i);
         /* An edit that makes a run long enough to hang may well bring its own guards. */

@@ -49,6 +49,7 @@ static void revision_clear(gpointer data)
     SpuRevision *self = data;
     spu_analysis_unref(self->analysis);
     spu_object_unref(self->object);
+    g_clear_pointer(&self->spacings, g_array_unref);
     spu_asm_options_clear(&self->options);
     g_bytes_unref(self->source);
 }

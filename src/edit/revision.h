@@ -11,6 +11,8 @@ typedef struct {
     SpuObject *object;
     SpuProgram *program;
     SpuAnalysis *analysis;
+
+    GArray *spacings; /* private: found on first use */
 } SpuRevision;
 
 SpuAsmOptions spu_asm_options_copy(const SpuAsmOptions *options);

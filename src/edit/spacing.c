@@ -64,8 +64,7 @@ static void add_hints(Finder *self)
             spu_program_insn(self->program, branch)->flags & SPU_IS_BRANCH)
             add(self, (SpuSpacing){SPU_SPACING_HINT, word(at), word(branch), -SPU_HINT_REACH_BYTES,
                                    SPU_HINT_REACH_BYTES - 4, at});
-        if (spu_program_is_code(self->program, target) && target <= self->last &&
-            target + 4 * SPU_HANG_RUN > self->first)
+        if (spu_program_is_code(self->program, target))
             add_guards(self, at, target);
     }
 }
@@ -140,16 +139,35 @@ static void add_unaligned_data(Finder *self)
     }
 }
 
-GArray *spu_spacings_find(const SpuAnalysis *analysis, guint32 first, guint32 last)
+static GArray *find_in_whole_program(const SpuAnalysis *analysis)
 {
-    Finder self = {analysis, analysis->program, first, last, g_array_new(FALSE, FALSE, sizeof(SpuSpacing))};
-    if (self.program->fixed_addresses)
-        add_fixed_blocks(&self);
+    Finder self = {analysis, analysis->program, 0, G_MAXUINT32, g_array_new(FALSE, FALSE, sizeof(SpuSpacing))};
     add_hints(&self);
     for (guint i = 0; i < self.program->n_relocations; i++)
         add_reference(&self, &self.program->relocations[i]);
     add_measured_labels(&self);
     add_unaligned_data(&self);
+    return self.spacings;
+}
+
+/* Advice asks about every loop, so the program is searched once. Which data would shift depends on the range. */
+GArray *spu_spacings_find(SpuRevision *revision, guint32 first, guint32 last)
+{
+    Finder self = {revision->analysis, revision->program, first, last, g_array_new(FALSE, FALSE, sizeof(SpuSpacing))};
+    if (g_once_init_enter(&revision->spacings))
+        g_once_init_leave(&revision->spacings, find_in_whole_program(revision->analysis));
+    if (self.program->fixed_addresses)
+        add_fixed_blocks(&self);
+    bool has_data = false;
+    for (guint i = 0; i < revision->spacings->len; i++) {
+        const SpuSpacing *spacing = &g_array_index(revision->spacings, SpuSpacing, i);
+        if (spacing->kind == SPU_SPACING_DATA)
+            has_data = true;
+        else
+            add(&self, *spacing);
+    }
+    if (has_data)
+        add_unaligned_data(&self);
     return self.spacings;
 }
 

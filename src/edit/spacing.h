@@ -1,6 +1,6 @@
 /* Distances in the code that an edit must keep, or keep within bounds. */
 #pragma once
-#include "analysis/analysis.h"
+#include "edit/revision.h"
 
 typedef enum {
     SPU_SPACING_HINT,      /* a hint reaches its branch */
@@ -30,7 +30,7 @@ typedef struct {
 typedef bool (*SpuSpacingMap)(gconstpointer data, SpuSpacingEnd end, guint32 *lowest, guint32 *highest);
 
 /* Those (SpuSpacing) that an edit of the words from @first to @last could break. */
-GArray *spu_spacings_find(const SpuAnalysis *analysis, guint32 first, guint32 last);
+GArray *spu_spacings_find(SpuRevision *revision, guint32 first, guint32 last);
 bool spu_spacing_holds(const SpuSpacing *self, SpuSpacingMap map, gconstpointer data);
 /* Adds an error of that @kind, and returns false. */
 bool spu_spacing_refuse(const SpuSpacing *self, const SpuProgram *program, const char *kind, SpuMessages *messages);

@@ -36,19 +36,11 @@ const char *spu_text_split_word(char *text)
     return space ? space + 1 : "";
 }
 
-static guint cells_of(const char *at)
-{
-    if ((guchar)*at < 0x80)
-        return 1;
-    gunichar character = g_utf8_get_char(at);
-    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
-}
-
 guint spu_text_cells(const char *text)
 {
     guint cells = 0;
     for (const char *at = text; *at; at = g_utf8_next_char(at))
-        cells += cells_of(at);
+        cells += spu_character_cells(at);
     return cells;
 }
 
@@ -62,8 +54,8 @@ static void append_cut(GString *out, const char *text, guint cells)
 {
     const char *end = text;
     guint used = 1;
-    for (; used + cells_of(end) <= cells; end = g_utf8_next_char(end))
-        used += cells_of(end);
+    for (; used + spu_character_cells(end) <= cells; end = g_utf8_next_char(end))
+        used += spu_character_cells(end);
     g_string_append_len(out, text, end - text);
     g_string_append(out, "…");
     spu_text_append_spaces(out, cells - used);

@@ -23,3 +23,11 @@ void spu_text_append_spaces(GString *out, guint count);
 void spu_text_append_padded(GString *out, const char *text, guint cells, bool to_the_right);
 /* Drops the spaces that @out ends with, and appends a line end. */
 void spu_text_end_line(GString *out);
+
+static inline guint spu_character_cells(const char *at)
+{
+    if ((guchar)*at < 0x80)
+        return 1;
+    gunichar character = g_utf8_get_char(at);
+    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+}

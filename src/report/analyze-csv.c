@@ -36,13 +36,15 @@ static void add_entry(SpuCsv *csv, const SpuEntry *entry)
     spu_csv_end_row(csv);
 }
 
-void spu_findings_csv(const SpuFindings *self, GString *out)
+void spu_findings_csv(const SpuFindings *self, SpuSink *sink)
 {
-    SpuCsv csv = {.out = out};
+    SpuCsv csv = {.out = sink->out};
     if (!self->report->summary) {
         spu_csv_header(&csv, "address,line,text,pipe,issue,latency,stall,dual,cause,stall_reason,pairing_reason");
-        for (guint i = self->begin; i < self->end; i++)
+        for (guint i = self->begin; i < self->end; i++) {
             add_instruction(&csv, self->analysis, i);
+            spu_sink_drain(sink);
+        }
         return;
     }
     spu_csv_header(&csv, SPU_FIGURES_COLUMNS);

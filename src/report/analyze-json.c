@@ -57,11 +57,13 @@ static void add_instruction(SpuJson *json, const SpuProgram *program, const SpuE
     spu_json_close_object(json);
 }
 
-static void add_instructions(SpuJson *json, const SpuAnalysis *analysis)
+static void add_instructions(SpuJson *json, SpuSink *sink, const SpuAnalysis *analysis)
 {
     spu_json_open_array(json, "instructions");
-    for (guint i = 0; i < analysis->straight->n_events; i++)
+    for (guint i = 0; i < analysis->straight->n_events; i++) {
         add_instruction(json, analysis->program, &analysis->straight->events[i]);
+        spu_sink_drain(sink);
+    }
     spu_json_close_array(json);
 }
 
@@ -74,7 +76,7 @@ static void add_entry(SpuJson *json, const char *key, const SpuAnalysis *analysi
     spu_json_close_object(json);
 }
 
-static void add_advice(SpuJson *json, const SpuFindings *findings)
+static void add_advice(SpuJson *json, SpuSink *sink, const SpuFindings *findings)
 {
     g_autoptr(GPtrArray) list = spu_findings_advice(findings);
     spu_json_open_array(json, "advice");
@@ -88,21 +90,24 @@ static void add_advice(SpuJson *json, const SpuFindings *findings)
         spu_json_number(json, "cycles", advice->cycles);
         spu_json_phrase(json, "message", message);
         spu_json_close_object(json);
+        spu_sink_drain(sink);
     }
     spu_json_close_array(json);
 }
 
-void spu_findings_json(const SpuFindings *self, GString *out)
+void spu_findings_json(const SpuFindings *self, SpuSink *sink)
 {
-    SpuJson *json = spu_json_begin(out);
+    SpuJson *json = spu_json_begin(sink->out);
     spu_json_string(json, "cpu", self->analysis->model.cpu->name);
     if (!self->report->summary)
-        add_instructions(json, self->analysis);
+        add_instructions(json, sink, self->analysis);
     spu_json_open_array(json, "loops");
-    for (guint i = 0; i < self->loops->len; i++)
+    for (guint i = 0; i < self->loops->len; i++) {
         add_entry(json, NULL, self->analysis, spu_findings_loop(self, i));
+        spu_sink_drain(sink);
+    }
     spu_json_close_array(json);
     add_entry(json, "selection", self->analysis, &self->drawn);
-    add_advice(json, self);
+    add_advice(json, sink, self);
     spu_json_finish(json);
 }

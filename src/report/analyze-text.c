@@ -129,7 +129,7 @@ static SpuPhrase *advice_heading(const SpuAdvice *advice)
                         : spu_phrase_new(N_("Line %u: %s [%s]"), advice->line, title, key);
 }
 
-static void write_advice(const SpuFindings *self, const SpuTerminal *terminal)
+static void write_advice(const SpuFindings *self, const SpuTerminal *terminal, SpuSink *sink)
 {
     g_autoptr(GPtrArray) list = spu_findings_advice(self);
     if (list->len > 0)
@@ -137,17 +137,18 @@ static void write_advice(const SpuFindings *self, const SpuTerminal *terminal)
     for (guint i = 0; i < list->len; i++) {
         write_phrase(terminal, SPU_INK_BOLD, advice_heading(list->pdata[i]), INDENT);
         write_phrase(terminal, NULL, spu_advice_message(list->pdata[i]), 2 * INDENT);
+        spu_sink_drain(sink);
     }
 }
 
-void spu_findings_text(const SpuFindings *self, GString *out)
+void spu_findings_text(const SpuFindings *self, SpuSink *sink)
 {
-    const SpuTerminal terminal = {out, self->report->color};
+    const SpuTerminal terminal = {sink->out, self->report->color};
     if (self->loops->len > 1)
         write_loops(self, &terminal);
     write_figures(self, &terminal);
     if (self->drawn.figures.instructions == 0) {
-        g_string_append_printf(out, "\n%s\n", _("This file has no instructions."));
+        g_string_append_printf(sink->out, "\n%s\n", _("This file has no instructions."));
         return;
     }
     write_breakdown(&self->drawn.figures, &terminal);
@@ -156,7 +157,7 @@ void spu_findings_text(const SpuFindings *self, GString *out)
         write_diagram(self, &terminal);
         write_stalls(self, &terminal);
     }
-    write_advice(self, &terminal);
+    write_advice(self, &terminal, sink);
 }
 
 void spu_findings_diagram_text(const SpuFindings *self, GString *out)

@@ -79,7 +79,7 @@ static void append_line(GString *out, const SpuAnalysis *analysis, const char *t
     }
 }
 
-void spu_findings_timing(const SpuFindings *self, GString *out)
+void spu_findings_timing(const SpuFindings *self, SpuSink *sink)
 {
     GBytes *source = self->report->revision->source;
     gsize size;
@@ -98,7 +98,9 @@ void spu_findings_timing(const SpuFindings *self, GString *out)
         guint first = next;
         while (next < array->len && places[next].line <= line)
             next++;
-        append_line(out, self->analysis, text + begin, end - begin, next > first ? &places[first] : NULL, next - first);
+        append_line(sink->out, self->analysis, text + begin, end - begin, next > first ? &places[first] : NULL,
+                    next - first);
+        spu_sink_drain(sink);
         begin = end;
     }
 }

@@ -1,6 +1,5 @@
 #include "report/analyze.h"
 
-#include "base/file.h"
 #include "render/headline.h"
 #include "report/findings.h"
 
@@ -56,7 +55,7 @@ static void make_poster(Poster *self, const SpuReport *report)
 
 bool spu_report_write(const SpuReport *self, SpuFormat format, const char *path, SpuMessages *messages)
 {
-    static void (*const writers[SPU_N_FORMATS])(const SpuFindings *, GString *) = {
+    static void (*const writers[SPU_N_FORMATS])(const SpuFindings *, SpuSink *) = {
         [SPU_FORMAT_TEXT] = spu_findings_text,
         [SPU_FORMAT_TIMING] = spu_findings_timing,
         [SPU_FORMAT_CSV] = spu_findings_csv,
@@ -70,8 +69,9 @@ bool spu_report_write(const SpuReport *self, SpuFormat format, const char *path,
     g_return_val_if_fail(writers[format], false);
     g_auto(SpuFindings) findings = spu_findings_gather(self);
     g_autoptr(GString) out = g_string_new(NULL);
-    writers[format](&findings, out);
-    return spu_file_write(path, out->str, out->len, messages);
+    SpuSink sink = {.out = out, .path = path, .messages = messages};
+    writers[format](&findings, &sink);
+    return spu_sink_flush(&sink);
 }
 
 char *spu_report_diagram_text(const SpuReport *self)

@@ -2,6 +2,7 @@
 #pragma once
 #include "advice/advice.h"
 #include "report/analyze.h"
+#include "report/sink.h"
 
 typedef struct {
     SpuSelection selection;
@@ -32,10 +33,10 @@ static inline const SpuEntry *spu_findings_loop(const SpuFindings *self, guint i
 }
 
 /* The formats. */
-void spu_findings_text(const SpuFindings *self, GString *out);
+void spu_findings_text(const SpuFindings *self, SpuSink *sink);
 void spu_findings_diagram_text(const SpuFindings *self, GString *out);
-void spu_findings_timing(const SpuFindings *self, GString *out);
-void spu_findings_csv(const SpuFindings *self, GString *out);
-void spu_findings_json(const SpuFindings *self, GString *out);
+void spu_findings_timing(const SpuFindings *self, SpuSink *sink);
+void spu_findings_csv(const SpuFindings *self, SpuSink *sink);
+void spu_findings_json(const SpuFindings *self, SpuSink *sink);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpuFindings, spu_findings_clear)

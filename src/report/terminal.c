@@ -35,22 +35,29 @@ void spu_terminal_cell(const SpuTerminal *self, const char *ink, const char *tex
     set_ink(self, *text ? ink : NULL, false);
 }
 
+/* The last space at which a line of @room cells can end, the first after it if there is none, or the end of @text. */
+static const char *end_of_line(const char *text, guint room)
+{
+    const char *at = text, *space = NULL;
+    for (guint used = 0; *at; at = g_utf8_next_char(at)) {
+        if (*at == ' ')
+            space = at;
+        used += spu_character_cells(at);
+        if (used > room && space)
+            return space;
+    }
+    return at;
+}
+
 void spu_terminal_paragraph(const SpuTerminal *self, const char *ink, const char *text, guint indent)
 {
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    guint used = 0;
-    set_ink(self, ink, true);
-    for (char **word = words; *word; word++) {
-        guint cells = spu_text_cells(*word);
-        if (used > 0 && used + 1 + cells > PARAGRAPH_CELLS) {
-            g_string_append_c(self->out, '\n');
-            used = 0;
-        }
-        guint spaces = used == 0 ? indent : 1;
-        spu_text_append_spaces(self->out, spaces);
-        g_string_append(self->out, *word);
-        used += spaces + cells;
+    while (*text) {
+        const char *end = end_of_line(text, PARAGRAPH_CELLS - indent);
+        spu_text_append_spaces(self->out, indent);
+        set_ink(self, ink, true);
+        g_string_append_len(self->out, text, end - text);
+        set_ink(self, ink, false);
+        g_string_append_c(self->out, '\n');
+        text = *end ? end + 1 : end;
     }
-    set_ink(self, ink, false);
-    g_string_append_c(self->out, '\n');
 }

@@ -56,22 +56,39 @@ SpuSteady spu_steady_measure(const SpuCpu *cpu, const SpuPass *pass)
     return steady;
 }
 
-void spu_steady_settle(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
+/* Returns the period, or 0 if there is none yet. */
+static guint warm_up(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
 {
     gint64 counts[WARM_UP_PASSES][SPU_N_CYCLE_KINDS] = {{0}};
     guint period;
     begin(cpu, pass, engine);
     settle(engine, pass, WARM_UP_PASSES, counts, &period);
+    return period;
+}
+
+void spu_steady_settle(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
+{
+    warm_up(cpu, pass, engine);
+}
+
+/* The next issue of a loop whose every pass is alike: that of a pass before, @span cycles later. */
+static SpuIssue repeat_issue(const SpuTimeline *timeline, const SpuPass *pass, gint64 span)
+{
+    SpuIssue issue = timeline->events[timeline->n_events - pass->n_steps].issue;
+    issue.cycle += span;
+    return issue;
 }
 
 SpuTimeline *spu_steady_record(const SpuCpu *cpu, const SpuPass *pass)
 {
     SpuEngine engine;
     SpuTimeline *timeline = spu_timeline_new(cpu, 3 * pass->n_steps);
-    spu_steady_settle(cpu, pass, &engine);
+    guint period = warm_up(cpu, pass, &engine);
+    gint64 start = engine.cycle;
     for (int iteration = -1; iteration <= 1; iteration++) {
         for (guint i = 0; i < pass->n_steps; i++) {
-            SpuIssue issue = issue_step(&engine, pass, i);
+            SpuIssue issue = period == 1 && iteration >= 0 ? repeat_issue(timeline, pass, engine.cycle - start)
+                                                           : issue_step(&engine, pass, i);
             spu_timeline_record(timeline, &pass->steps[i], &issue)->iteration = (gint8)iteration;
         }
     }
