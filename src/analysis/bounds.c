@@ -1,6 +1,5 @@
 /* The cycles that no schedule of some instructions can beat. */
 #include "analysis/figures.h"
-#include "isa/registers.h"
 
 #define NO_CHAIN (G_MININT32 / 2) /* stays negative whatever latencies are added to it */
 #define LANES 8                   /* rows are padded to a multiple, so that the compiler uses vector instructions */
@@ -8,16 +7,15 @@
 /* The registers that an iteration reads from the one before. */
 static guint find_carried(const SpuStep *steps, guint n_steps, guint8 carried[SPU_N_REGISTERS])
 {
-    SpuRegisters written = {{0}}, inherited = {{0}};
+    bool written[SPU_N_REGISTERS + 1] = {false}, inherited[SPU_N_REGISTERS + 1] = {false};
     for (guint i = 0; i < n_steps; i++) {
-        SpuRegisters read = {{0}};
-        spu_registers_add_reads(&read, &steps[i].insn);
-        inherited = spu_registers_union(inherited, spu_registers_without(read, written));
-        spu_registers_add(&written, steps[i].insn.write);
+        for (guint slot = 0; slot < SPU_MAX_READS; slot++)
+            inherited[steps[i].insn.reads[slot]] |= !written[steps[i].insn.reads[slot]];
+        written[steps[i].insn.write] = true;
     }
     guint count = 0;
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
-        if (spu_registers_has(spu_registers_common(inherited, written), reg))
+        if (inherited[reg] && written[reg])
             carried[count++] = reg;
     return count;
 }
@@ -53,44 +51,33 @@ static gint32 *find_chains(const SpuCpu *cpu, const SpuStep *steps, guint n_step
     return chains;
 }
 
-/* A register that no chain leads to, or from, is on no cycle. Leaves the indexes into @carried of the others in @kept.
- */
-static guint prune(const gint32 *chains, const guint8 *carried, guint count, guint width, guint8 *kept)
+typedef struct {
+    guint8 from, to;
+    gint32 cycles;
+} Link;
+
+/* The chains from one carried register to another, of which most pairs have none. Returns how many there are. */
+static guint find_links(const gint32 *chains, const guint8 *carried, guint count, guint width, Link *links)
 {
-    for (guint k = 0; k < count; k++)
-        kept[k] = k;
-    for (guint before = 0; before != count;) {
-        before = count;
-        for (guint i = count; i-- > 0;) {
-            bool is_reached = false, leads_on = false;
-            for (guint j = 0; j < count && !(is_reached && leads_on); j++) {
-                is_reached |= chains[carried[kept[i]] * width + kept[j]] >= 0;
-                leads_on |= chains[carried[kept[j]] * width + kept[i]] >= 0;
-            }
-            if (!is_reached || !leads_on)
-                kept[i] = kept[--count];
-        }
-    }
-    return count;
+    guint n_links = 0;
+    for (guint to = 0; to < count; to++)
+        for (guint from = 0; from < count; from++)
+            if (chains[carried[to] * width + from] >= 0)
+                links[n_links++] = (Link){from, to, chains[carried[to] * width + from]};
+    return n_links;
 }
 
-/* Karp's maximum cycle mean. walks[n * count + k] is the longest walk of n iterations that ends in register k. */
-static double slowest_cycle(const gint32 *chains, const guint8 *carried, guint n_carried, guint width)
+/* Karp's maximum cycle mean. walks[n * count + k] is the longest walk of n iterations that ends in register k, and
+ * negative if there is none. */
+static double slowest_cycle(const Link *links, guint n_links, guint count)
 {
-    guint8 kept[SPU_N_REGISTERS];
-    guint count = prune(chains, carried, n_carried, width, kept);
-    g_autofree gint64 *walks = g_new0(gint64, (count + 1) * count);
-    for (guint n = 1; n <= count; n++) {
-        const gint64 *shorter = walks + (n - 1) * count;
-        for (guint to = 0; to < count; to++) {
-            const gint32 *into = chains + carried[kept[to]] * width;
-            gint64 longest = -1;
-            for (guint from = 0; from < count; from++)
-                if (into[kept[from]] >= 0 && shorter[from] >= 0)
-                    longest = MAX(longest, shorter[from] + into[kept[from]]);
-            walks[n * count + to] = longest;
-        }
-    }
+    g_autofree gint64 *walks = g_new(gint64, (count + 1) * count);
+    for (guint i = 0; i < (count + 1) * count; i++)
+        walks[i] = i < count ? 0 : G_MININT64;
+    for (gint64 *shorter = walks; shorter < walks + count * count; shorter += count)
+        for (const Link *link = links; link < links + n_links; link++)
+            shorter[count + link->to] = MAX(shorter[count + link->to], shorter[link->from] + link->cycles);
+
     double slowest = 0;
     for (guint k = 0; k < count; k++) {
         gint64 full = walks[count * count + k];
@@ -110,7 +97,8 @@ static double find_recurrence(const SpuCpu *cpu, const SpuStep *steps, guint n_s
     if (!count)
         return 0;
     g_autofree gint32 *chains = find_chains(cpu, steps, n_steps, carried, count, width);
-    return slowest_cycle(chains, carried, count, width);
+    g_autofree Link *links = g_new(Link, count * count);
+    return slowest_cycle(links, find_links(chains, carried, count, width, links), count);
 }
 
 SpuBounds spu_bounds_measure(const SpuCpu *cpu, const SpuStep *steps, guint n_steps, bool is_loop)

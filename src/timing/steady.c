@@ -16,9 +16,10 @@ static SpuIssue issue_step(SpuEngine *engine, const SpuPass *pass, guint index)
 }
 
 /* Steps until the state after a pass is one seen before, or until @most passes are done. Returns how many were, and
- * sets @period to the length of the repetition, or 0. @counts, which starts at zero, gets each pass's own cycles. */
+ * sets @period to the length of the repetition, or 0. @counts, which starts at zero, gets each pass's own cycles,
+ * and @issues, unless it is NULL, those of the last pass. */
 static guint settle(SpuEngine *engine, const SpuPass *pass, guint most, gint64 counts[][SPU_N_CYCLE_KINDS],
-                    guint *period)
+                    SpuIssue *issues, guint *period)
 {
     SpuEngineKey keys[LAST_PASS];
     guint done = 0;
@@ -26,6 +27,8 @@ static guint settle(SpuEngine *engine, const SpuPass *pass, guint most, gint64 c
         for (guint i = 0; i < pass->n_steps; i++) {
             SpuIssue issue = issue_step(engine, pass, i);
             spu_issue_count(&issue, counts[done]);
+            if (issues)
+                issues[i] = issue;
         }
         spu_engine_save(engine, &keys[done]);
         for (guint back = 1; back <= done && !*period; back++)
@@ -41,7 +44,7 @@ SpuSteady spu_steady_measure(const SpuCpu *cpu, const SpuPass *pass)
     gint64 counts[LAST_PASS][SPU_N_CYCLE_KINDS] = {{0}}, total = 0;
     guint period;
     begin(cpu, pass, &engine);
-    for (guint done = settle(&engine, pass, LAST_PASS, counts, &period); done < LAST_PASS; done++)
+    for (guint done = settle(&engine, pass, LAST_PASS, counts, NULL, &period); done < LAST_PASS; done++)
         memcpy(counts[done], counts[done - period], sizeof *counts);
 
     SpuSteady steady;
@@ -56,41 +59,33 @@ SpuSteady spu_steady_measure(const SpuCpu *cpu, const SpuPass *pass)
     return steady;
 }
 
-/* Returns the period, or 0 if there is none yet. */
-static guint warm_up(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
+/* Sets @issues to those of the next pass. If every pass is like the last, that takes no stepping. */
+static void next_pass(SpuEngine *engine, const SpuPass *pass, bool repeats, SpuIssue *issues)
 {
-    gint64 counts[WARM_UP_PASSES][SPU_N_CYCLE_KINDS] = {{0}};
-    guint period;
-    begin(cpu, pass, engine);
-    settle(engine, pass, WARM_UP_PASSES, counts, &period);
-    return period;
-}
-
-void spu_steady_settle(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
-{
-    warm_up(cpu, pass, engine);
-}
-
-/* The next issue of a loop whose every pass is alike: that of a pass before, @span cycles later. */
-static SpuIssue repeat_issue(const SpuTimeline *timeline, const SpuPass *pass, gint64 span)
-{
-    SpuIssue issue = timeline->events[timeline->n_events - pass->n_steps].issue;
-    issue.cycle += span;
-    return issue;
+    gint64 before = issues[0].cycle - issues[0].empty - !issues[0].joined;
+    gint64 cycles = issues[pass->n_steps - 1].cycle - before;
+    for (guint i = 0; i < pass->n_steps; i++) {
+        if (repeats)
+            issues[i].cycle += cycles;
+        else
+            issues[i] = issue_step(engine, pass, i);
+    }
 }
 
 SpuTimeline *spu_steady_record(const SpuCpu *cpu, const SpuPass *pass)
 {
     SpuEngine engine;
+    gint64 counts[WARM_UP_PASSES][SPU_N_CYCLE_KINDS] = {{0}};
+    g_autofree SpuIssue *issues = g_new0(SpuIssue, pass->n_steps);
+    guint period;
+    begin(cpu, pass, &engine);
+    settle(&engine, pass, WARM_UP_PASSES, counts, issues, &period);
+
     SpuTimeline *timeline = spu_timeline_new(cpu, 3 * pass->n_steps);
-    guint period = warm_up(cpu, pass, &engine);
-    gint64 start = engine.cycle;
     for (int iteration = -1; iteration <= 1; iteration++) {
-        for (guint i = 0; i < pass->n_steps; i++) {
-            SpuIssue issue = period == 1 && iteration >= 0 ? repeat_issue(timeline, pass, engine.cycle - start)
-                                                           : issue_step(&engine, pass, i);
-            spu_timeline_record(timeline, &pass->steps[i], &issue)->iteration = (gint8)iteration;
-        }
+        next_pass(&engine, pass, period == 1, issues);
+        for (guint i = 0; i < pass->n_steps; i++)
+            spu_timeline_record(timeline, &pass->steps[i], &issues[i])->iteration = (gint8)iteration;
     }
     gint64 zero = timeline->events[pass->n_steps].issue.cycle;
     for (guint i = 0; i < timeline->n_events; i++)

@@ -18,5 +18,3 @@ typedef struct {
 SpuSteady spu_steady_measure(const SpuCpu *cpu, const SpuPass *pass);
 /* A settled iteration, whose first issue is in cycle 0, between its two neighbours. */
 SpuTimeline *spu_steady_record(const SpuCpu *cpu, const SpuPass *pass);
-/* An engine that is about to begin a settled iteration. */
-void spu_steady_settle(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine);

@@ -1,6 +1,7 @@
 """Prints the table of docs/speed.md. Usage: benchmark.py BUILD-FOLDER"""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -88,14 +89,19 @@ def execution(bench: Bench) -> Iterator[Row]:
                   f"{least} times, then {aim}", ours / peer >= least)
 
 
-def frame_times(bench: Bench, loops: int, length: int) -> dict[str, float]:
-    path = bench.write("frames.s", workloads.random_loops(workloads.INTEGER, loops, length).spu)
-    runs = [dict(line.split() for line in bench.once(bench.frames, path).output.splitlines()) for _ in range(3)]
-    return {name: min(float(times[name]) for times in runs) for name in runs[0]}
+def frame_times(bench: Bench, *shapes: tuple[int, int]) -> list[dict[str, float]]:
+    """The files take turns, so that a busy spell of the machine falls on all alike."""
+    least: list[dict[str, float]] = [{} for _ in shapes]
+    for _ in range(REPEATS):
+        for shape, times in zip(shapes, least):
+            path = bench.write("frames.s", workloads.random_loops(workloads.INTEGER, *shape).spu)
+            for name, value in map(str.split, bench.once(bench.frames, path).output.splitlines()):
+                times[name] = min(times.get(name, math.inf), float(value))
+    return least
 
 
 def window(bench: Bench) -> Iterator[Row]:
-    small, large = frame_times(bench, 1, 100), frame_times(bench, LOOPS, LOOP)
+    small, large = frame_times(bench, (1, 100), (LOOPS, LOOP))
     ratio = large["scroll"] / small["scroll"]
     yield Row("paint a frame of that file",
               f"{large['scroll']:.1f} ms; 100 instructions {small['scroll']:.1f} ms: {ratio:.2f} times",

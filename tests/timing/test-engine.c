@@ -87,6 +87,21 @@ static GArray *random_loop(GRand *rand, guint32 top)
     return steps;
 }
 
+/* @cycles has every issue of 80 passes. */
+static void assert_recorded_passes_occur(const SpuCpu *cpu, const SpuPass *pass, const gint64 *cycles)
+{
+    g_autoptr(SpuTimeline) timeline = spu_steady_record(cpu, pass);
+    for (guint first = 20; first < 77; first++) {
+        const gint64 *from = cycles + first * pass->n_steps;
+        guint same = 0;
+        while (same < timeline->n_events && timeline->events[same].issue.cycle == from[same] - from[pass->n_steps])
+            same++;
+        if (same == timeline->n_events)
+            return;
+    }
+    g_assert_not_reached();
+}
+
 /* The steady view stops at the first repeated state, and a run resumes from saved ones. Both must equal plain
  * stepping. */
 static void test_saved_state(void)
@@ -103,7 +118,7 @@ static void test_saved_state(void)
         spu_engine_set_hint(&plain, pass.hint_branch, pass.hint_target);
         resumed = plain;
 
-        gint64 warm = 0;
+        g_autofree gint64 *cycles = g_new0(gint64, 80 * pass.n_steps);
         for (guint i = 0; i < 80 * pass.n_steps; i++) {
             const SpuStep *step = &pass.steps[i % pass.n_steps];
             guint32 next = pass.steps[(i + 1) % pass.n_steps].address;
@@ -111,8 +126,7 @@ static void test_saved_state(void)
                      found = spu_engine_step(&resumed, step, next, 0);
             g_assert_cmpint(found.cycle, ==, expected.cycle);
             g_assert_cmpint(found.cause, ==, expected.cause);
-            if (i + 1 == 20 * pass.n_steps)
-                warm = plain.cycle;
+            cycles[i] = expected.cycle;
             if (i % 7 == 0) {
                 SpuEngineKey key;
                 spu_engine_save(&resumed, &key);
@@ -120,7 +134,9 @@ static void test_saved_state(void)
                 spu_engine_restore(&resumed, &key, found.cycle);
             }
         }
-        g_assert_cmpfloat(spu_steady_measure(cpu, &pass).cycles, ==, (double)(plain.cycle - warm) / 60);
+        g_assert_cmpfloat(spu_steady_measure(cpu, &pass).cycles, ==,
+                          (double)(plain.cycle - cycles[20 * pass.n_steps - 1]) / 60);
+        assert_recorded_passes_occur(cpu, &pass, cycles);
     }
 }
 
