@@ -1,5 +1,6 @@
 #include "binary/elf-file.h"
 
+#define LONGEST_PROGRAM_NAME 256
 #define MACHINE_OFFSET 18       /* of e_machine, in both classes */
 #define OVERLAY_FLAG (1u << 27) /* PF_OVERLAY in the SPU's ABI */
 
@@ -190,6 +191,20 @@ const char *spu_elf_file_section_name(const SpuElfFile *self, guint index)
         return "";
     const char *name = elf_strptr(self->elf, names, spu_elf_file_section(self, index)->sh_name);
     return name ? name : "";
+}
+
+char *spu_elf_file_program_name(const SpuElfFile *self)
+{
+    for (guint i = 0; i < self->sections->len; i++) {
+        if (!g_str_equal(spu_elf_file_section_name(self, i), ".note.spu_name"))
+            continue;
+        GElf_Nhdr note;
+        gsize owner, text;
+        Elf_Data *data = elf_getdata(elf_getscn(self->elf, i), NULL);
+        if (data && data->d_buf && gelf_getnote(data, 0, &note, &owner, &text) > 0)
+            return g_strndup((const char *)data->d_buf + text, MIN(note.n_descsz, LONGEST_PROGRAM_NAME));
+    }
+    return NULL;
 }
 
 gint32 spu_elf_file_overlay_of(const SpuElfFile *self, guint section)

@@ -34,6 +34,8 @@ void spu_elf_file_free(SpuElfFile *self);
 bool spu_elf_file_damaged(const SpuElfFile *self);
 /* "" if it has none. */
 const char *spu_elf_file_section_name(const SpuElfFile *self, guint index);
+/* The name that the linker gave the program, or NULL. The caller frees it. */
+char *spu_elf_file_program_name(const SpuElfFile *self);
 /* The overlay that a section lies in, or SPU_NONE. */
 gint32 spu_elf_file_overlay_of(const SpuElfFile *self, guint section);
 /* The contents of a section with the type of its entries, and how many there are. NULL if it is damaged. */

@@ -72,11 +72,13 @@ static void add_program(Search *self, Span span, const char *name, const char *t
         self->bytes_to_open -= span.size;
         file = spu_elf_file_open(self->bytes + span.offset, span.size, NULL, NULL);
     }
-    if (file && file->overlays->len > 0)
+    if (file && file->overlays->len > 0) {
         add_overlays(self, file, span, name);
-    else
-        add_image(self,
-                  (SpuImage){g_strdup(name), g_strdup(title), span.offset, span.size, SPU_NONE, (guint32)span.size});
+        return;
+    }
+    bool is_numbered = g_ascii_isdigit(*name) || strchr(name, '/');
+    char *own_title = !title && file && is_numbered ? spu_elf_file_program_name(file) : g_strdup(title);
+    add_image(self, (SpuImage){g_strdup(name), own_title, span.offset, span.size, SPU_NONE, (guint32)span.size});
 }
 
 static GArray *find_headers(const Search *self, Span within)

@@ -122,12 +122,11 @@ static bool append(Reader *self, const guint8 *bytes, guint count)
 
 static bool fill_gap(Reader *self, guint64 up_to)
 {
-    for (guint i = 0; self->gap != SPU_LISTING_BLANK && piece_end(self) < up_to; i++) {
+    for (guint i = 0; self->gap != SPU_LISTING_BLANK && self->piece != SPU_NONE && piece_end(self) < up_to; i++) {
         guint8 byte = self->gap == SPU_LISTING_REPEAT ? self->above.bytes[i % self->above.n_bytes] : 0;
         if (!append(self, &byte, 1))
             return false;
     }
-    self->gap = SPU_LISTING_BLANK;
     return true;
 }
 
@@ -174,6 +173,7 @@ static bool add_bytes(Reader *self, const SpuListingLine *line)
         spu_binary_add_symbol(self->binary, self->labels->pdata[i], self->piece, piece_bytes(self)->len, 0);
     g_ptr_array_set_size(self->labels, 0);
     self->above = *line;
+    self->gap = SPU_LISTING_BLANK;
     return append(self, line->bytes, line->n_bytes);
 }
 
@@ -187,16 +187,20 @@ static bool add_short_line(Reader *self, const SpuListingLine *line)
     return line->n_bytes == 0 || line->address != piece_end(self) || add_bytes(self, line);
 }
 
-static void add_relocation(Reader *self, const SpuListingLine *line)
+static bool add_relocation(Reader *self, const SpuListingLine *line)
 {
+    /* An object's jump table is all zeros, which objdump leaves out. */
+    if (line->address < SPU_ADDRESS_MASK && !fill_gap(self, line->address + 4))
+        return false;
     if (self->piece == SPU_NONE || line->address < self->start || line->address >= piece_end(self) ||
         piece_end(self) - line->address < 4)
-        return;
+        return true;
     SpuRelocation relocation = {
         self->piece, (guint32)line->address - self->start, line->relocation, SPU_NONE, line->addend, SPU_NONE,
     };
     g_array_append_val(self->binary->object->relocations, relocation);
     g_ptr_array_add(self->relocation_names, g_strndup(line->name, line->name_length));
+    return true;
 }
 
 static bool check_format(const Reader *self, const SpuListingLine *line)
@@ -238,8 +242,7 @@ static bool read_line(Reader *self, const SpuListingLine *line)
             g_ptr_array_add(self->labels, g_strndup(line->name, line->name_length));
         return true;
     case SPU_LISTING_RELOCATION:
-        add_relocation(self, line);
-        return true;
+        return add_relocation(self, line);
     case SPU_LISTING_ZEROS:
     case SPU_LISTING_REPEAT:
         self->gap = line->kind;

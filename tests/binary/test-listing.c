@@ -31,9 +31,9 @@ static void test_as_people_paste_it(void)
 static void test_relocations_and_zeros(void)
 {
     g_auto(Opened) opened = open_text("00000000 <f>:\n   0:\t33 00 00 00 \tbrsl\t$0,0\n\t\t\t0: SPU_REL16\tputs\n"
-                                      "   4:\t35 00 00 00 \tbi\t$0\n\t...\n"
+                                      "   4:\t35 00 00 00 \tbi\t$0\n\t...\n\t\t\t8: SPU_ADDR32\tg\n"
                                       "00000020 <g>:\n  20:\t35 00 00 00 \tbi\t$0\n");
-    assert_contains(opened.text, "f:\n\tbrsl\t$0,puts\n\tbi\t$0\n\t.space\t24\ng:\n\tbi\t$0\n");
+    assert_contains(opened.text, "f:\n\tbrsl\t$0,puts\n\tbi\t$0\n\t.long\tg\n\t.space\t20\ng:\n\tbi\t$0\n");
 }
 
 static void test_source_is_no_listing(void)
