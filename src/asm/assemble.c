@@ -70,6 +70,7 @@ static bool run_pass(Assembler *self, bool is_last)
     else
         asm_push_file(self, 0);
     asm_run(self);
+    asm_define_section_symbols(self);
     asm_resolve_formulas(self);
     if (self->abandoned)
         return true;

@@ -36,6 +36,7 @@ typedef struct {
     GString *word; /* see asm_word() */
     guint expression_depth;
     bool only_describes; /* the statement's numbers reach no loaded byte, so it measures no label */
+    bool is_testing;     /* the expression is a condition, which cannot wait for later symbols */
     bool ended;          /* by .end */
     bool abandoned;      /* at a limit */
 

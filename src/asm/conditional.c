@@ -52,6 +52,14 @@ static bool test_same_string(Assembler *self, gint64 *outcome)
     return second != NULL;
 }
 
+static bool test_number(Assembler *self, gint64 *outcome)
+{
+    self->is_testing = true;
+    bool parsed = asm_parse_number(self, outcome);
+    self->is_testing = false;
+    return parsed;
+}
+
 static bool test(Assembler *self, int variant, gint64 *outcome)
 {
     switch (variant & ~OUTCOMES) {
@@ -65,7 +73,7 @@ static bool test(Assembler *self, int variant, gint64 *outcome)
     case SAME_STRING:
         return test_same_string(self, outcome);
     default:
-        return asm_parse_number(self, outcome);
+        return test_number(self, outcome);
     }
 }
 

@@ -2,12 +2,10 @@
 #include "asm/directive.h"
 #include "asm/expression.h"
 #include "asm/fixup.h"
+#include "asm/float.h"
 #include "asm/frames.h"
 #include "asm/sections.h"
 
-#include <math.h>
-
-#define OCTA_BYTES 16
 #define TERMINATED 0x100 /* beside the width of a string's characters */
 #define FLOATING 0x100   /* beside the size of a block's items */
 
@@ -40,13 +38,33 @@ static bool accept_wide_literal(Assembler *self, guint64 halves[2])
     return true;
 }
 
+/* Expressions have 64 bits, and GNU as extends the sign only of one that begins with a minus. */
+static bool parse_octa(Assembler *self, int variant)
+{
+    Spot spot = asm_token_spot(self);
+    bool is_negated = self->token.kind == '-';
+    guint64 halves[2];
+    if (!accept_wide_literal(self, halves)) {
+        gint64 number;
+        if (!asm_parse_size(self, &number))
+            return false;
+        if (number < 0 && !is_negated)
+            asm_warning(self, spot, "range", N_("the upper 64 bits are zeros here; to fill them, write all 128"));
+        halves[0] = number < 0 && is_negated ? G_MAXUINT64 : 0;
+        halves[1] = (guint64)number;
+    }
+    return asm_emit_number(self, halves[0], sizeof *halves) && asm_emit_number(self, halves[1], sizeof *halves);
+}
+
+static bool octas(Assembler *self, int variant)
+{
+    return parse_list(self, parse_octa, variant);
+}
+
 /* integer = expression ("@ppu" (("+" | "-") expression)?)? */
 static bool parse_integer(Assembler *self, int size)
 {
     Spot spot = asm_token_spot(self);
-    guint64 halves[2];
-    if (size == OCTA_BYTES && accept_wide_literal(self, halves))
-        return asm_emit_number(self, halves[0], sizeof *halves) && asm_emit_number(self, halves[1], sizeof *halves);
     Value value = asm_number(0), offset = asm_number(0);
     if (asm_at_gap(self))
         asm_warning(self, spot, "syntax", N_("a value is missing here, so 0 is stored"));
@@ -87,51 +105,10 @@ static bool leb128(Assembler *self, int is_signed)
     return parse_list(self, parse_leb128, is_signed);
 }
 
-/* The SPU has no infinity: it reads the largest exponent as an ordinary one. */
-static bool encode_single(Assembler *self, double number, Spot spot, guint64 *bits)
-{
-    const guint32 exponent_one = 1u << 23, infinity = 0x7f800000u, sign = 1u << 31;
-    bool is_extended = isfinite(number) && fabs(number) >= 0x1.ffffffp127;
-    if (is_extended && fabs(number) >= 0x1.ffffffp128)
-        return asm_error(self, spot, "range", N_("this number is too large for single precision; use .double"));
-    float single = (float)(is_extended ? number / 2 : number);
-    guint32 word;
-    memcpy(&word, &single, sizeof word);
-    *bits = isnan(number) ? (word & sign) | ~sign : word + (is_extended ? exponent_one : 0);
-    if (is_extended && (*bits & infinity) == infinity)
-        asm_warning(self, spot, "range", N_("this number is stored in the SPU's extended range, which GNU as rejects"));
-    return true;
-}
-
-/* float = ("0" letter)? C's syntax */
-static bool parse_float_bits(Assembler *self, int size, guint64 *bits)
-{
-    const guint64 sign = G_GUINT64_CONSTANT(1) << 63;
-    Spot spot = asm_token_spot(self);
-    const char *start = self->token.start;
-    if (start[0] == '0' && start[1] && strchr("fFdDrRsS", start[1]))
-        start += 2;
-    bool negated = *start == '-';
-    start += *start == '-' || *start == '+';
-    char *end;
-    double number = g_ascii_strtod(start, &end);
-    if (end == start)
-        return asm_error(self, spot, "syntax", N_("expected a floating-point number here, such as 1.5 or 2e-3"));
-    if (isinf(number) && !g_ascii_isalpha(*start))
-        return asm_error(self, spot, "range", N_("this number is too large for double precision"));
-    asm_seek(self, end);
-    number = negated ? -number : number;
-    if (size == sizeof(float))
-        return encode_single(self, number, spot, bits);
-    memcpy(bits, &number, sizeof *bits);
-    *bits |= isnan(number) ? ~sign : 0;
-    return true;
-}
-
 static bool parse_float(Assembler *self, int size)
 {
     guint64 bits = 0;
-    return parse_float_bits(self, size, &bits) && asm_emit_number(self, bits, size);
+    return asm_parse_float(self, size, &bits) && asm_emit_number(self, bits, size);
 }
 
 static bool floats(Assembler *self, int size)
@@ -179,9 +156,9 @@ static bool block(Assembler *self, int variant)
     guint64 count, bits = 0;
     if (!parse_count(self, &count))
         return false;
-    if (asm_accept(self, ',')) {
+    if (asm_accept(self, ',') && !asm_at_end(self)) {
         gint64 fill = 0;
-        if (!(variant & FLOATING ? parse_float_bits(self, (int)size, &bits) : asm_parse_size(self, &fill)))
+        if (!(variant & FLOATING ? asm_parse_float(self, size, &bits) : asm_parse_size(self, &fill)))
             return false;
         bits |= (guint64)fill;
     }
@@ -248,7 +225,7 @@ const Directive asm_data_directives[] = {
     {"word", integers, 4, DATA},
     {"8byte", integers, 8, DATA},
     {"quad", integers, 8, DATA},
-    {"octa", integers, OCTA_BYTES, DATA},
+    {"octa", octas, 0, DATA},
     {"dc", integers, 2, DATA},
     {"dc.a", integers, 4, DATA},
     {"dc.b", integers, 1, DATA},
@@ -285,6 +262,8 @@ const Directive asm_data_directives[] = {
     {"ds.l", block, 4, DATA},
     {"ds.s", block, 4, DATA},
     {"ds.d", block, 8, DATA},
+    {"ds.p", block, 12, DATA},
+    {"ds.x", block, 12, DATA},
     {"fill", fill, 0, DATA},
     {"nop", nops, 0, DATA},
     {"incbin", include_bytes, 0, DATA},

@@ -249,6 +249,7 @@ const Directive asm_symbol_directives[] = {
     {"common", common, false, ANNOTATION},
     {"common.s", common, false, ANNOTATION},
     {"tls_common", common, false, ANNOTATION},
+    {"xcom", common, false, ANNOTATION},
     {"lcomm", common, true, ANNOTATION},
     {"bss", bss, 0, ANNOTATION},
     {"reloc", relocation, 0, SPU_STATEMENT_DATA},

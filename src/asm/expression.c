@@ -71,7 +71,9 @@ static bool parse_symbol(Assembler *self, Value *value)
 
 static bool parse_local_label(Assembler *self, Value *value)
 {
-    gint32 symbol = asm_local_label(self, self->token.number, self->token.end[-1] == 'f', asm_token_spot(self));
+    char suffix = self->token.end[-1];
+    gint32 symbol = suffix == '$' ? asm_dollar_label(self, self->token.number, asm_token_spot(self))
+                                  : asm_local_label(self, self->token.number, suffix == 'f', asm_token_spot(self));
     if (symbol == SPU_NONE)
         return false;
     *value = asm_simplify(self, asm_address(symbol, 0));
@@ -125,6 +127,8 @@ static bool parse_operand(Assembler *self, Value *value)
     case TOKEN_NAME:
     case TOKEN_STRING:
         return parse_symbol(self, value);
+    case TOKEN_REGISTER:
+        return self->is_testing ? parse_symbol(self, value) : report_bad_operand(self);
     case TOKEN_LOCAL_LABEL:
         return parse_local_label(self, value);
     case '-':
@@ -159,6 +163,17 @@ static bool parse_unary(Assembler *self, Value *value)
     return parsed;
 }
 
+/* In a condition, names without values are equal if they are the same name. Macros compare registers this way. */
+static Value compare_names(Assembler *self, int operation, Value left, Value right, Spot spot)
+{
+    bool same = left.symbol == right.symbol && left.formula == right.formula && left.number == right.number;
+    gint32 missing = MAX(asm_missing_symbol(self, left), asm_missing_symbol(self, right));
+    if (!same && missing != SPU_NONE && *asm_symbol(self, missing)->name != '$')
+        asm_warning(self, spot, "undefined-symbol", N_("'%s' has no value here, so it equals nothing but itself"),
+                    asm_symbol(self, missing)->name);
+    return asm_number(same == (operation == TOKEN_EQUAL) ? -1 : 0);
+}
+
 /* binary = unary (operator binary)*, for the operators that bind tighter than @floor */
 static bool parse_binary(Assembler *self, guint floor, Value *value)
 {
@@ -167,10 +182,16 @@ static bool parse_binary(Assembler *self, guint floor, Value *value)
     while (precedence(self->token.kind) > floor) {
         int operation = self->token.kind;
         Spot spot = asm_token_spot(self);
-        Value right;
+        Value left = *value, right;
         asm_advance(self);
-        if (!parse_binary(self, precedence(operation), &right) ||
-            !asm_combine(self, operation, *value, right, spot, value))
+        if (operation == '!' && asm_accept(self, '!'))
+            operation = '^';
+        if (!parse_binary(self, precedence(operation), &right))
+            return false;
+        bool tests_equality = self->is_testing && (operation == TOKEN_EQUAL || operation == TOKEN_NOT_EQUAL);
+        if (tests_equality && MAX(asm_missing_symbol(self, left), asm_missing_symbol(self, right)) != SPU_NONE)
+            *value = compare_names(self, operation, left, right, spot);
+        else if (!asm_combine(self, operation, left, right, spot, value))
             return false;
     }
     return true;

@@ -114,10 +114,7 @@ bool asm_emit_value(Assembler *self, Value value, guint size, Suffix suffix, Spo
     else if (!defer_bytes(self,
                           (Fixup){value, .spot = spot, .field.suffix = suffix, .kind = FIXUP_DATUM, .size = size}))
         return false;
-    guint64 number = asm_is_number(value) ? (guint64)value.number : 0;
-    if (size > sizeof number && !asm_emit_number(self, (gint64)number < 0 ? G_MAXUINT64 : 0, size - sizeof number))
-        return false;
-    return asm_emit_number(self, number, MIN(size, sizeof number));
+    return asm_emit_number(self, asm_is_number(value) ? (guint64)value.number : 0, size);
 }
 
 void asm_defer_symbol_size(Assembler *self, gint32 symbol, Value size, Spot spot)
@@ -207,7 +204,7 @@ static void store_number(Assembler *self, const Fixup *fixup, gint64 number)
     check_fit(self, number, fixup->size, fixup->spot);
     guint8 *bytes = bytes_of(self, fixup);
     for (guint i = 0; i < fixup->size; i++)
-        bytes[fixup->size - 1 - i] = i < sizeof number ? (guint8)((guint64)number >> 8 * i) : number < 0 ? 0xff : 0;
+        bytes[fixup->size - 1 - i] = (guint8)((guint64)number >> 8 * i);
 }
 
 static void apply_datum(Assembler *self, Fixup *fixup, Resolved value)

@@ -265,6 +265,11 @@ static bool parse_operands(Assembler *self, Instruction *instruction)
     return asm_expect_end(self);
 }
 
+static bool runs_on(SpuOp op)
+{
+    return spu_ops[op].flags & SPU_IS_CONDITIONAL || !(spu_ops[op].flags & (SPU_IS_BRANCH | SPU_IS_STOP));
+}
+
 void asm_instruction(Assembler *self, SpuOp op)
 {
     Instruction instruction = {.op = op, .word = spu_ops[op].base_word};
@@ -280,4 +285,8 @@ void asm_instruction(Assembler *self, SpuOp op)
                     N_("this instruction cannot run, because it is not on a word boundary; put .align 2 above it"));
     /* A bad instruction keeps its room, so that distances on other lines stay true. */
     asm_emit_number(self, instruction.word, WORD_BYTES);
+    /* A no-op after a jump is as unreachable as what follows it. */
+    bool was_reached = self->here->runs_on_to + WORD_BYTES == self->here->size;
+    if (runs_on(op) && (was_reached || (op != SPU_OP_NOP && op != SPU_OP_LNOP)))
+        self->here->runs_on_to = self->here->size;
 }

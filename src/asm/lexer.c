@@ -113,7 +113,7 @@ static int read_number(Token *token)
     token->end = asm_skip_name(after_digits);
     if (token->end == after_digits && digits <= SHORT_DECIMAL_DIGITS && (*token->start != '0' || digits == 1))
         return TOKEN_NUMBER;
-    if (token->end == after_digits + 1 && (*after_digits == 'f' || *after_digits == 'b'))
+    if (token->end == after_digits + 1 && strchr("fb$", *after_digits))
         return TOKEN_LOCAL_LABEL;
     return read_any_number(token);
 }

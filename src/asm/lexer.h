@@ -11,7 +11,7 @@ enum {
     TOKEN_WIDE_NUMBER, /* needs more than 64 bits */
     TOKEN_BAD_NUMBER,
     TOKEN_REGISTER,    /* $12 */
-    TOKEN_LOCAL_LABEL, /* 1f or 1b */
+    TOKEN_LOCAL_LABEL, /* 1f, 1b or 1$ */
     TOKEN_STRING,
     TOKEN_OPEN_STRING, /* lacks its closing quote */
     TOKEN_SHIFT_LEFT,

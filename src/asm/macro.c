@@ -284,7 +284,7 @@ void asm_call_macro(Assembler *self, const Macro *macro)
 bool asm_parse_macro_locals(Assembler *self)
 {
     Bindings *bindings = asm_macro_bindings(self);
-    if (!bindings || !bindings->is_alternate || !g_str_has_prefix(self->clause.text, "LOCAL "))
+    if (!bindings || !bindings->is_alternate || g_ascii_strncasecmp(self->clause.text, "local ", strlen("local ")) != 0)
         return false;
     /* The table is the macro's own, and these names are only this call's. */
     GHashTable *indexes = indexes_new();

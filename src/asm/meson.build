@@ -11,6 +11,7 @@ core_sources += files(
   'directive.c',
   'expression.c',
   'fixup.c',
+  'float.c',
   'frames.c',
   'instruction.c',
   'lexer.c',

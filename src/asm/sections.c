@@ -203,13 +203,19 @@ static bool reserve(Assembler *self, guint64 length)
     return true;
 }
 
-static bool check_zeros(Assembler *self, const guint8 *bytes, gsize length)
+static bool are_zeros(const guint8 *bytes, gsize length)
 {
     for (gsize i = 0; i < length; i++)
         if (bytes[i])
-            return asm_error(self, asm_statement_spot(self), "section",
-                             N_("section %s holds only zeros; put this in .data or .text"), asm_section(self)->name);
+            return false;
     return true;
+}
+
+static bool check_zeros(Assembler *self, const guint8 *bytes, gsize length)
+{
+    return are_zeros(bytes, length) ||
+           asm_error(self, asm_statement_spot(self), "section",
+                     N_("section %s holds only zeros; put this in .data or .text"), asm_section(self)->name);
 }
 
 bool asm_emit(Assembler *self, const void *bytes, gsize length)
@@ -232,6 +238,11 @@ bool asm_emit_repeated(Assembler *self, const guint8 *pattern, guint size, guint
 {
     guint64 length = MIN(count, G_MAXUINT32) * size;
     GByteArray *bytes = self->here->bytes;
+    if (length >= WORD_BYTES && self->here->runs_on_to && self->here->runs_on_to == self->here->size &&
+        are_zeros(pattern, size))
+        asm_warning(self, asm_statement_spot(self), "zeros-in-code",
+                    N_("execution runs into these zeros, which are stop instructions; to pad code, use .align without "
+                       "a fill"));
     if (length == 0 || !reserve(self, length))
         return length == 0;
     if (!bytes)

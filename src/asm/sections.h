@@ -6,8 +6,9 @@ struct Subsection {
     gint32 section;
     gint32 number;
     guint32 base, size;
-    GByteArray *bytes; /* NULL in a section of zeros */
-    bool is_absolute;  /* after .struct: its labels are numbers */
+    guint32 runs_on_to; /* the size just after the last instruction that execution goes on from, or 0 */
+    GByteArray *bytes;  /* NULL in a section of zeros */
+    bool is_absolute;   /* after .struct: its labels are numbers */
 };
 
 /* Starts in .text. */

@@ -13,12 +13,16 @@ static void set_kind(Assembler *self, SpuStatementKind kind)
     asm_statement(self, self->statement)->kind = kind;
 }
 
-/* label = (digits | name) ":" */
+/* label = (digits "$"? | name) ":" */
 static void label(Assembler *self)
 {
     const char *text = self->clause.text;
     if (strspn(text, "0123456789") + 1 == self->clause.length) {
         asm_define_local_label(self, g_ascii_strtoull(text, NULL, 10));
+        return;
+    }
+    if (self->token.kind == TOKEN_LOCAL_LABEL && g_str_equal(self->token.end - 1, "$:")) {
+        asm_define_label(self, asm_dollar_label(self, self->token.number, asm_statement_spot(self)));
         return;
     }
     if (*self->token.end != ':' && !asm_check_dialect(self))
@@ -53,12 +57,15 @@ static void run_directive(Assembler *self, const Directive *directive)
 /* GNU as needs no dot on this target, so it obeys a comment such as "; end" or "; skip 4" without a word. */
 static void run_dotless_directive(Assembler *self, const Directive *directive)
 {
-    if (self->clause.flags & CLAUSE_AFTER_SEMICOLON)
+    if (self->clause.flags & CLAUSE_AFTER_SEMICOLON) {
         asm_error(self, asm_statement_spot(self), "dialect",
                   N_("';' separates statements, so this would be the directive .%s; start a comment with #"),
                   directive->name);
-    else
-        run_directive(self, directive);
+        return;
+    }
+    asm_warning(self, asm_statement_spot(self), "syntax",
+                N_("this is read as the directive .%s; write its dot, or start a comment with #"), directive->name);
+    run_directive(self, directive);
 }
 
 static void named_statement(Assembler *self, const Token *name)

@@ -10,7 +10,7 @@ void asm_bindings_clear(Bindings *bindings)
 
 static bool is_wordy(int kind)
 {
-    return (kind >= TOKEN_NAME && kind <= TOKEN_OPEN_STRING) || kind == '\\' || kind == '%';
+    return (kind >= TOKEN_NAME && kind <= TOKEN_OPEN_STRING) || kind == '\\';
 }
 
 char *asm_take_arguments(Assembler *self)
@@ -113,8 +113,11 @@ static const char *substitute_one(Assembler *self, const char *at, const Binding
         g_string_append_printf(out, "%u", bindings->serial);
         return at + 2;
     }
-    if (at[0] == '\\' && at[1] == '(' && at[2] == ')')
-        return at + 3;
+    if (at[0] == '\\' && at[1] == '(') {
+        gsize length = strcspn(at + 2, ")");
+        g_string_append_len(out, at + 2, (gssize)length);
+        return at + 2 + length + (at[2 + length] == ')');
+    }
     bool is_marked = *at == '\\' || *at == '&';
     const char *end = asm_skip_name(at + is_marked);
     const char *value = is_marked || bindings->is_alternate ? value_of(self, bindings, at + is_marked, end) : NULL;

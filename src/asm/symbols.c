@@ -11,7 +11,7 @@
 
 Symbols *asm_symbols_new(void)
 {
-    Symbols *symbols = g_new(Symbols, 1);
+    Symbols *symbols = g_new0(Symbols, 1);
     symbols->list = g_array_new(FALSE, FALSE, sizeof(Symbol));
     symbols->by_name = g_hash_table_new(g_str_hash, g_str_equal);
     symbols->keys = g_string_chunk_new(KEY_CHUNK_BYTES);
@@ -81,6 +81,19 @@ gint32 asm_local_label(Assembler *self, guint64 number, bool forward, Spot spot)
     return symbol;
 }
 
+gint32 asm_dollar_label(Assembler *self, guint64 number, Spot spot)
+{
+    char name[LOCAL_KEY_BYTES];
+    g_autofree char *key = g_strdup_printf("%s%u", local_key(name, number, "$"), self->symbols->dollar_scope);
+    gint32 symbol = asm_symbol_find(self, key);
+    if (symbol == SPU_NONE) {
+        symbol = add_symbol(self, asm_keep_text(self, name), spot);
+        asm_symbol(self, symbol)->is_numeric = true;
+        bind(self, key, symbol);
+    }
+    return symbol;
+}
+
 static void place_here(Assembler *self, gint32 index)
 {
     Symbol *symbol = asm_symbol(self, index);
@@ -144,6 +157,10 @@ gint32 asm_begin_definition(Assembler *self, gint32 index)
 
 bool asm_define_label(Assembler *self, gint32 symbol)
 {
+    const Symbol *old = asm_symbol(self, symbol);
+    self->symbols->dollar_scope += !old->is_numeric && !g_str_has_prefix(old->name, ".L");
+    if (old->kind == SYMBOL_LABEL && old->section == self->here->section && old->offset == asm_offset(self))
+        return true;
     symbol = asm_begin_definition(self, symbol);
     if (symbol != SPU_NONE)
         place_here(self, symbol);
@@ -167,6 +184,19 @@ void asm_assign(Assembler *self, gint32 index, Value value)
     }
     asm_symbol(self, index)->value = asm_memoize(self, value, asm_statement_spot(self));
     asm_symbol(self, index)->kind = SYMBOL_ASSIGNED;
+}
+
+void asm_define_section_symbols(Assembler *self)
+{
+    for (gint32 section = 0; section < (gint32)self->object->sections->len; section++) {
+        gint32 index = asm_symbol_find(self, spu_object_section(self->object, section)->name);
+        Symbol *symbol = index != SPU_NONE ? asm_symbol(self, index) : NULL;
+        if (symbol && symbol->kind == SYMBOL_UNDEFINED && !symbol->is_declared) {
+            symbol->kind = SYMBOL_LABEL;
+            symbol->section = section;
+            symbol->flags |= SPU_SYMBOL_ANONYMOUS;
+        }
+    }
 }
 
 static const char *nearest_defined(const Assembler *self, const char *name, bool only_near_miss)
@@ -194,6 +224,11 @@ bool asm_report_undefined(Assembler *self, gint32 symbol, Spot spot)
 /* A fragment may name what another file defines, so only a likely slip earns a warning. */
 static void check_undefined(Assembler *self, const Symbol *symbol, guint *comparisons)
 {
+    if (symbol->is_numeric && g_str_has_suffix(symbol->name, "$")) {
+        asm_error(self, symbol->spot, "undefined-symbol",
+                  N_("no label %s: lies between the named labels around this line"), symbol->name);
+        return;
+    }
     if (symbol->is_numeric) {
         asm_error(self, symbol->spot, "undefined-symbol",
                   N_("no label %s: comes after this line; for an earlier one write %sb"), symbol->name, symbol->name);

@@ -28,6 +28,7 @@ struct Symbols {
     GArray *list;
     GHashTable *by_name; /* index + 1; numeric labels are under "1b" and "1f" */
     GStringChunk *keys;
+    guint dollar_scope; /* counts the labels that end the reach of "1$" */
 };
 
 Symbols *asm_symbols_new(void);
@@ -45,6 +46,8 @@ gint32 asm_symbol_find(const Assembler *self, const char *name);
 gint32 asm_symbol_named(Assembler *self, const char *name, Spot spot);
 /* "1b" or "1f". SPU_NONE after an error. */
 gint32 asm_local_label(Assembler *self, guint64 number, bool forward, Spot spot);
+/* "1$", which is known from one ordinary label to the next. */
+gint32 asm_dollar_label(Assembler *self, guint64 number, Spot spot);
 /* What "." stands for. */
 Value asm_location(Assembler *self);
 /* An anonymous symbol at address 0. */
@@ -59,5 +62,7 @@ void asm_assign(Assembler *self, gint32 symbol, Value value);
 /* For a place that needs its value. Always returns false. */
 bool asm_report_undefined(Assembler *self, gint32 symbol, Spot spot);
 
+/* Lets the name of a section that no symbol has taken stand for its start. */
+void asm_define_section_symbols(Assembler *self);
 /* Fills in the object's symbols, and points its relocations at them. */
 void asm_export_symbols(Assembler *self);
