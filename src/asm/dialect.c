@@ -7,9 +7,18 @@
 
 #define LONGEST_C_PROLOGUE (64u << 10)
 
-static bool check_characters(Assembler *self)
+bool asm_check_typography(Assembler *self, const Token *token)
 {
     static const char *const typographic[] = {"–", "—", "−", "“", "”", "‘", "’", "，", "＄"};
+    for (guint i = 0; token->kind != TOKEN_STRING && i < G_N_ELEMENTS(typographic); i++)
+        if (g_strstr_len(token->start, (gssize)asm_token_length(token), typographic[i]))
+            return asm_error(self, asm_spot(self, token->start), "syntax",
+                             N_("'%s' is a typographic character; type the plain ASCII one"), typographic[i]);
+    return true;
+}
+
+static bool check_characters(Assembler *self)
+{
     Token token;
     for (asm_lex(self->clause.text, &token); token.kind != TOKEN_END; asm_lex(token.end, &token)) {
         Spot spot = asm_spot(self, token.start);
@@ -25,10 +34,8 @@ static bool check_characters(Assembler *self)
         if (token.kind == '\\')
             return asm_error(self, spot, "syntax", N_("no macro has a parameter '%s' here"),
                              asm_word(self, token.start, asm_skip_name(token.end)));
-        for (guint i = 0; token.kind != TOKEN_STRING && i < G_N_ELEMENTS(typographic); i++)
-            if (g_strstr_len(token.start, (gssize)asm_token_length(&token), typographic[i]))
-                return asm_error(self, spot, "syntax", N_("'%s' is a typographic character; type the plain ASCII one"),
-                                 typographic[i]);
+        if (!asm_check_typography(self, &token))
+            return false;
     }
     return true;
 }

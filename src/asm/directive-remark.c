@@ -138,7 +138,6 @@ const Directive asm_remark_directives[] = {
     {"brinfo", ignore, 0, REMARK},
     {"cfi_startproc", ignore, 0, REMARK},
     {"debug", ignore, 0, REMARK},
-    {"desc", ignore, 0, REMARK},
     {"endfunc", ignore, 0, REMARK},
     {"func", ignore, 0, REMARK},
     {"gnu_attribute", ignore, 0, REMARK},

@@ -60,6 +60,8 @@ static bool parse_symbol(Assembler *self, Value *value)
         *value = asm_location(self);
         return true;
     }
+    if (self->clause.flags & CLAUSE_NOT_ASCII && !asm_check_typography(self, &self->token))
+        return false;
     gint32 index = asm_symbol_named(self, asm_parse_name(self), spot);
     Symbol *symbol = asm_symbol(self, index);
     if (symbol->equivalent)

@@ -313,6 +313,18 @@ bool asm_bases_hold(Assembler *self)
     return hold;
 }
 
+/* GNU as rounds every section's size up to its alignment. Data at a given address has its neighbours there too. */
+static void pad_section(Assembler *self)
+{
+    const SpuSection *section = asm_section(self);
+    guint32 gap = asm_gap_to(self, section->alignment);
+    self->here->runs_on_to = 0;
+    if (section->flags & SPU_SECTION_CODE && self->here->bytes)
+        asm_emit_padding(self, gap);
+    else if (!(section->flags & SPU_SECTION_FIXED))
+        asm_emit_repeated(self, &(guint8){0}, 1, gap);
+}
+
 void asm_join_subsections(Assembler *self)
 {
     const GPtrArray *subsections = self->sections->subsections;
@@ -321,8 +333,8 @@ void asm_join_subsections(Assembler *self)
         self->here = subsections->pdata[g_array_index(order, guint, i)];
         const Subsection *next = i + 1 < order->len ? subsections->pdata[g_array_index(order, guint, i + 1)] : NULL;
         SpuSection *section = asm_section(self);
-        if (section->flags & SPU_SECTION_CODE && self->here->bytes && (!next || next->section != self->here->section))
-            asm_emit_padding(self, asm_gap_to(self, section->alignment));
+        if (!next || next->section != self->here->section)
+            pad_section(self);
         if (self->here->bytes)
             g_byte_array_append(section->bytes, self->here->bytes->data, self->here->bytes->len);
         else

@@ -5,7 +5,7 @@
 	pair	1 2
 	pair	1 + 1, 2
 	pair	1 -2
-	pair	(1 + 1) 2
+	pair	(1 + 1), 2
 	pair	7 % 2
 	pair	"1 + 1" "2"
 	PAIR	b=1, a=2
@@ -14,14 +14,14 @@
 	lqd	\register, \address
 	.endm
 	load	$3 16($4)
-	.macro	list first:req, rest:vararg
+	.macro	listed first:req, rest:vararg
 	.long	\first\()0, \rest
 	.endm
-	list	1, 2, 3
-	.macro	text words
+	listed	1, 2, 3
+	.macro	quoted words
 	.ascii	"\words"
 	.endm
-	text	"a;b#"
+	quoted	"a;b#"
 	.macro	numbered
 label\@:	br	label\@
 	.long	\@

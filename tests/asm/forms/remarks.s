@@ -16,7 +16,6 @@ scale:	nop
 	.stabd	68, 0, 2
 	.xstabs	".stab", "scale", 36, 0, 0, 0
 	.lsym	unused, 3
-	.desc	scale, 1
 	.name	scale
 	.debug
 	.print	"a note"
@@ -39,8 +38,6 @@ scale:	nop
 	.page
 	.nopage
 	.tls_common unused_common, 4, 4
-	.vtable_inherit scale, 0
-	.vtable_entry scale, 0
 	bi	$lr
 	.section .comment.own
 	.attach_to_group group

@@ -4,7 +4,7 @@
 	.long	a
 	.set	a, a + 1
 	.long	a
-	.set	b, c + 1
+	.equ	b, c + 1
 	.def	c, 1
 	.eqv	d, c + 1
 	e == c * 2
