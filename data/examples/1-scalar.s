@@ -19,11 +19,11 @@
         .global brighten
         .type   brighten, @function
 brighten:
-        hbrr    repeat, loop
+        hbrr    repeat, scan
 
         .align  3
 # spuvis: 1 pixel
-loop:
+scan:
         ai      $turn, $src, 13                 # brings the pixel to byte 3
         lqd     $px, 0($src)
         ai      $src, $src, 1
@@ -40,7 +40,7 @@ loop:
         stqd    $quad, 0($dst)
         ai      $dst, $dst, 1
 repeat:
-        brnz    $count, loop
+        brnz    $count, scan
         bi      $lr
         .size   brighten, . - brighten
 

@@ -23,7 +23,7 @@
         .type   brighten, @function
 brighten:
         ilh     $sums, 0x0203                   # to copy the amount to every halfword
-        hbrr    repeat, loop
+        hbrr    repeat, scan
         shufb   $amount, $amount, $amount, $sums
         lqr     $widen_hi, widen_hi_pattern
         lqr     $widen_lo, widen_lo_pattern
@@ -32,7 +32,7 @@ brighten:
 
         .align  3
 # spuvis: 16 pixels
-loop:
+scan:
         ai      $count, $count, -16
         lqd     $px, 0($src)                    # 16 pixels
         ai      $src, $src, 16
@@ -49,7 +49,7 @@ loop:
         stqd    $px, 0($dst)
         ai      $dst, $dst, 16
 repeat:
-        brnz    $count, loop
+        brnz    $count, scan
         bi      $lr
         .size   brighten, . - brighten
 

@@ -23,7 +23,7 @@
         .type   brighten, @function
 brighten:
         ilh     $sums, 0x0203                   # to copy the amount to every halfword
-        hbrr    repeat, loop
+        hbrr    repeat, scan
         shufb   $amount, $amount, $amount, $sums
         lqr     $widen_hi, widen_hi_pattern
         ilh     $low_bytes, 0x00ff
@@ -32,7 +32,7 @@ brighten:
 
         .align  3
 # spuvis: 64 pixels
-loop:
+scan:
         lqd     $px0, 0($src)                   # 16 pixels
         lqd     $px1, 16($src)
         lqd     $px2, 32($src)
@@ -81,7 +81,7 @@ loop:
         stqd    $px3, 48($dst)
         ai      $dst, $dst, 64
 repeat:
-        brnz    $count, loop
+        brnz    $count, scan
         bi      $lr
         .size   brighten, . - brighten
 

@@ -27,7 +27,7 @@
         .type   brighten, @function
 brighten:
         ilh     $sums, 0x0203                   # to copy the amount to every halfword
-        hbrr    repeat, loop
+        hbrr    repeat, scan
         shufb   $amount, $amount, $amount, $sums
         lqr     $widen_hi, widen_hi_pattern
         ilh     $low_bytes, 0x00ff
@@ -36,7 +36,7 @@ brighten:
 
         .align  3
 # spuvis: 128 pixels
-loop:
+scan:
         lqd     $px0, 0($src)                   # 16 pixels
         lqd     $px1, 16($src)
         lqd     $px2, 32($src)
@@ -125,7 +125,7 @@ loop:
         stqd    $px7, 112($dst)
         ai      $dst, $dst, 128
 repeat:
-        brnz    $count, loop
+        brnz    $count, scan
         bi      $lr
         .size   brighten, . - brighten
 

@@ -13,6 +13,7 @@ enum {
     LIMIT_UNPAIRED = SPU_CYCLE_SINGLE,
     LIMIT_EVEN = SPU_N_CYCLE_KINDS,
     LIMIT_ODD,
+    LIMIT_BOTH,
     LIMIT_RECURRENCE,
     N_LIMITS,
 };
@@ -33,6 +34,8 @@ static const struct {
                     N_("The even pipe is the bottleneck, and no schedule is faster.")},
     [LIMIT_ODD] = {N_("The odd pipe is the bottleneck: %g cycles, %g above the best possible."),
                    N_("The odd pipe is the bottleneck, and no schedule is faster.")},
+    [LIMIT_BOTH] = {N_("Both pipes are the bottleneck: %g cycles, %g above the best possible."),
+                    N_("Both pipes are full, and no schedule is faster.")},
     [LIMIT_RECURRENCE] = {N_("A chain carried round the loop is the bottleneck: %g cycles, %g above the best "
                              "possible."),
                           N_("A chain carried round the loop is the bottleneck, and no schedule is faster.")},
@@ -41,7 +44,7 @@ static const struct {
 static guint limit_of_bounds(const SpuBounds *bounds)
 {
     if (bounds->even >= bounds->best)
-        return LIMIT_EVEN;
+        return bounds->odd == bounds->even ? LIMIT_BOTH : LIMIT_EVEN;
     if (bounds->odd >= bounds->best)
         return LIMIT_ODD;
     return bounds->recurrence >= bounds->best ? LIMIT_RECURRENCE : SPU_CYCLE_DOUBLE_PRECISION;

@@ -91,6 +91,8 @@ static void test_bottleneck(void)
         {"nop", false, "Branch misses are the bottleneck: 21 cycles, 19 above the best possible."},
         {"mpy $3,$3,$4", true, "A chain carried round the loop is the bottleneck, and no schedule is faster."},
         {"20*il $3,0", true, "The even pipe is the bottleneck: 23 cycles, 2 above the best possible."},
+        {".rept 9; il $3,0; fsmbi $4,0; .endr", true,
+         "Both pipes are the bottleneck: 12 cycles, 2 above the best possible."},
         {"20*fsmbi $3,0", true, "The odd pipe is the bottleneck: 23 cycles, 2 above the best possible."},
         {"lqd $3,0($4); fa $5,$3,$3; fm $6,$5,$5", true,
          "Waiting for results is the bottleneck: 16 cycles, 13 above the best possible."},
