@@ -11,6 +11,7 @@ static SpuPhrase *describe_progress(double fraction, guint64 cycles)
 static SpuLaunch *prepare(SpuCli *cli, SpuSetup *setup)
 {
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)spu_object_unref);
+    cli->input_options.entry = spu_setup_get(setup, SPU_SETTING_ENTRY);
     if (!spu_input_load_objects((const char *const *)cli->files, &cli->input_options, &cli->source_options, objects,
                                 cli->messages) ||
         !spu_setup_take_notes(setup, objects->pdata[0], cli->messages))

@@ -43,6 +43,11 @@ void spu_setup_add(SpuSetup *self, SpuSetting setting, const char *value)
     values[count + 1] = NULL;
 }
 
+const char *spu_setup_get(const SpuSetup *self, SpuSetting setting)
+{
+    return self->values[setting] ? self->values[setting][g_strv_length(self->values[setting]) - 1] : NULL;
+}
+
 const char *spu_setting_option(SpuSetting setting)
 {
     return settings[setting].option;

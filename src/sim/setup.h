@@ -26,6 +26,8 @@ typedef struct {
 SpuSetup spu_setup_copy(const SpuSetup *self);
 void spu_setup_clear(SpuSetup *self);
 void spu_setup_add(SpuSetup *self, SpuSetting setting, const char *value);
+/* The last value, which is the one that counts of a setting that takes one; or NULL. */
+const char *spu_setup_get(const SpuSetup *self, SpuSetting setting);
 
 /* As in "--entry". */
 const char *spu_setting_option(SpuSetting setting);

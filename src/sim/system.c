@@ -68,7 +68,7 @@ void spu_system_execute(SpuMachine *self)
     const SpuInsn insn = self->steps[self->address / 4].insn;
     if (insn.flags & SPU_IS_CHANNEL)
         use_channel(self, &insn);
-    else if (insn.flags & SPU_IS_STOP)
+    else if (insn.flags & SPU_IS_STOP && insn.op != SPU_OP_INVALID)
         stop(self, insn.op == SPU_OP_STOPD ? STOPD_CODE : (guint)insn.immediate);
     else if (insn.flags & SPU_IS_BRANCH)
         branch(self, &insn);

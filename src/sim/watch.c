@@ -2,8 +2,6 @@
 #include "isa/registers.h"
 #include "sim/machine-private.h"
 
-#define DMA_GUARDS (SPU_GUARD_GET | SPU_GUARD_PUT)
-
 static bool is_watched(const SpuMachine *machine)
 {
     return machine->flags & SPU_MACHINE_WATCHED;
@@ -51,7 +49,7 @@ void spu_watch_place_stack(SpuMachine *machine)
 {
     SpuWatch *self = &machine->watch;
     guint32 top = spu_preferred(machine->core.registers[SPU_REGISTER_STACK]) & SPU_BYTE_ADDRESS_MASK;
-    if (!is_watched(machine) || (top >= machine->core.stack_floor && top <= self->stack_top))
+    if (!is_watched(machine) || (top > machine->core.stack_floor && top <= self->stack_top))
         return;
     guint32 floor = 0;
     for (guint i = 0; i < self->data->len; i++) {
@@ -98,9 +96,12 @@ static void warn_unfinished(SpuMachine *machine, guint32 site, guint32 address, 
 void spu_watch_access(SpuMachine *machine, guint32 site, guint32 address, bool is_store)
 {
     const SpuWatch *self = &machine->watch;
-    guint quad = address / SPU_QUAD_BYTES;
-    if (machine->core.guards[quad] & (is_store ? DMA_GUARDS : SPU_GUARD_GET))
-        warn_unfinished(machine, site, address, self->dma_origins[quad] * 4u, self->dma_tags[quad]);
+    const SpuPendingDma *pending = &self->pending[address / SPU_QUAD_BYTES];
+    guint64 tags = pending->gets | (is_store ? pending->puts : 0);
+    if (tags) {
+        guint tag = tags >> pending->tag & 1 ? pending->tag : (guint)__builtin_ctzll(tags);
+        warn_unfinished(machine, site, address, tag == pending->tag ? pending->origin : self->tag_origins[tag], tag);
+    }
     if (is_store && is_watched(machine))
         check_stack(machine, site, address);
 }
@@ -133,9 +134,12 @@ void spu_watch_begin_dma(SpuMachine *machine, const SpuCommand *command)
     for (guint i = quads.first; i < quads.end; i++) {
         guint quad = i % SPU_N_QUADS;
         machine->core.guards[quad] |= command->transfer.is_get ? SPU_GUARD_GET : SPU_GUARD_PUT;
-        self->dma_tags[quad] = command->tag;
-        self->dma_origins[quad] = command->origin / 4;
+        SpuPendingDma *pending = &self->pending[quad];
+        *(command->transfer.is_get ? &pending->gets : &pending->puts) |= (guint64)1 << command->tag;
+        pending->tag = command->tag;
+        pending->origin = command->origin;
     }
+    self->tag_origins[command->tag] = command->origin;
     SpuRange *span = &self->tag_spans[command->tag];
     *span = span->end ? (SpuRange){MIN(span->first, quads.first), MAX(span->end, quads.end)} : quads;
 }
@@ -146,9 +150,13 @@ void spu_watch_end_dma(SpuMachine *machine, guint64 tags)
     for (guint tag = 0; tags >> tag; tag++) {
         if (!(tags >> tag & 1))
             continue;
-        for (guint i = self->tag_spans[tag].first; i < self->tag_spans[tag].end; i++)
-            if (self->dma_tags[i % SPU_N_QUADS] == tag)
-                machine->core.guards[i % SPU_N_QUADS] &= ~DMA_GUARDS;
+        for (guint i = self->tag_spans[tag].first; i < self->tag_spans[tag].end; i++) {
+            SpuPendingDma *pending = &self->pending[i % SPU_N_QUADS];
+            pending->gets &= ~tags;
+            pending->puts &= ~tags;
+            machine->core.guards[i % SPU_N_QUADS] &=
+                ~((pending->gets ? 0 : SPU_GUARD_GET) | (pending->puts ? 0 : SPU_GUARD_PUT));
+        }
         self->tag_spans[tag] = (SpuRange){0, 0};
     }
 }

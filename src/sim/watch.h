@@ -17,6 +17,12 @@ typedef struct {
     guint32 address; /* as the source has it; 0 for any other register */
 } SpuSuspect;
 
+/* The DMA at a quadword that has not been waited for. */
+typedef struct {
+    guint64 gets, puts;  /* a bit for each tag */
+    guint32 tag, origin; /* of the latest */
+} SpuPendingDma;
+
 typedef struct {
     /* The latest straight runs of execution, in a ring; the one under way has no end yet. */
     SpuRange history[SPU_HISTORY_LENGTH];
@@ -27,9 +33,9 @@ typedef struct {
     GArray *data; /* SpuRange */
     guint32 stack_top, stack_extent;
 
-    SpuRange tag_spans[SPU_N_TAGS + 1]; /* of quadwords; @end may wrap */
-    guint8 dma_tags[SPU_N_QUADS];
-    guint16 dma_origins[SPU_N_QUADS]; /* address / 4 */
+    SpuRange tag_spans[SPU_N_TAGS + 1];  /* of quadwords; @end may wrap */
+    guint32 tag_origins[SPU_N_TAGS + 1]; /* of each one's latest command */
+    SpuPendingDma pending[SPU_N_QUADS];
     guint8 looks[SPU_N_WORDS];
 } SpuWatch;
 
