@@ -27,6 +27,7 @@ foreach name, sources : unit_tests
 endforeach
 
 subdir('benchmark')
+subdir('install')
 if get_option('app')
   subdir('app')
 endif

@@ -1,0 +1,8 @@
+cli_manual = files('spuvis-cli.1')
+completion = files('spuvis-cli.bash')
+
+install_man(cli_manual)
+install_data(completion, rename: 'spuvis-cli', install_dir: get_option('datadir') / 'bash-completion' / 'completions')
+if get_option('app')
+  install_man('spuvis.1')
+endif
