@@ -1,0 +1,1 @@
+app_resources = gnome.compile_resources('resources', 'spuvis.gresource.xml', source_dir: ['.', '../data'])

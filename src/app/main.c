@@ -1,4 +1,18 @@
-int main(void)
+#include "app/application.h"
+#include "app/support/settings.h"
+
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+
+int main(int argc, char **argv)
 {
-    return 2;
+    setlocale(LC_ALL, "");
+    if (!spu_settings_init(argc > 0 ? argv[0] : "spuvis")) {
+        g_printerr("spuvis: error: %s\n", _("the settings schema is missing; install the program again"));
+        return EXIT_FAILURE;
+    }
+    g_autoptr(GApplication) application = spu_application_new();
+    int status = g_application_run(application, argc, argv);
+    g_settings_sync();
+    return status;
 }

@@ -1,0 +1,8 @@
+# The system's Python, which is the one that has pyatspi.
+python = find_program('/usr/bin/python3', 'python3')
+foreach name : [
+  'dragging',
+]
+  test(name, python, args: [files('session.py'), python.full_path(), files('test_' + name + '.py')],
+    env: {'SPUVIS': app.full_path(), 'SPUVIS_CLI': cli.full_path()}, depends: [app, cli], suite: 'window', timeout: 1800)
+endforeach

@@ -1,0 +1,153 @@
+#include "app/diagram/diagram-pane.h"
+
+#include "app/support/chart-area.h"
+#include "app/support/settings.h"
+#include "app/support/wording.h"
+#include "render/chart.h"
+
+#define STALE_OPACITY 0.4
+
+struct _SpuDiagramPane {
+    AdwBin parent_instance;
+    SpuPage *page;
+    GtkLabel *title;
+    GtkWidget *switches, *back;
+    GtkWidget *errors_banner;
+    GtkLabel *errors;
+    GtkStack *screens;
+    GtkScrolledWindow *scroller;
+    SpuCanvas *canvas;
+    GtkDrawingArea *strip;
+    SpuChartArea *legend;
+    GtkLabel *notice;
+    GtkButton *notice_button;
+};
+
+G_DEFINE_FINAL_TYPE(SpuDiagramPane, spu_diagram_pane, ADW_TYPE_BIN)
+
+SpuCanvas *spu_diagram_pane_get_canvas(SpuDiagramPane *self)
+{
+    return self->canvas;
+}
+
+static void notice_cb(SpuDiagramPane *self, const SpuNotice *notice)
+{
+    bool has_button = notice && notice->button;
+    spu_label_take_text(self->notice,
+                        notice ? spu_phrase_word(notice->text, SPU_WORDING_ISOLATED)
+                               : g_strdup(_("Drag an instruction to move it. Shift+click picks a run of them.")));
+    spu_widget_set_tone(GTK_WIDGET(self->notice), notice ? notice->tone : SPU_TONE_PLAIN);
+    gtk_widget_set_visible(GTK_WIDGET(self->notice_button), has_button);
+    if (has_button) {
+        gtk_button_set_label(self->notice_button, notice->button);
+        gtk_actionable_set_action_name(GTK_ACTIONABLE(self->notice_button), notice->action);
+    }
+}
+
+static char *make_title(SpuDiagramPane *self)
+{
+    SpuDocument *document = spu_page_get_document(self->page);
+    const SpuStretch *stretch = spu_page_get_stretch(self->page);
+    if (stretch || !spu_document_get_revision(document))
+        return g_strdup(stretch ? stretch->title : "");
+    g_autofree char *name = spu_phrase_take_text(spu_phrase_of_selection(spu_document_get_selection(document)));
+    g_autofree char *cycles =
+        spu_phrase_take_text(spu_phrase_of_cycles(spu_figures_cost(spu_document_get_figures(document))));
+    return g_strdup_printf("%s · %s", name, cycles);
+}
+
+static void update(SpuDiagramPane *self)
+{
+    SpuDocument *document = spu_page_get_document(self->page);
+    const SpuSelection *selection = spu_document_get_selection(document);
+    bool has_stretch = spu_page_get_stretch(self->page) != NULL;
+    bool is_stale = selection && !spu_document_is_current(document);
+    const char *screen = !selection ? "errors" : selection->first > selection->last ? "empty" : "diagram";
+    gtk_stack_set_visible_child_name(self->screens, has_stretch ? "diagram" : screen);
+    spu_label_take_text(self->title, make_title(self));
+    gtk_widget_set_visible(self->switches, !has_stretch);
+    gtk_widget_set_visible(self->back, has_stretch);
+    gtk_widget_set_opacity(GTK_WIDGET(self->scroller), is_stale ? STALE_OPACITY : 1);
+    gtk_widget_set_visible(self->errors_banner, is_stale);
+    guint n_errors = spu_document_get_messages(document)->n_errors;
+    spu_label_take_phrase(self->errors,
+                          spu_phrase_new_plural(n_errors, "The source has %u error. This is the last good diagram.",
+                                                "The source has %u errors. This is the last good diagram.", n_errors));
+}
+
+static double draw_legend(SpuPainter *painter, cairo_t *cr, double width, gconstpointer canvas)
+{
+    const SpuLayout *layout = spu_canvas_get_layout((SpuCanvas *)canvas);
+    return layout ? spu_chart_legend(painter, cr, width, spu_layout_get_timeline(layout)) : 0;
+}
+
+static void canvas_changed_cb(SpuDiagramPane *self)
+{
+    spu_chart_area_show(self->legend, draw_legend, self->canvas);
+    gtk_widget_queue_draw(GTK_WIDGET(self->strip));
+}
+
+static void draw_strip(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+    SpuDiagramPane *self = data;
+    GtkAdjustment *vertical = gtk_scrolled_window_get_vadjustment(self->scroller);
+    if (gtk_adjustment_get_upper(vertical) > gtk_adjustment_get_page_size(vertical))
+        spu_canvas_paint_strip(self->canvas, cr, (SpuRect){0, 0, width, height});
+}
+
+static void strip_pressed_cb(SpuDiagramPane *self, int n_presses, double x, double y)
+{
+    GtkAdjustment *vertical = gtk_scrolled_window_get_vadjustment(self->scroller);
+    double middle = gtk_adjustment_get_upper(vertical) * y / gtk_widget_get_height(GTK_WIDGET(self->strip));
+    gtk_adjustment_set_value(vertical, middle - gtk_adjustment_get_page_size(vertical) / 2);
+}
+
+void spu_diagram_pane_set_page(SpuDiagramPane *self, SpuPage *page)
+{
+    self->page = g_object_ref(page);
+    g_signal_connect_object(self->canvas, "changed", G_CALLBACK(canvas_changed_cb), self, G_CONNECT_SWAPPED);
+    spu_canvas_set_page(self->canvas, page);
+    g_signal_connect_object(spu_page_get_document(page), "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "stretch-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "notice", G_CALLBACK(notice_cb), self, G_CONNECT_SWAPPED);
+    update(self);
+    notice_cb(self, NULL);
+}
+
+static void spu_diagram_pane_dispose(GObject *object)
+{
+    g_clear_object(&SPU_DIAGRAM_PANE(object)->page);
+    G_OBJECT_CLASS(spu_diagram_pane_parent_class)->dispose(object);
+}
+
+static void spu_diagram_pane_class_init(SpuDiagramPaneClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = spu_diagram_pane_dispose;
+    g_type_ensure(SPU_TYPE_CANVAS);
+    g_type_ensure(SPU_TYPE_CHART_AREA);
+    gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "diagram-pane.ui");
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, title);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, switches);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, back);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, errors_banner);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, errors);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, screens);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, scroller);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, canvas);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, strip);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, legend);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, notice);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, notice_button);
+    gtk_widget_class_bind_template_callback(widget_class, strip_pressed_cb);
+}
+
+static void spu_diagram_pane_init(SpuDiagramPane *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_widget_set_direction(GTK_WIDGET(self->scroller), GTK_TEXT_DIR_LTR);
+    gtk_widget_set_direction(gtk_widget_get_parent(GTK_WIDGET(self->scroller)), GTK_TEXT_DIR_LTR);
+    gtk_drawing_area_set_draw_func(self->strip, draw_strip, self, NULL);
+    g_signal_connect_object(gtk_scrolled_window_get_vadjustment(self->scroller), "changed",
+                            G_CALLBACK(gtk_widget_queue_draw), self->strip, G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,200 @@
+#include "app/inspector/figures-view.h"
+
+#include "advice/explain.h"
+#include "app/support/chart-area.h"
+#include "app/support/settings.h"
+#include "app/support/wording.h"
+#include "render/chart.h"
+#include "render/headline.h"
+#include "render/text.h"
+
+#include <math.h>
+
+enum { ROW_CYCLES = 1, ROW_CYCLE_RATE, ROW_INSTRUCTIONS, ROW_INSTRUCTION_RATE, ROW_IPC, ROW_USEFUL_IPC, END_ROW };
+enum { COLUMN_TITLE, COLUMN_STRAIGHT, COLUMN_STEADY, N_COLUMNS };
+
+struct _SpuFiguresView {
+    AdwBin parent_instance;
+    SpuDocument *document;
+    GtkLabel *cost, *change;
+    GtkGrid *table;
+    GtkLabel *pixels_title;
+    GtkEditable *pixels;
+    GtkLabel *bottleneck, *caveats;
+    SpuChartArea *breakdown_chart, *loads_chart;
+
+    SpuFigures figures;
+    double breakdown[SPU_N_CYCLE_KINDS];
+    bool is_updating;
+};
+
+G_DEFINE_FINAL_TYPE(SpuFiguresView, spu_figures_view, ADW_TYPE_BIN)
+
+static GtkLabel *cell_at(SpuFiguresView *self, int column, int row)
+{
+    return GTK_LABEL(gtk_grid_get_child_at(self->table, column, row));
+}
+
+static void fill_titles(SpuFiguresView *self, const char *unit)
+{
+    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_CYCLES), g_strdup(_("Cycles")));
+    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_CYCLE_RATE), spu_rate_title(unit));
+    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_INSTRUCTIONS), g_strdup(_("Instructions")));
+    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_INSTRUCTION_RATE),
+                        spu_text_new(N_("Instructions/%s"), spu_unit_word(unit)));
+    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_IPC), g_strdup(_("IPC")));
+    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_USEFUL_IPC), g_strdup(_("IPC without nops")));
+    spu_label_take_text(self->pixels_title,
+                        unit ? spu_text_new(N_("Count of %s"), unit) : g_strdup(_("Pixels per iteration")));
+}
+
+static void fill_column(SpuFiguresView *self, SpuView view)
+{
+    const SpuFigures *figures = &self->figures;
+    bool is_steady = view == SPU_VIEW_STEADY;
+    int column = is_steady ? COLUMN_STEADY : COLUMN_STRAIGHT;
+    double cycles = is_steady ? figures->steady.cycles : (double)figures->cycles;
+    double instructions = is_steady ? figures->steady_instructions : figures->instructions;
+    double nops = is_steady ? figures->steady_nops : figures->nops;
+    SpuNumber numbers[END_ROW] = {
+        [ROW_CYCLES] = spu_number(cycles),
+        [ROW_CYCLE_RATE] = spu_number_fixed(spu_ratio(cycles, figures->pixels), 2),
+        [ROW_INSTRUCTIONS] = spu_number(instructions),
+        [ROW_INSTRUCTION_RATE] = spu_number_fixed(spu_ratio(instructions, figures->pixels), 2),
+        [ROW_IPC] = spu_number_fixed(spu_ratio(instructions, cycles), 2),
+        [ROW_USEFUL_IPC] = spu_number_fixed(spu_ratio(instructions - nops, cycles), 2),
+    };
+    spu_label_take_text(cell_at(self, column, 0), figures->is_loop ? g_strdup(spu_view_title(view)) : NULL);
+    for (int row = ROW_CYCLES; row < END_ROW; row++)
+        spu_label_take_text(cell_at(self, column, row),
+                            is_steady && !figures->is_loop ? NULL : g_strdup(numbers[row].text));
+}
+
+static void show_change(SpuFiguresView *self)
+{
+    SpuFigures opening;
+    double cost = spu_figures_cost(&self->figures);
+    double before = spu_document_get_opening_figures(self->document, &opening) ? spu_figures_cost(&opening) : cost;
+    SpuTone tone = spu_tone_of_gain(before - cost);
+    g_autofree char *change = g_strconcat(before > cost ? "−" : "+", spu_number(fabs(before - cost)).text, NULL);
+    spu_label_take_phrase(self->cost, spu_phrase_of_cycles(cost));
+    spu_label_take_text(self->change, tone == SPU_TONE_PLAIN ? NULL : spu_text_new(N_("%s since opened"), change));
+    spu_widget_set_tone(GTK_WIDGET(self->change), tone);
+}
+
+static double draw_breakdown(SpuPainter *painter, cairo_t *cr, double width, gconstpointer cycles)
+{
+    return spu_chart_breakdown(painter, cr, width, cycles);
+}
+
+static double draw_loads(SpuPainter *painter, cairo_t *cr, double width, gconstpointer figures)
+{
+    return spu_chart_loads(painter, cr, width, figures);
+}
+
+static void show_charts(SpuFiguresView *self)
+{
+    spu_figures_breakdown(&self->figures, spu_document_get_view(self->document), self->breakdown);
+    spu_chart_area_show(self->breakdown_chart, draw_breakdown, self->breakdown);
+    spu_chart_area_show(self->loads_chart, draw_loads, &self->figures);
+
+    GString *parts = g_string_new(NULL);
+    for (guint kind = 0; kind < SPU_N_CYCLE_KINDS; kind++) {
+        if (self->breakdown[kind] > 0)
+            g_string_append_printf(parts, "%s%s %s", parts->len ? ", " : "", spu_cycle_kind_title(kind),
+                                   spu_number(self->breakdown[kind]).text);
+    }
+    spu_widget_take_name(GTK_WIDGET(self->breakdown_chart), g_string_free(parts, FALSE));
+    spu_widget_take_name(
+        GTK_WIDGET(self->loads_chart),
+        spu_text_new(N_("Even pipe %u, odd pipe %u"), self->figures.bounds.even, self->figures.bounds.odd));
+}
+
+/* 0 unless the field holds a count. */
+static double typed_pixels(SpuFiguresView *self)
+{
+    char *end;
+    double pixels = g_strtod(gtk_editable_get_text(self->pixels), &end);
+    return *end == '\0' && isfinite(pixels) && pixels > 0 ? pixels : 0;
+}
+
+static void show_pixels(SpuFiguresView *self, double pixels)
+{
+    if (pixels == typed_pixels(self))
+        return;
+    self->is_updating = true;
+    gtk_editable_set_text(self->pixels, spu_number(pixels).text);
+    self->is_updating = false;
+}
+
+static void update(SpuFiguresView *self)
+{
+    const SpuSelection *selection = spu_document_get_selection(self->document);
+    if (!selection)
+        return;
+    self->figures = *spu_document_get_figures(self->document);
+    show_change(self);
+    fill_titles(self, selection->unit);
+    fill_column(self, SPU_VIEW_STRAIGHT);
+    fill_column(self, SPU_VIEW_STEADY);
+    show_charts(self);
+    show_pixels(self, selection->pixels);
+    spu_label_take_phrase(self->bottleneck, spu_explain_bottleneck(&self->figures));
+    SpuPhrase *path = spu_explain_path(spu_document_get_revision(self->document)->analysis, selection);
+    spu_label_take_phrase(self->caveats, spu_phrase_append(path, spu_explain_assumptions(self->figures.assumptions)));
+}
+
+static void pixels_changed_cb(SpuFiguresView *self)
+{
+    double pixels = typed_pixels(self);
+    spu_widget_set_tone(GTK_WIDGET(self->pixels), pixels > 0 ? SPU_TONE_PLAIN : SPU_TONE_BAD);
+    if (!self->is_updating && pixels > 0)
+        spu_document_set_pixels(self->document, pixels);
+}
+
+void spu_figures_view_set_page(SpuFiguresView *self, SpuPage *page)
+{
+    self->document = g_object_ref(spu_page_get_document(page));
+    g_signal_connect_object(self->document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    update(self);
+}
+
+static void spu_figures_view_dispose(GObject *object)
+{
+    g_clear_object(&SPU_FIGURES_VIEW(object)->document);
+    G_OBJECT_CLASS(spu_figures_view_parent_class)->dispose(object);
+}
+
+static void spu_figures_view_class_init(SpuFiguresViewClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = spu_figures_view_dispose;
+    g_type_ensure(SPU_TYPE_CHART_AREA);
+    gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "figures-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, SpuFiguresView, cost);
+    gtk_widget_class_bind_template_child(widget_class, SpuFiguresView, change);
+    gtk_widget_class_bind_template_child(widget_class, SpuFiguresView, table);
+    gtk_widget_class_bind_template_child(widget_class, SpuFiguresView, pixels_title);
+    gtk_widget_class_bind_template_child(widget_class, SpuFiguresView, pixels);
+    gtk_widget_class_bind_template_child(widget_class, SpuFiguresView, bottleneck);
+    gtk_widget_class_bind_template_child(widget_class, SpuFiguresView, caveats);
+    gtk_widget_class_bind_template_child(widget_class, SpuFiguresView, breakdown_chart);
+    gtk_widget_class_bind_template_child(widget_class, SpuFiguresView, loads_chart);
+    gtk_widget_class_bind_template_callback(widget_class, pixels_changed_cb);
+}
+
+static void spu_figures_view_init(SpuFiguresView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    for (int row = 0; row < END_ROW; row++) {
+        for (int column = 0; column < N_COLUMNS; column++) {
+            bool is_title = column == COLUMN_TITLE;
+            GtkWidget *cell = g_object_new(GTK_TYPE_LABEL, "xalign", is_title ? 0.0 : 1.0, "hexpand", is_title,
+                                           "ellipsize", is_title ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE, NULL);
+            gtk_widget_add_css_class(cell, is_title || row == 0 ? "dim-label" : "numeric");
+            if (row == 0)
+                gtk_widget_add_css_class(cell, "caption");
+            gtk_grid_attach(self->table, cell, column, row, 1, 1);
+        }
+    }
+}

@@ -1,0 +1,349 @@
+#include "app/page.h"
+
+#include "app/support/wording.h"
+#include "edit/lines.h"
+#include "schedule/proof.h"
+
+struct _SpuPage {
+    GObject parent_instance;
+    SpuDocument *document;
+    SpuRevision *revision; /* that the pick's addresses are in */
+    guint32 anchor, cursor;
+    gsize cursor_offset;      /* in the present text, by which the pick finds its place after an edit */
+    GArray *unfolded;         /* guint32 */
+    GArray *unfolded_offsets; /* gsize: where those calls are in the present text */
+    SpuStretch stretch;
+    char *stretch_title;
+    SpuHeat *heat;
+    bool heat_fits;
+    bool is_edited; /* since the document last said that it had changed */
+};
+
+enum { PICKED, FOLDED, STRETCH_CHANGED, HEAT_CHANGED, LINE_WANTED, NOTICE, TOAST, N_SIGNALS };
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE(SpuPage, spu_page, G_TYPE_OBJECT)
+
+SpuDocument *spu_page_get_document(SpuPage *self)
+{
+    return self->document;
+}
+
+SpuPick spu_page_get_pick(SpuPage *self)
+{
+    return (SpuPick){MIN(self->anchor, self->cursor), MAX(self->anchor, self->cursor), self->anchor, self->cursor};
+}
+
+static gsize offset_of(SpuPage *self, guint32 address)
+{
+    return spu_line_offset(spu_document_get_source(self->document), spu_program_line(self->revision->program, address));
+}
+
+static guint32 address_at(SpuPage *self, gsize offset)
+{
+    if (!self->revision)
+        return SPU_NO_ADDRESS;
+    return spu_program_address_of_line(self->revision->program, spu_line_number(self->revision->source, offset));
+}
+
+static void set_pick(SpuPage *self, guint32 anchor, guint32 cursor)
+{
+    const SpuProgram *program = self->revision ? self->revision->program : NULL;
+    bool exists = program && spu_program_is_code(program, anchor) && spu_program_is_code(program, cursor);
+    self->anchor = exists ? anchor : SPU_NO_ADDRESS;
+    self->cursor = exists ? cursor : SPU_NO_ADDRESS;
+    if (exists)
+        self->cursor_offset = offset_of(self, cursor);
+    g_signal_emit(self, signals[PICKED], 0);
+}
+
+void spu_page_pick(SpuPage *self, guint32 anchor, guint32 cursor)
+{
+    if (anchor != self->anchor || cursor != self->cursor)
+        set_pick(self, anchor, cursor);
+}
+
+void spu_page_select(SpuPage *self, const SpuSelection *selection)
+{
+    spu_page_pick(self, SPU_NO_ADDRESS, SPU_NO_ADDRESS);
+    spu_page_notify(self, NULL);
+    spu_document_select(self->document, selection);
+    spu_page_set_stretch(self, NULL);
+}
+
+static void select_around(SpuPage *self, guint32 address)
+{
+    const SpuAnalysis *analysis = self->revision->analysis;
+    const SpuSelection *present = spu_document_get_selection(self->document);
+    const SpuBlock *block = spu_flow_block_at(analysis->flow, address);
+    if (!block || (address >= present->first && address <= present->last))
+        return;
+    const SpuLoop *loop = spu_flow_loop_at(analysis->flow, address);
+    SpuSelection selection = loop ? spu_selection_of_loop(analysis, loop)
+                                  : spu_selection_of_function(analysis, &analysis->flow->functions[block->function]);
+    spu_document_select(self->document, &selection);
+}
+
+void spu_page_go_to_address(SpuPage *self, guint32 address)
+{
+    if (!self->revision)
+        return;
+    if (!self->stretch.timeline)
+        select_around(self, address);
+    set_pick(self, address, address);
+}
+
+void spu_page_go_to_line(SpuPage *self, guint line)
+{
+    if (spu_document_is_current(self->document))
+        spu_page_go_to_address(self, spu_program_address_of_line(self->revision->program, line));
+    g_signal_emit(self, signals[LINE_WANTED], 0, line);
+}
+
+const guint32 *spu_page_get_unfolded(SpuPage *self, guint *count)
+{
+    *count = self->unfolded->len;
+    return (const guint32 *)(void *)self->unfolded->data;
+}
+
+void spu_page_toggle_fold(SpuPage *self, guint32 address)
+{
+    guint index = 0;
+    while (index < self->unfolded->len && g_array_index(self->unfolded, guint32, index) != address)
+        index++;
+    if (index < self->unfolded->len) {
+        g_array_remove_index(self->unfolded, index);
+        g_array_remove_index(self->unfolded_offsets, index);
+    } else {
+        gsize offset = offset_of(self, address);
+        g_array_append_val(self->unfolded, address);
+        g_array_append_val(self->unfolded_offsets, offset);
+    }
+    g_signal_emit(self, signals[FOLDED], 0);
+}
+
+void spu_page_notify(SpuPage *self, const SpuNotice *notice)
+{
+    g_signal_emit(self, signals[NOTICE], 0, notice);
+}
+
+void spu_page_refuse(SpuPage *self, const SpuMessages *messages)
+{
+    const SpuMessage *error = spu_messages_first_error(messages);
+    SpuNotice notice = {SPU_TONE_BAD, error->text, NULL, NULL};
+    if (g_str_equal(error->kind, "may-alias")) {
+        notice.button = _("Pointers Never Overlap");
+        notice.action = "win.promise-no-alias";
+    } else if (g_str_equal(error->kind, "no-gain")) {
+        notice.tone = SPU_TONE_PLAIN;
+    }
+    spu_page_notify(self, &notice);
+}
+
+void spu_page_toast(SpuPage *self, const char *text)
+{
+    g_signal_emit(self, signals[TOAST], 0, text);
+}
+
+static bool commit(SpuPage *self, const SpuChange *change, const SpuSelection *selection, SpuMessages *messages)
+{
+    if (change->needs_proof && !spu_prove(change, selection, spu_document_get_no_alias(self->document), NULL, messages))
+        return false;
+    return spu_document_apply(self->document, change) ||
+           spu_error(messages, "stale", NULL, N_("The source has changed in the meantime. Try again."));
+}
+
+bool spu_page_apply(SpuPage *self, const SpuChange *change)
+{
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    g_autoptr(SpuMessages) others = spu_messages_new();
+    g_autoptr(SpuRevision) before = spu_revision_ref(self->revision);
+    SpuSelection selection = *spu_document_get_selection(self->document);
+    if (!commit(self, change, &selection, messages)) {
+        spu_page_refuse(self, messages);
+        return false;
+    }
+    if (change->moved_first != SPU_NO_ADDRESS)
+        set_pick(self, change->moved_first, change->moved_last);
+
+    double gain = spu_change_gain(change, &selection);
+    g_autoptr(SpuPhrase) text = spu_phrase_of_gain(gain);
+    spu_change_note_other_loops(change, &selection, others);
+    text = spu_phrase_append(text, spu_phrase_of_messages(others));
+    SpuTone tone = others->n_others ? SPU_TONE_WARNING : spu_tone_of_gain(gain);
+    spu_page_notify(self, &(SpuNotice){tone, text, _("Undo"), "win.undo"});
+    return true;
+}
+
+void spu_page_finish_edit(SpuPage *self, SpuChange *change, const SpuMessages *messages)
+{
+    if (!change) {
+        spu_page_refuse(self, messages);
+        return;
+    }
+    spu_page_apply(self, change);
+    spu_change_free(change);
+}
+
+static void clear_stretch(SpuPage *self)
+{
+    g_clear_pointer(&self->stretch.program, spu_program_unref);
+    g_clear_pointer(&self->stretch.timeline, spu_timeline_unref);
+    g_clear_pointer(&self->stretch_title, g_free);
+}
+
+void spu_page_set_stretch(SpuPage *self, const SpuStretch *stretch)
+{
+    if (!stretch && !self->stretch.timeline)
+        return;
+    SpuStretch copy = {0};
+    char *title = stretch ? g_strdup(stretch->title) : NULL;
+    if (stretch)
+        copy = (SpuStretch){spu_program_ref(stretch->program), spu_timeline_ref(stretch->timeline), title,
+                            stretch->current};
+    clear_stretch(self);
+    self->stretch = copy;
+    self->stretch_title = title;
+    g_signal_emit(self, signals[STRETCH_CHANGED], 0);
+}
+
+const SpuStretch *spu_page_get_stretch(SpuPage *self)
+{
+    return self->stretch.timeline ? &self->stretch : NULL;
+}
+
+SpuHeat *spu_heat_new(GBytes *source)
+{
+    SpuHeat *heat = g_new0(SpuHeat, 1);
+    heat->source = g_bytes_ref(source);
+    heat->line_cycles = g_array_new(FALSE, TRUE, sizeof(guint64));
+    heat->loops = g_array_new(FALSE, TRUE, sizeof(SpuLoopHeat));
+    return heat;
+}
+
+guint64 spu_heat_of_line(const SpuHeat *heat, guint line)
+{
+    return line < heat->line_cycles->len ? g_array_index(heat->line_cycles, guint64, line) : 0;
+}
+
+guint64 spu_heat_hottest_line(const SpuHeat *heat)
+{
+    guint64 most = 0;
+    for (guint line = 1; line < heat->line_cycles->len; line++)
+        most = MAX(most, spu_heat_of_line(heat, line));
+    return most;
+}
+
+static void heat_free(SpuHeat *heat)
+{
+    g_bytes_unref(heat->source);
+    g_array_unref(heat->line_cycles);
+    g_array_unref(heat->loops);
+    g_free(heat);
+}
+
+static bool heat_fits(SpuPage *self)
+{
+    return self->heat && g_bytes_equal(self->heat->source, spu_document_get_source(self->document));
+}
+
+void spu_page_set_heat(SpuPage *self, SpuHeat *heat)
+{
+    g_clear_pointer(&self->heat, heat_free);
+    self->heat = heat;
+    self->heat_fits = heat_fits(self);
+    g_signal_emit(self, signals[HEAT_CHANGED], 0);
+}
+
+const SpuHeat *spu_page_get_heat(SpuPage *self)
+{
+    return self->heat_fits ? self->heat : NULL;
+}
+
+static void spliced_cb(SpuPage *self, const SpuEdit *edit)
+{
+    self->cursor_offset = spu_edit_map(edit, self->cursor_offset);
+    for (guint i = 0; i < self->unfolded_offsets->len; i++) {
+        gsize *offset = &g_array_index(self->unfolded_offsets, gsize, i);
+        *offset = spu_edit_map(edit, *offset);
+    }
+    self->is_edited = true;
+    spu_page_notify(self, NULL);
+}
+
+static void follow_revision(SpuPage *self, SpuRevision *revision)
+{
+    bool same_code = self->revision && revision && self->revision->program == revision->program;
+    g_clear_pointer(&self->revision, spu_revision_unref);
+    self->revision = revision ? spu_revision_ref(revision) : NULL;
+    if (same_code)
+        return;
+    for (guint i = 0; i < self->unfolded->len; i++)
+        g_array_index(self->unfolded, guint32, i) = address_at(self, g_array_index(self->unfolded_offsets, gsize, i));
+    if (self->cursor != SPU_NO_ADDRESS) {
+        guint32 address = address_at(self, self->cursor_offset);
+        set_pick(self, address, address);
+    }
+}
+
+static void changed_cb(SpuPage *self)
+{
+    SpuRevision *revision = spu_document_get_revision(self->document);
+    if (revision != self->revision)
+        follow_revision(self, revision);
+    if (self->is_edited)
+        spu_page_set_stretch(self, NULL);
+    self->is_edited = false;
+    if (self->heat_fits != heat_fits(self)) {
+        self->heat_fits = !self->heat_fits;
+        g_signal_emit(self, signals[HEAT_CHANGED], 0);
+    }
+}
+
+SpuPage *spu_page_new(SpuDocument *document)
+{
+    SpuPage *self = g_object_new(SPU_TYPE_PAGE, NULL);
+    self->document = g_object_ref(document);
+    g_signal_connect_object(document, "spliced", G_CALLBACK(spliced_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "changed", G_CALLBACK(changed_cb), self, G_CONNECT_SWAPPED);
+    changed_cb(self);
+    return self;
+}
+
+static void spu_page_finalize(GObject *object)
+{
+    SpuPage *self = SPU_PAGE(object);
+    clear_stretch(self);
+    g_clear_pointer(&self->heat, heat_free);
+    g_clear_pointer(&self->revision, spu_revision_unref);
+    g_array_unref(self->unfolded);
+    g_array_unref(self->unfolded_offsets);
+    g_object_unref(self->document);
+    G_OBJECT_CLASS(spu_page_parent_class)->finalize(object);
+}
+
+static guint new_signal(const char *name, GType argument)
+{
+    return g_signal_new(name, SPU_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                        argument != G_TYPE_NONE, argument);
+}
+
+static void spu_page_class_init(SpuPageClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = spu_page_finalize;
+    signals[PICKED] = new_signal("picked", G_TYPE_NONE);
+    signals[FOLDED] = new_signal("folded", G_TYPE_NONE);
+    signals[STRETCH_CHANGED] = new_signal("stretch-changed", G_TYPE_NONE);
+    signals[HEAT_CHANGED] = new_signal("heat-changed", G_TYPE_NONE);
+    signals[LINE_WANTED] = new_signal("line-wanted", G_TYPE_UINT);
+    signals[NOTICE] = new_signal("notice", G_TYPE_POINTER);
+    signals[TOAST] = new_signal("toast", G_TYPE_STRING);
+}
+
+static void spu_page_init(SpuPage *self)
+{
+    self->anchor = self->cursor = SPU_NO_ADDRESS;
+    self->unfolded = g_array_new(FALSE, FALSE, sizeof(guint32));
+    self->unfolded_offsets = g_array_new(FALSE, FALSE, sizeof(gsize));
+}

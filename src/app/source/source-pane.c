@@ -1,0 +1,226 @@
+#include "app/source/source-pane.h"
+
+#include "app/source/completion.h"
+#include "app/source/gutter.h"
+#include "app/source/mirror.h"
+#include "app/source/problems.h"
+#include "app/source/search-bar.h"
+#include "app/support/settings.h"
+#include "app/support/soon.h"
+#include "app/support/theme.h"
+
+#define SCROLL_MARGIN 0.1
+
+struct _SpuSourcePane {
+    AdwBin parent_instance;
+    SpuPage *page;
+    SpuSearchBar *search_bar;
+    GtkWidget *scroller;
+    GtkTextView *view;
+    SpuProblems *problems;
+
+    GtkTextBuffer *buffer;
+    SpuMirror *mirror;
+    GtkTextTag *picked;
+    GtkTextMark *target; /* of scrolling */
+    guint32 selection_first;
+    const SpuProgram *program; /* only to compare with */
+    int top_line;              /* before the text was replaced */
+    bool is_syncing;
+    SpuSoon cursor_moved;
+};
+
+G_DEFINE_FINAL_TYPE(SpuSourcePane, spu_source_pane, ADW_TYPE_BIN)
+
+void spu_source_pane_find(SpuSourcePane *self)
+{
+    spu_search_bar_open(self->search_bar);
+}
+
+void spu_source_pane_get_lines(SpuSourcePane *self, guint *first, guint *last)
+{
+    GtkTextIter begin, end;
+    if (gtk_text_buffer_get_selection_bounds(self->buffer, &begin, &end) && gtk_text_iter_starts_line(&end))
+        gtk_text_iter_backward_char(&end);
+    *first = gtk_text_iter_get_line(&begin) + 1;
+    *last = gtk_text_iter_get_line(&end) + 1;
+}
+
+static GtkTextIter start_of_line(SpuSourcePane *self, guint line)
+{
+    GtkTextIter place;
+    gtk_text_buffer_get_iter_at_line(self->buffer, &place, (int)MAX(line, 1) - 1);
+    return place;
+}
+
+static void scroll_to_top(SpuSourcePane *self, guint line)
+{
+    GtkTextIter place = start_of_line(self, line);
+    gtk_text_buffer_move_mark(self->buffer, self->target, &place);
+    gtk_text_view_scroll_to_mark(self->view, self->target, 0, TRUE, 0, 0);
+}
+
+static void place_cursor(SpuSourcePane *self, guint line)
+{
+    GtkTextIter place = start_of_line(self, line);
+    self->is_syncing = true;
+    gtk_text_buffer_place_cursor(self->buffer, &place);
+    self->is_syncing = false;
+    gtk_text_view_scroll_to_mark(self->view, gtk_text_buffer_get_insert(self->buffer), SCROLL_MARGIN, FALSE, 0, 0);
+}
+
+static void picked_cb(SpuSourcePane *self)
+{
+    SpuDocument *document = spu_page_get_document(self->page);
+    SpuPick pick = spu_page_get_pick(self->page);
+    GtkTextIter begin, end;
+    gtk_text_buffer_get_bounds(self->buffer, &begin, &end);
+    gtk_text_buffer_remove_tag(self->buffer, self->picked, &begin, &end);
+    if (pick.first == SPU_NO_ADDRESS || !spu_document_is_current(document))
+        return;
+    const SpuProgram *program = spu_document_get_revision(document)->program;
+    begin = start_of_line(self, spu_program_line(program, pick.first));
+    end = start_of_line(self, spu_program_line(program, pick.last) + 1);
+    gtk_text_buffer_apply_tag(self->buffer, self->picked, &begin, &end);
+    guint first, last, line = spu_program_line(program, pick.cursor);
+    spu_source_pane_get_lines(self, &first, &last);
+    if (!self->is_syncing && !spu_mirror_is_busy(self->mirror) && (line < first || line > last))
+        place_cursor(self, line);
+}
+
+static void line_wanted_cb(SpuSourcePane *self, guint line)
+{
+    place_cursor(self, line);
+    gtk_widget_grab_focus(GTK_WIDGET(self->view));
+}
+
+static void pick_lines_cb(gpointer data)
+{
+    SpuSourcePane *self = data;
+    SpuDocument *document = spu_page_get_document(self->page);
+    guint first, last;
+    SpuSelection lines;
+    if (!spu_document_is_current(document))
+        return;
+    spu_source_pane_get_lines(self, &first, &last);
+    self->is_syncing = true;
+    if (spu_selection_of_lines(spu_document_get_revision(document)->analysis, first, last, &lines, NULL)) {
+        spu_page_go_to_address(self->page, lines.first);
+        spu_page_pick(self->page, lines.first, lines.last);
+    } else {
+        spu_page_pick(self->page, SPU_NO_ADDRESS, SPU_NO_ADDRESS);
+    }
+    self->is_syncing = false;
+}
+
+static void mark_set_cb(SpuSourcePane *self, GtkTextIter *place, GtkTextMark *mark)
+{
+    if (mark == gtk_text_buffer_get_insert(self->buffer) && !self->is_syncing && !spu_mirror_is_busy(self->mirror))
+        spu_soon(&self->cursor_moved, pick_lines_cb, self);
+}
+
+static void document_changed_cb(SpuSourcePane *self)
+{
+    SpuDocument *document = spu_page_get_document(self->page);
+    const SpuSelection *selection = spu_document_get_selection(document);
+    if (!selection)
+        return;
+    const SpuProgram *program = spu_document_get_revision(document)->program;
+    bool is_other_code = !self->program || (program == self->program && selection->first != self->selection_first);
+    self->program = program;
+    self->selection_first = selection->first;
+    if (is_other_code && !self->is_syncing && !spu_mirror_is_busy(self->mirror))
+        scroll_to_top(self, selection->first_line - MIN(selection->first_line, 1));
+}
+
+static void remember_top_cb(SpuSourcePane *self)
+{
+    GdkRectangle visible;
+    GtkTextIter top;
+    gtk_text_view_get_visible_rect(self->view, &visible);
+    gtk_text_view_get_line_at_y(self->view, &top, visible.y, NULL);
+    self->top_line = gtk_text_iter_get_line(&top) + 1;
+}
+
+/* GTK keeps its place by a mark, which collapses when the lines around it are replaced. */
+static void restore_top_cb(SpuSourcePane *self)
+{
+    if (!spu_mirror_is_busy(self->mirror) && gtk_widget_get_mapped(GTK_WIDGET(self)))
+        scroll_to_top(self, self->top_line);
+}
+
+static void theme_changed_cb(SpuSourcePane *self)
+{
+    const SpuPalette *palette = spu_palette(spu_theme_current());
+    GdkRGBA tint = spu_color_to_rgba(palette->accent, palette->tint);
+    const char *scheme = adw_style_manager_get_dark(adw_style_manager_get_default()) ? "Adwaita-dark" : "Adwaita";
+    gtk_source_buffer_set_style_scheme(
+        GTK_SOURCE_BUFFER(self->buffer),
+        gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(), scheme));
+    g_object_set(self->picked, "paragraph-background-rgba", &tint, NULL);
+}
+
+void spu_source_pane_set_page(SpuSourcePane *self, SpuPage *page)
+{
+    SpuDocument *document = spu_page_get_document(page);
+    self->page = g_object_ref(page);
+    g_signal_connect_object(document, "spliced", G_CALLBACK(remember_top_cb), self, G_CONNECT_SWAPPED);
+    self->mirror = spu_mirror_new(document, self->buffer);
+    g_signal_connect_object(document, "spliced", G_CALLBACK(restore_top_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "changed", G_CALLBACK(document_changed_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "picked", G_CALLBACK(picked_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "line-wanted", G_CALLBACK(line_wanted_cb), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    g_signal_connect_object(self->buffer, "mark-set", G_CALLBACK(mark_set_cb), self, G_CONNECT_SWAPPED);
+    gtk_source_gutter_insert(gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self->view), GTK_TEXT_WINDOW_LEFT),
+                             spu_gutter_new(page), 0);
+    spu_problems_set_page(self->problems, page, self->buffer);
+    document_changed_cb(self);
+}
+
+static gboolean spu_source_pane_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(SPU_SOURCE_PANE(widget)->view));
+}
+
+static void spu_source_pane_dispose(GObject *object)
+{
+    SpuSourcePane *self = SPU_SOURCE_PANE(object);
+    spu_soon_cancel(&self->cursor_moved);
+    g_clear_object(&self->mirror);
+    g_clear_object(&self->page);
+    G_OBJECT_CLASS(spu_source_pane_parent_class)->dispose(object);
+}
+
+static void spu_source_pane_class_init(SpuSourcePaneClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = spu_source_pane_dispose;
+    widget_class->grab_focus = spu_source_pane_grab_focus;
+    g_type_ensure(SPU_TYPE_SEARCH_BAR);
+    g_type_ensure(SPU_TYPE_PROBLEMS);
+    g_type_ensure(GTK_SOURCE_TYPE_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "source-pane.ui");
+    gtk_widget_class_bind_template_child(widget_class, SpuSourcePane, search_bar);
+    gtk_widget_class_bind_template_child(widget_class, SpuSourcePane, scroller);
+    gtk_widget_class_bind_template_child(widget_class, SpuSourcePane, view);
+    gtk_widget_class_bind_template_child(widget_class, SpuSourcePane, problems);
+}
+
+static void spu_source_pane_init(SpuSourcePane *self)
+{
+    GtkTextIter start;
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_widget_set_direction(self->scroller, GTK_TEXT_DIR_LTR);
+    gtk_widget_set_direction(GTK_WIDGET(self->view), GTK_TEXT_DIR_LTR);
+    self->buffer = gtk_text_view_get_buffer(self->view);
+    gtk_text_buffer_get_start_iter(self->buffer, &start);
+    self->target = gtk_text_buffer_create_mark(self->buffer, NULL, &start, TRUE);
+    self->picked = gtk_text_buffer_create_tag(self->buffer, NULL, NULL);
+    gtk_source_buffer_set_language(
+        GTK_SOURCE_BUFFER(self->buffer),
+        gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "spu"));
+    spu_search_bar_set_view(self->search_bar, GTK_SOURCE_VIEW(self->view));
+    spu_add_completion(GTK_SOURCE_VIEW(self->view));
+    spu_theme_watch(self, G_CALLBACK(theme_changed_cb));
+    theme_changed_cb(self);
+}

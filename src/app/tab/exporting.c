@@ -1,0 +1,76 @@
+#include "app/tab/exporting.h"
+
+#include "app/support/dialogs.h"
+#include "app/support/settings.h"
+#include "app/support/theme.h"
+#include "app/support/wording.h"
+#include "report/analyze.h"
+
+#define FORMAT "spu-export-format"
+
+static SpuReport report_of(SpuTab *self)
+{
+    SpuDocument *document = spu_tab_get_document(self);
+    return (SpuReport){
+        .revision = spu_document_get_revision(document),
+        .selection = *spu_document_get_selection(document),
+        .view = spu_document_get_view(document),
+        .layout = spu_canvas_get_options(spu_tab_get_canvas(self)),
+        .theme = spu_theme_current(),
+        .critical_path = g_settings_get_boolean(spu_settings(), "critical-path"),
+    };
+}
+
+static void path_chosen_cb(GtkWidget *tab, const char *path)
+{
+    SpuTab *self = SPU_TAB(tab);
+    SpuReport report = report_of(self);
+    SpuFormat format = spu_format_of_path(path);
+    if (format == SPU_N_FORMATS || format == SPU_FORMAT_HEX)
+        format = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(self), FORMAT));
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    if (!spu_report_write(&report, format, path, messages)) {
+        spu_show_errors(tab, _("Cannot Export"), messages);
+        return;
+    }
+    const SpuMessage *split = spu_messages_find(messages, "split");
+    g_autofree char *name = g_filename_display_basename(path);
+    g_autofree char *text = spu_text_new(N_("Exported %s"), name);
+    if (split)
+        spu_page_notify(spu_tab_get_page(self), &(SpuNotice){SPU_TONE_PLAIN, split->text, NULL, NULL});
+    else
+        spu_page_toast(spu_tab_get_page(self), text);
+}
+
+void spu_tab_export(SpuTab *self, const char *format)
+{
+    const char *path = spu_document_get_path(spu_tab_get_document(self));
+    g_autofree char *suffix = g_strconcat(".", format, NULL);
+    g_autofree char *name = spu_name_with_suffix(path, suffix);
+    if (spu_format_find(format) == SPU_N_FORMATS)
+        return;
+    g_object_set_data(G_OBJECT(self), FORMAT, GUINT_TO_POINTER(spu_format_find(format)));
+    spu_choose_file_to_save(GTK_WIDGET(self), _("Export"), path, name, path_chosen_cb);
+}
+
+void spu_tab_copy_picture(SpuTab *self)
+{
+    SpuReport report = report_of(self);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    g_autoptr(GBytes) png = spu_report_diagram_png(&report, messages);
+    if (!png) {
+        spu_show_errors(GTK_WIDGET(self), _("Cannot Copy the Picture"), messages);
+        return;
+    }
+    g_autoptr(GdkContentProvider) content = gdk_content_provider_new_for_bytes("image/png", png);
+    gdk_clipboard_set_content(gtk_widget_get_clipboard(GTK_WIDGET(self)), content);
+    spu_page_toast(spu_tab_get_page(self), _("Copied the diagram as a picture"));
+}
+
+void spu_tab_copy_text(SpuTab *self)
+{
+    SpuReport report = report_of(self);
+    g_autofree char *text = spu_report_diagram_text(&report);
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), text);
+    spu_page_toast(spu_tab_get_page(self), _("Copied the diagram as text"));
+}

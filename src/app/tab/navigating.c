@@ -1,0 +1,157 @@
+#include "app/tab/navigating.h"
+
+#include "app/diagram/moving.h"
+#include "app/source/problems.h"
+#include "app/support/dialogs.h"
+#include "app/support/numbers.h"
+#include "app/support/wording.h"
+
+static SpuRevision *revision_of(SpuTab *self)
+{
+    return spu_document_get_revision(spu_tab_get_document(self));
+}
+
+static guint32 cursor_of(SpuTab *self)
+{
+    return spu_page_get_pick(spu_tab_get_page(self)).cursor;
+}
+
+static guint line_holding(const SpuProgram *program, guint32 address)
+{
+    for (const SpuStatement *each = program->statements; each < program->statements + program->n_statements; each++) {
+        if (address >= each->offset && address - each->offset < each->size)
+            return spu_program_outermost(program, each)->line;
+    }
+    return 0;
+}
+
+static void show_address(SpuTab *self, guint32 address)
+{
+    const SpuProgram *program = revision_of(self)->program;
+    SpuPage *page = spu_tab_get_page(self);
+    if (spu_program_is_code(program, address)) {
+        spu_page_go_to_address(page, address & SPU_ADDRESS_MASK);
+        spu_tab_focus_diagram(self);
+    } else if (line_holding(program, address)) {
+        spu_page_go_to_line(page, line_holding(program, address));
+    } else {
+        spu_page_toast(page, _("The file has nothing at that address"));
+    }
+}
+
+static void place_entered_cb(GtkWidget *tab, const char *text)
+{
+    SpuTab *self = SPU_TAB(tab);
+    const SpuProgram *program = spu_document_is_current(spu_tab_get_document(self)) ? revision_of(self)->program : NULL;
+    const SpuSymbol *symbol = program ? spu_program_find_symbol(program, text) : NULL;
+    guint32 number;
+    bool is_number = spu_parse_number(text, &number);
+    if (is_number && g_ascii_strncasecmp(text, "0x", 2) != 0) {
+        guint32 address = program ? spu_program_address_of_line(program, number) : SPU_NO_ADDRESS;
+        if (address == SPU_NO_ADDRESS)
+            spu_page_go_to_line(spu_tab_get_page(self), number);
+        else
+            show_address(self, address);
+    } else if (program && (is_number || symbol)) {
+        show_address(self, is_number ? number : symbol->value);
+    } else {
+        spu_page_toast(spu_tab_get_page(self), _("The file has no such line, address or label"));
+    }
+}
+
+void spu_tab_go_to(SpuTab *self)
+{
+    spu_prompt(GTK_WIDGET(self), _("Go To"), _("A line number, an address such as 0x1a8, or a label:"), "", _("_Go"),
+               place_entered_cb);
+}
+
+static void lines_entered_cb(GtkWidget *tab, const char *text)
+{
+    SpuTab *self = SPU_TAB(tab);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    guint32 first, last;
+    SpuSelection selection;
+    if (!spu_parse_range(text, &first, &last))
+        spu_page_toast(spu_tab_get_page(self), _("Give the first and last line, as in 10-20"));
+    else if (spu_selection_of_lines(revision_of(self)->analysis, first, last, &selection, messages))
+        spu_page_select(spu_tab_get_page(self), &selection);
+    else
+        spu_page_refuse(spu_tab_get_page(self), messages);
+}
+
+void spu_tab_select_lines(SpuTab *self)
+{
+    const SpuSelection *selection = spu_document_get_selection(spu_tab_get_document(self));
+    SpuPick pick = spu_page_get_pick(spu_tab_get_page(self));
+    guint first, last;
+    spu_source_pane_get_lines(spu_tab_get_source_pane(self), &first, &last);
+    if (first == last) {
+        bool is_run = pick.first != pick.last;
+        first = is_run ? spu_program_line(revision_of(self)->program, pick.first) : selection->first_line;
+        last = is_run ? spu_program_line(revision_of(self)->program, pick.last) : selection->last_line;
+    }
+    g_autofree char *range = g_strdup_printf("%u-%u", first, last);
+    spu_prompt(GTK_WIDGET(self), _("Select Lines"), _("The first and last line to draw and measure:"), range,
+               _("_Select"), lines_entered_cb);
+}
+
+void spu_tab_select_next(SpuTab *self)
+{
+    spu_outline_step(spu_tab_get_outline(self), 1);
+}
+
+void spu_tab_select_previous(SpuTab *self)
+{
+    spu_outline_step(spu_tab_get_outline(self), -1);
+}
+
+void spu_tab_go_to_next_stall(SpuTab *self)
+{
+    SpuCanvas *canvas = spu_tab_get_canvas(self);
+    const SpuTimeline *timeline = spu_layout_get_timeline(spu_canvas_get_layout(canvas));
+    for (guint step = 1; step <= timeline->n_events; step++) {
+        const SpuEvent *event = &timeline->events[(spu_canvas_get_cursor(canvas) + step) % timeline->n_events];
+        if (event->iteration == 0 && event->issue.stall > 0) {
+            spu_page_pick(spu_tab_get_page(self), event->step.origin, event->step.origin);
+            return;
+        }
+    }
+    spu_page_toast(spu_tab_get_page(self), _("Nothing stalls here"));
+}
+
+void spu_tab_go_to_first_error(SpuTab *self)
+{
+    SpuDocument *document = spu_tab_get_document(self);
+    const SpuMessage *error = spu_messages_first_error(spu_document_get_messages(document));
+    spu_page_go_to_line(spu_tab_get_page(self), spu_message_line_in(error, document));
+}
+
+void spu_tab_edit_line(SpuTab *self)
+{
+    spu_page_go_to_line(spu_tab_get_page(self), spu_program_line(revision_of(self)->program, cursor_of(self)));
+}
+
+void spu_tab_fold_call(SpuTab *self)
+{
+    guint32 first, last;
+    spu_call_extent(revision_of(self)->program, cursor_of(self), &first, &last);
+    spu_page_toggle_fold(spu_tab_get_page(self), first);
+}
+
+void spu_tab_flip_branch(SpuTab *self)
+{
+    spu_document_toggle_taken(spu_tab_get_document(self),
+                              spu_program_line(revision_of(self)->program, cursor_of(self)));
+}
+
+void spu_tab_switch_view(SpuTab *self)
+{
+    SpuDocument *document = spu_tab_get_document(self);
+    spu_document_set_view(document,
+                          spu_document_get_view(document) == SPU_VIEW_STEADY ? SPU_VIEW_STRAIGHT : SPU_VIEW_STEADY);
+}
+
+void spu_tab_leave_stretch(SpuTab *self)
+{
+    spu_page_set_stretch(spu_tab_get_page(self), NULL);
+}

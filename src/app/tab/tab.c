@@ -1,0 +1,132 @@
+#include "app/tab/tab.h"
+
+#include "app/diagram/diagram-pane.h"
+#include "app/inspector/advice-view.h"
+#include "app/inspector/figures-view.h"
+#include "app/inspector/instruction-view.h"
+#include "app/support/settings.h"
+
+struct _SpuTab {
+    AdwBin parent_instance;
+    SpuStorage *storage;
+    SpuRunPanel *run_panel;
+    GtkWidget *conflict_banner;
+    SpuOutline *outline;
+    SpuDiagramPane *diagram;
+    SpuSourcePane *source;
+    GtkWidget *inspector;
+    SpuFiguresView *figures;
+    SpuInstructionView *instruction;
+    SpuAdviceView *advice;
+    bool has_room; /* for the side panels */
+};
+
+G_DEFINE_FINAL_TYPE(SpuTab, spu_tab, ADW_TYPE_BIN)
+
+SpuStorage *spu_tab_get_storage(SpuTab *self)
+{
+    return self->storage;
+}
+
+SpuPage *spu_tab_get_page(SpuTab *self)
+{
+    return spu_storage_get_page(self->storage);
+}
+
+SpuDocument *spu_tab_get_document(SpuTab *self)
+{
+    return spu_page_get_document(spu_tab_get_page(self));
+}
+
+SpuCanvas *spu_tab_get_canvas(SpuTab *self)
+{
+    return spu_diagram_pane_get_canvas(self->diagram);
+}
+
+SpuOutline *spu_tab_get_outline(SpuTab *self)
+{
+    return self->outline;
+}
+
+SpuSourcePane *spu_tab_get_source_pane(SpuTab *self)
+{
+    return self->source;
+}
+
+SpuRunPanel *spu_tab_get_run_panel(SpuTab *self)
+{
+    return self->run_panel;
+}
+
+static void update(SpuTab *self)
+{
+    SpuDocument *document = spu_tab_get_document(self);
+    bool shows_panels = self->has_room && spu_document_get_revision(document);
+    gtk_widget_set_visible(self->conflict_banner, spu_storage_has_conflict(self->storage));
+    gtk_widget_set_visible(GTK_WIDGET(self->outline), shows_panels);
+    gtk_widget_set_visible(self->inspector, shows_panels);
+    gtk_widget_set_sensitive(self->inspector, spu_document_is_current(document));
+}
+
+void spu_tab_show_source(SpuTab *self, bool shows, bool is_narrow)
+{
+    self->has_room = !(shows && is_narrow);
+    gtk_widget_set_visible(GTK_WIDGET(self->source), shows);
+    update(self);
+}
+
+void spu_tab_focus_diagram(SpuTab *self)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(spu_tab_get_canvas(self)));
+}
+
+SpuTab *spu_tab_new(SpuStorage *storage)
+{
+    SpuTab *self = g_object_new(SPU_TYPE_TAB, NULL);
+    SpuPage *page = spu_storage_get_page(storage);
+    self->storage = storage;
+    self->run_panel = SPU_RUN_PANEL(g_object_ref_sink(spu_run_panel_new(page)));
+    spu_outline_set_page(self->outline, page);
+    spu_diagram_pane_set_page(self->diagram, page);
+    spu_source_pane_set_page(self->source, page);
+    spu_figures_view_set_page(self->figures, page);
+    spu_instruction_view_follow(self->instruction, spu_tab_get_canvas(self));
+    spu_advice_view_set_page(self->advice, page);
+    g_signal_connect_object(storage, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    return self;
+}
+
+static void spu_tab_dispose(GObject *object)
+{
+    SpuTab *self = SPU_TAB(object);
+    g_clear_object(&self->run_panel);
+    g_clear_object(&self->storage);
+    G_OBJECT_CLASS(spu_tab_parent_class)->dispose(object);
+}
+
+static void spu_tab_class_init(SpuTabClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = spu_tab_dispose;
+    g_signal_new("finished", SPU_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_type_ensure(SPU_TYPE_OUTLINE);
+    g_type_ensure(SPU_TYPE_DIAGRAM_PANE);
+    g_type_ensure(SPU_TYPE_SOURCE_PANE);
+    g_type_ensure(SPU_TYPE_FIGURES_VIEW);
+    g_type_ensure(SPU_TYPE_INSTRUCTION_VIEW);
+    g_type_ensure(SPU_TYPE_ADVICE_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "tab.ui");
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, conflict_banner);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, outline);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, diagram);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, source);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, inspector);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, figures);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, instruction);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, advice);
+}
+
+static void spu_tab_init(SpuTab *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

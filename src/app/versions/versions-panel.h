@@ -1,0 +1,15 @@
+/* The version table. The window has one, which it shows at the bottom under "Versions". */
+#pragma once
+#include "app/page.h"
+
+#include <adwaita.h>
+
+#define SPU_TYPE_VERSIONS_PANEL (spu_versions_panel_get_type())
+G_DECLARE_FINAL_TYPE(SpuVersionsPanel, spu_versions_panel, SPU, VERSIONS_PANEL, AdwBin)
+
+/* The tab in front, or NULL. */
+void spu_versions_panel_set_page(SpuVersionsPanel *self, SpuPage *page);
+
+/* The window's commands, which unfold the panel first. A snapshot is asked for only while the text assembles. */
+void spu_versions_panel_add_snapshot(SpuVersionsPanel *self);
+void spu_versions_panel_add_files(SpuVersionsPanel *self);

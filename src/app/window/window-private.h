@@ -1,0 +1,57 @@
+/* What the window's own files share. */
+#pragma once
+#include "app/support/soon.h"
+#include "app/tab/tab.h"
+#include "app/versions/versions-panel.h"
+#include "app/window/window.h"
+
+struct _SpuWindow {
+    AdwApplicationWindow parent_instance;
+    AdwWindowTitle *title;
+    GtkWidget *edit_tools, *code_tools;
+    GMenu *recent_menu, *examples_menu;
+    GtkListBox *examples;
+    AdwToastOverlay *toasts;
+    GtkStack *screens;
+    AdwTabView *tabs;
+    GtkPaned *drawer_split;
+    GtkWidget *drawer;
+    GtkStack *panels;
+    AdwBin *run_slot;
+    SpuVersionsPanel *versions;
+
+    SpuTab *front; /* or NULL */
+    AdwToast *toast;
+    bool is_closing; /* as soon as no tab has unsaved edits */
+    bool is_narrow;
+    bool narrow_shows_source; /* a narrow window has its own choice, which starts as no and is not kept */
+    SpuSoon narrowing;
+    guint n_pasted;
+    char *dump_path; /* of the file whose address is being asked for */
+};
+
+/* window.c */
+/* Takes @storage. */
+void spu_window_add_tab(SpuWindow *self, SpuStorage *storage);
+SpuTab *spu_window_tab_at(SpuWindow *self, int position);
+void spu_window_toast(SpuWindow *self, const char *text);
+bool spu_window_shows_source(SpuWindow *self);
+void spu_window_show_source(SpuWindow *self, bool shows);
+/* Unfolds the panel of that name, or folds the drawer for NULL. */
+void spu_window_show_panel(SpuWindow *self, const char *name);
+bool spu_window_shows_panel(SpuWindow *self, const char *name);
+
+/* window-actions.c */
+void spu_window_add_actions(SpuWindow *self, GtkApplication *application);
+/* The one place that decides which commands are enabled, and what state they show. */
+void spu_window_update_actions(SpuWindow *self);
+
+/* window-open.c */
+void spu_window_init_opening(SpuWindow *self);
+void spu_window_choose_files(SpuWindow *self);
+void spu_window_choose_dump(SpuWindow *self);
+void spu_window_paste(SpuWindow *self);
+void spu_window_open_example(SpuWindow *self, const char *name);
+
+/* window-examples.c */
+void spu_window_list_examples(SpuWindow *self);

@@ -1,0 +1,277 @@
+"""Drives the real window through AT-SPI, the pointer and the keyboard. Run it under session.py.
+
+Nothing here sleeps for a fixed time: every step waits for the condition that it needs.
+"""
+
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+
+import pyatspi
+from gi.repository import GLib
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+EXAMPLES = ROOT / "data" / "examples"
+PROGRAM = os.environ.get("SPUVIS", str(ROOT / "build" / "src" / "spuvis"))
+PATIENCE = 120  # seconds; only a failure takes this long
+POLL = 0.05
+ISOLATES = dict.fromkeys(map(ord, "\u2066\u2067\u2068\u2069"))
+DIAGRAM = "Pipeline diagram"
+
+
+def xdotool(*arguments):
+    command = ["xdotool", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False).stdout
+
+
+def name_of(node):
+    """Without the marks that keep code left to right, or a mnemonic's underscore."""
+    return re.sub(r"(?<![\w.$])_(?=[A-Z])", "", node.name.translate(ISOLATES))
+
+
+def walk(node, into_diagram=False):
+    yield node
+    if into_diagram or node.name != DIAGRAM:
+        for child in node:
+            if child is not None:
+                yield from walk(child, into_diagram)
+
+
+def is_enabled(node):
+    return node.getState().contains(pyatspi.STATE_SENSITIVE)
+
+
+class App:
+    """One run of the program. A name is a regular expression that must match a whole accessible name."""
+
+    def __init__(self, home, files=(), settings=None, environment=None):
+        self.home = pathlib.Path(home)
+        if settings:
+            self._write_settings(settings)
+        self.log = self.home / "stderr.txt"
+        variables = {
+            **os.environ,
+            "G_DEBUG": "fatal-warnings",
+            "GSETTINGS_BACKEND": "keyfile",
+            "HOME": str(home),
+            **(environment or {}),
+        }
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen([PROGRAM, *map(str, files)], env=variables, cwd=home, stderr=log)
+        self.root = None
+        self._diagram = None
+
+    def _write_settings(self, settings):
+        folder = self.home / ".config"
+        (folder / "glib-2.0" / "settings").mkdir(parents=True, exist_ok=True)
+        lines = [f"{key}={value}\n" for key, value in settings.items()]
+        (folder / "glib-2.0" / "settings" / "keyfile").write_text("[org/spuvis/Spuvis]\n" + "".join(lines))
+
+    def wait_until_shown(self):
+        desktop = pyatspi.Registry.getDesktop(0)
+        self.root = self.wait(
+            lambda: next((app for app in desktop if app and app.get_process_id() == self.process.pid), None), "the app"
+        )
+        self.focus()
+
+    def wait(self, condition, what):
+        """Returns the first true result of condition()."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            try:
+                result = condition()
+                if result is not None and result is not False and result != "" and result != []:
+                    return result
+            except (GLib.Error, IndexError, LookupError):
+                pass  # A widget went away while it was being read.
+            if self.process.poll() is not None:
+                raise AssertionError(f"exit {self.process.returncode} while waiting for {what}\n{self.log.read_text()}")
+            time.sleep(POLL)
+        raise AssertionError(f"gave up waiting for {what}; the window shows:\n{self.names()}")
+
+    def names(self):
+        return [name for name in map(name_of, walk(self.root)) if name] if self.root else []
+
+    def search(self, name, role=None, within=None):
+        """The widget as things stand, or None."""
+        for node in walk(within or self.root):
+            if re.fullmatch(name, name_of(node), re.DOTALL) and role in (None, node.getRoleName()):
+                return node
+        return None
+
+    def find(self, name, role=None, within=None):
+        return self.wait(lambda: self.search(name, role, within), name)
+
+    def wait_until_gone(self, name, role=None):
+        self.wait(lambda: self.search(name, role) is None, f"{name} to go")
+
+    def press(self, name, role="push button", within=None):
+        """Activates a button, once it is enabled."""
+
+        def enabled():
+            node = self.search(name, role, within)
+            return node if node is not None and is_enabled(node) else None
+
+        self.wait(enabled, f"{name} to be enabled").queryAction().doAction(0)
+
+    def text(self, name):
+        return self.find(name, "text").queryText().getText(0, -1)
+
+    def _window(self, title):
+        def shown():
+            for window in xdotool("search", "--onlyvisible", "--pid", self.process.pid).split():
+                if re.fullmatch(title, xdotool("getwindowname", window).strip()):
+                    return window
+            return None
+
+        return self.wait(shown, f"a window called {title}")
+
+    def focus(self, title=None):
+        """Gives the keyboard to the window of that title, or to the main one. There is no window manager to do it."""
+        frame = self.wait(lambda: self._frame(title), f"a window called {title}")
+        window = self._window(re.escape(frame.name))
+        self.wait(lambda: xdotool("windowfocus", window, "getwindowfocus", "-f").strip() == window, "the focus")
+        return frame
+
+    def _frame(self, title):
+        frames = [frame for frame in self.root if frame is not None]
+        if title is None:
+            return frames[0] if frames else None
+        return next((frame for frame in frames if re.fullmatch(title, name_of(frame))), None)
+
+    def _wait_until_closed(self, title):
+        self.wait(lambda: self._frame(title) is None, f"{title} to close")
+
+    def key(self, *keys):
+        xdotool("key", *keys)
+
+    def type(self, text):
+        xdotool("type", "--", text)
+
+    def answer(self, title, button, text=None):
+        """Answers a message dialog, and waits until it has closed."""
+        dialog = self.focus(title)
+        if text is not None:
+            self.find(title, "text", dialog).queryEditableText().setTextContents(text)
+        self.press(button, within=dialog)
+        self._wait_until_closed(title)
+
+    def choose_file(self, title, path):
+        """Types a path into the file chooser of that title."""
+        dialog = self.focus(title)
+        self.key("ctrl+l", "ctrl+a")
+        self.type(str(path))
+
+        def holds_path(node):
+            return node.getRoleName() == "text" and node.queryText().getText(0, -1) == str(path)
+
+        self.wait(lambda: any(map(holds_path, walk(dialog))), "the path to be typed")
+
+        # The chooser ignores the key until it has looked at the folder.
+        def accepted():
+            if self._frame(title) is None:
+                return True
+            button = self.search("Save|Open", "push button", dialog)
+            if button is not None and is_enabled(button):
+                button.queryAction().doAction(0)
+            return False
+
+        self.wait(accepted, f"{title} to close")
+        self.focus()
+
+    def point(self, node, across=0.5, down=0.5):
+        """The screen position of a spot in a widget, given as fractions of its size."""
+        frame = node
+        while frame.parent != self.root:
+            frame = frame.parent
+        geometry = xdotool("getwindowgeometry", "--shell", self._window(re.escape(frame.name)))
+        x, y, width, height = (int(re.search(rf"^{key}=(-?\d+)", geometry, re.M)[1]) for key in "X Y WIDTH HEIGHT".split())
+        outer, inner = (each.queryComponent().getExtents(pyatspi.WINDOW_COORDS) for each in (frame, node))
+        return (
+            round(x + (width - outer.width) / 2 - outer.x + inner.x + inner.width * across),
+            round(y + (height - outer.height) / 2 - outer.y + inner.y + inner.height * down),
+        )
+
+    def click(self, node, button=1, **spot):
+        xdotool("mousemove", *self.point(node, **spot), "click", button)
+
+    def rows(self):
+        """The instructions in view, by names such as "Line 12: ai $3,$3,16"."""
+        return {name_of(item): item for item in self.find(DIAGRAM) if item is not None and item.name}
+
+    def row(self, name):
+        return self.wait(lambda: next((v for k, v in self.rows().items() if re.fullmatch(name, k)), None), name)
+
+    def line(self, number):
+        return self.row(rf"Line {number}: .*")
+
+    def hold(self, node):
+        xdotool("mousemove", *self.point(node, across=0.3), "mousedown", 1)
+
+    def move_to(self, point):
+        xdotool("mousemove", *point)
+
+    def release(self):
+        xdotool("mouseup", 1)
+
+    def above(self, node):
+        return self.point(node, across=0.3, down=0.1)
+
+    def below(self, node):
+        return self.point(node, across=0.3, down=0.9)
+
+    def drag(self, node, point):
+        self.hold(node)
+        self.move_to(point)
+        self.release()
+
+    def screenshot(self, path):
+        """Needs ImageMagick, which the tests do not."""
+        window = self._window(re.escape(self._frame(None).name))
+        geometry = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", window).split())
+        crop = "{WIDTH}x{HEIGHT}+{X}+{Y}".format(**geometry)
+        subprocess.run(["import", "-window", "root", "-crop", crop, "+repage", str(path)], check=True)
+
+    def wait_for_exit(self):
+        status = self.process.wait(PATIENCE)
+        if status != 0:
+            raise AssertionError(f"exit {status}\n{self.log.read_text()}")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        xdotool("mouseup", 1, "keyup", "shift")
+
+
+class WindowTest(unittest.TestCase):
+    """Each test has an empty home folder, and fails if the app dies, as it does of any GTK warning."""
+
+    maxDiff = None
+
+    def setUp(self):
+        self.home = pathlib.Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.home)
+        self.app = None
+
+    def tearDown(self):
+        if self.app and self.app.process.poll():
+            self.fail(f"exit {self.app.process.returncode}\n{self.app.log.read_text()}")
+
+    def write(self, name, content):
+        path = self.home / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def copy_example(self, name):
+        return self.write(pathlib.Path(name).name, (EXAMPLES / name).read_bytes())
+
+    def start(self, *files, settings=None, environment=None):
+        self.app = App(self.home, files, settings, environment)
+        self.addCleanup(self.app.kill)
+        self.app.wait_until_shown()
+        return self.app

@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/spuvis/Spuvis">
+    <file>diagram-menu.ui</file>
+    <file>diagram-pane.ui</file>
+    <file>figures-view.ui</file>
+    <file>instruction-view.ui</file>
+    <file>members.ui</file>
+    <file>preferences.ui</file>
+    <file>search-bar.ui</file>
+    <file>source-pane.ui</file>
+    <file>tab.ui</file>
+    <file>window.ui</file>
+    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>style.css</file>
+    <file alias="language-specs/spu.lang">app/spu.lang</file>
+    <file>examples/1-scalar.s</file>
+    <file>examples/2-simd.s</file>
+    <file>examples/3-unrolled.s</file>
+    <file>examples/4-balanced.s</file>
+    <file>examples/5-packed.s</file>
+    <file>examples/drag-me.s</file>
+    <file>examples/run/branch-or-select.s</file>
+    <file>examples/run/dma-double.s</file>
+    <file>examples/run/dma-single.s</file>
+    <file>examples/run/image.s</file>
+    <file>examples/run/mailbox.s</file>
+    <file>examples/run/unaligned.s</file>
+  </gresource>
+</gresources>
