@@ -38,11 +38,10 @@ static const char *end_of_operand(const char *at, const char **last_group)
     return at;
 }
 
-void spu_spell_operands(const SpuProgram *program, guint32 address, char *spellings[SPU_MAX_OPERANDS])
+void spu_split_operands(const SpuInsn *insn, const char *text, char *spellings[SPU_MAX_OPERANDS])
 {
-    const SpuInsn *insn = spu_program_insn(program, address);
     const guint8 *operands = spu_ops[insn->op].operands;
-    const char *at = written_text(program, address);
+    const char *at = text;
     guint count = 0, n_operands = spu_op_count_operands(insn->op);
     memset(spellings, 0, SPU_MAX_OPERANDS * sizeof *spellings);
     if (!at)
@@ -65,6 +64,11 @@ void spu_spell_operands(const SpuProgram *program, guint32 address, char *spelli
         memmove(spellings + 1, spellings, count * sizeof *spellings);
         spellings[0] = NULL;
     }
+}
+
+void spu_spell_operands(const SpuProgram *program, guint32 address, char *spellings[SPU_MAX_OPERANDS])
+{
+    spu_split_operands(spu_program_insn(program, address), written_text(program, address), spellings);
 }
 
 char *spu_spell_register(const SpuProgram *program, guint32 address, guint reg)

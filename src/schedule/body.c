@@ -119,6 +119,7 @@ SpuBody *spu_body_new(const SpuAnalysis *analysis, guint32 first, guint32 last, 
 {
     SpuBody *self = g_new(SpuBody, 1);
     *self = (SpuBody){.analysis = analysis, .first = first, .last = last, .is_loop = is_loop, .unroll = unroll};
+    self->kept = kept;
     self->operations = g_array_new(FALSE, FALSE, sizeof(SpuOperation));
     g_array_set_clear_func(self->operations, clear_operation);
     list_operations(self);

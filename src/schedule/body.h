@@ -35,7 +35,7 @@ typedef struct {
     bool is_loop;
     guint unroll;
     GArray *operations; /* SpuOperation, in the original's order */
-    SpuRegisters written;
+    SpuRegisters written, kept;
     gint32 last_writer[SPU_N_REGISTERS];
 } SpuBody;
 

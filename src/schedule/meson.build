@@ -1,3 +1,8 @@
 core_sources += files(
-  'body.c', 'counter.c', 'proof/proof.c', 'proof/region.c', 'proof/replay.c', 'proof/trace.c', 'proof/value.c',
+  'assign.c', 'blocks.c', 'body.c', 'bound.c', 'code.c', 'counter.c', 'fold.c', 'graph.c', 'heuristic.c', 'listing.c',
+  'loop.c', 'obstacle.c', 'optimize.c', 'passage.c', 'print.c', 'problem.c', 'request.c', 'rewrite.c', 'rows.c',
+  'search.c', 'solver.c', 'sweep.c',
+  'proof/proof.c', 'proof/region.c', 'proof/replay.c', 'proof/trace.c', 'proof/value.c',
 )
+# CaDiCaL is a static C++ library, and has no pkg-config file.
+core_dependencies += [cc.find_library('cadical', has_headers: 'ccadical.h'), cc.find_library('stdc++')]

@@ -1,0 +1,15 @@
+/* What `optimize` and the window say about a result. */
+#pragma once
+#include "render/table.h"
+#include "schedule/optimize.h"
+
+/* The caller frees each of these. */
+/* What was gained, and at which level. */
+SpuPhrase *spu_optimization_headline(const SpuOptimization *self);
+/* The bound, what sets it, and how near the result is. */
+SpuPhrase *spu_optimization_verdict(const SpuOptimization *self);
+/* Cycles, bytes and registers, before and after. */
+SpuTable *spu_optimization_table(const SpuOptimization *self);
+
+void spu_optimization_print(const SpuOptimization *self, GString *out);
+void spu_optimization_json(const SpuOptimization *self, GString *out);

@@ -1,0 +1,104 @@
+#include "analysis/figures.h"
+#include "schedule/encode.h"
+#include "schedule/request.h"
+
+#define EPSILON 1e-6
+
+const char *spu_level_name(SpuLevel level)
+{
+    static const char *const names[SPU_N_LEVELS] = {"reorder", "rename", "pipeline"};
+    return names[level];
+}
+
+static SpuOptimization *optimization_new(SpuRevision *revision, const SpuSelection *selection)
+{
+    SpuFigures figures = spu_figures_measure(revision->analysis, selection);
+    SpuOptimization *self = g_new(SpuOptimization, 1);
+    SpuOutcome outcome = {revision, *selection, spu_figures_cost(&figures), 4 * figures.instructions,
+                          figures.registers};
+    *self = (SpuOptimization){.before = outcome,
+                              .after = outcome,
+                              .unroll = 1,
+                              .stages = 1,
+                              .iterations = 1,
+                              .notes = g_ptr_array_new_with_free_func((GDestroyNotify)spu_phrase_free)};
+    spu_revision_ref(self->before.revision);
+    spu_revision_ref(self->after.revision);
+    return self;
+}
+
+void spu_optimization_free(SpuOptimization *self)
+{
+    spu_change_free(self->change);
+    spu_revision_unref(self->before.revision);
+    spu_revision_unref(self->after.revision);
+    g_ptr_array_unref(self->notes);
+    g_free(self);
+}
+
+/* Why the selection's iterations cannot overlap or be unrolled; NULL if they can. */
+static SpuPhrase *why_only_blocks(const SpuRevision *revision, const SpuSelection *selection)
+{
+    const SpuProgram *program = revision->program;
+    if (!selection->loop)
+        return spu_phrase_new(N_("The selection is no loop, so each of its blocks was scheduled on its own."));
+    if (program->fixed_addresses)
+        return spu_phrase_new(N_("This code comes from a binary without relocations and cannot grow, so each block was "
+                                 "scheduled in its own place."));
+    for (guint32 at = selection->first; at < selection->last; at += 4) {
+        if (spu_is_call(program, at))
+            return spu_phrase_new(N_("The call on line %u keeps iterations from overlapping, so each block was "
+                                     "scheduled on its own. Inline the function to pipeline the loop."),
+                                  spu_program_line(program, at));
+        if (spu_program_insn(program, at)->flags & (SPU_IS_BRANCH | SPU_IS_STOP))
+            return spu_phrase_new(N_("The branch on line %u keeps iterations from overlapping, so each block was "
+                                     "scheduled on its own. Choose an inner loop, or replace the branch by selb."),
+                                  spu_program_line(program, at));
+    }
+    if (!selection->loop->is_one_block)
+        return spu_phrase_new(N_("The loop is entered in its middle, so each block was scheduled on its own. Test "
+                                 "ahead of the loop and enter it at the top to pipeline it."));
+    if (spu_op_opposite(spu_program_insn(program, selection->last)->op) == SPU_OP_INVALID)
+        return spu_phrase_new(N_("Only a loop that brz, brnz, brhz or brhnz closes can be pipelined, so this one was "
+                                 "scheduled as a block."));
+    return NULL;
+}
+
+static bool answer(SpuRequest *self)
+{
+    const SpuSelection *selection = self->selection;
+    if (selection->first > selection->last)
+        return spu_request_refuse(self, spu_phrase_new(N_("It has no instructions.")));
+    if (self->result->before.code_bytes / 4 > SPU_MAX_SCHEDULED)
+        return spu_request_refuse(self, spu_phrase_new(N_("It has more than %u instructions; choose a loop or a range "
+                                                          "of lines within it."),
+                                                       SPU_MAX_SCHEDULED));
+    g_autoptr(SpuPhrase) why = why_only_blocks(self->revision, selection);
+    if (!why)
+        return spu_optimize_loop(self);
+    if (self->options->level == SPU_LEVEL_PIPELINE || self->options->unroll > 1)
+        spu_request_note(self, g_steal_pointer(&why));
+    return spu_optimize_blocks(self);
+}
+
+SpuOptimization *spu_optimize(SpuRevision *revision, const SpuSelection *selection, const SpuOptimizeOptions *options,
+                              const SpuJob *job, SpuMessages *messages)
+{
+    g_autoptr(SpuOptimization) result = optimization_new(revision, selection);
+    gint64 start = g_get_monotonic_time();
+    SpuDeadline deadline = {start, start + (gint64)(options->seconds * G_USEC_PER_SEC), job};
+    SpuRequest request = {revision, selection, options, deadline, messages, result};
+    if (!answer(&request))
+        return NULL;
+    if (spu_job_is_cancelled(job)) {
+        spu_error(messages, "cancelled", NULL, N_("cancelled; nothing was changed"));
+        return NULL;
+    }
+    /* A bound on schedules of one form says nothing of code in another, such as an original that beats them all. */
+    if (result->bound.cycles == 0 || result->bound.cycles > result->after.cycles + EPSILON)
+        result->bound = spu_request_plain_bound(&request);
+    result->optimal = result->after.cycles < result->bound.cycles + EPSILON;
+    if (result->optimal)
+        result->bound.cycles = result->after.cycles;
+    return g_steal_pointer(&result);
+}

@@ -1,0 +1,6 @@
+/* The edit that puts a Listing in the place of its Passage. */
+#pragma once
+#include "schedule/listing.h"
+
+/* Adds to @notes (SpuPhrase) each thing outside the passage that had to change. */
+SpuEdit *spu_rewrite(const SpuPassage *passage, const SpuListing *listing, GPtrArray *notes);

@@ -1,0 +1,166 @@
+#include "schedule/search.h"
+
+#include <math.h>
+
+#define MAX_COPIES 4
+#define COPY_COST 0.02 /* another copy of the kernel must gain this share of the cycles */
+#define FIRST_CONFLICTS 1000
+#define CONFLICT_GROWTH 6
+#define MAX_ROUNDS 8
+#define EPSILON 1e-6
+
+static double score(double cycles, gint32 copies)
+{
+    return cycles * (1 + COPY_COST * (copies - 1));
+}
+
+static bool would_win(const SpuSearch *self, double cycles, gint32 copies)
+{
+    return cycles < self->to_beat - EPSILON &&
+           (!self->best || score(cycles, copies) < score(self->best->cycles, self->best->shape.copies) - EPSILON);
+}
+
+static gint32 most_copies(const SpuGraph *graph)
+{
+    return graph->level == SPU_LEVEL_PIPELINE
+               ? CLAMP((gint32)SPU_MAX_SCHEDULED / spu_body_size(graph->body), 1, MAX_COPIES)
+               : 1;
+}
+
+/* With one stage more than the longest chain needs, for resources to push things into. */
+static SpuProblem *pose(const SpuGraph *graph, SpuShape shape)
+{
+    shape.stages = graph->level == SPU_LEVEL_PIPELINE ? SPU_MAX_STAGES : 1;
+    g_autoptr(SpuProblem) roomy = spu_problem_new(graph, shape);
+    if (!roomy || shape.stages == 1)
+        return g_steal_pointer(&roomy);
+    gint32 empty = SPU_MAX_STAGES;
+    for (gint32 i = 0; i < roomy->n_tasks; i++)
+        empty = MIN(empty, roomy->tasks[i].latest / shape.period);
+    shape.stages -= MAX(empty - 1, 0);
+    return spu_problem_new(graph, shape);
+}
+
+static gint32 longest_period(const SpuSearch *self, const SpuGraph *graph)
+{
+    return (gint32)ceil(spu_search_cycles(self) * graph->body->unroll - EPSILON);
+}
+
+/* The least that the delays and the count of slots allow, or one past the longest that could win. */
+static gint32 shortest_period(const SpuSearch *self, const SpuGraph *graph, SpuBound bound)
+{
+    gint32 low = MAX((gint32)ceil(bound.cycles - EPSILON), 1), high = longest_period(self, graph) + 1;
+    for (gint32 period = low; low < high; period = (low + high) / 2) {
+        g_autoptr(SpuProblem) problem = pose(graph, (SpuShape){.period = period, .copies = most_copies(graph)});
+        if (problem)
+            high = period;
+        else
+            low = period + 1;
+    }
+    return low;
+}
+
+static void judge(SpuSearch *self, const SpuProblem *problem, const gint32 *times)
+{
+    g_autoptr(SpuCode) code = spu_code_new(problem, times);
+    g_autoptr(SpuListing) listing = code ? spu_listing_new(code, self->passage) : NULL;
+    double planned = (double)problem->shape.period / problem->graph->body->unroll;
+    if (!code && (self->forgone == 0 || planned < self->forgone))
+        self->forgone = planned;
+    if (listing && would_win(self, listing->cycles, listing->shape.copies)) {
+        g_clear_pointer(&self->best, spu_listing_free);
+        self->best = g_steal_pointer(&listing);
+    }
+}
+
+/* Slots for the two hbrp are left where the kernel may be long enough to need them. Without them it can still win: it
+ * may stay short, or its copies may share the cost. */
+static void list_shapes(const SpuGraph *graph, gint32 period, GArray *shapes)
+{
+    for (gint32 copies = 1; copies <= most_copies(graph); copies++) {
+        gint32 most_words = copies * MIN(2 * period, 2 * spu_body_size(graph->body));
+        if (graph->body->is_loop && most_words >= SPU_HANG_RUN)
+            g_array_append_vals(shapes, &(SpuShape){.period = period, .copies = copies, .guarded = true}, 1);
+        g_array_append_vals(shapes, &(SpuShape){.period = period, .copies = copies}, 1);
+    }
+}
+
+static bool is_promising(const SpuSearch *self, const SpuGraph *graph, SpuShape shape)
+{
+    return would_win(self, (double)shape.period / graph->body->unroll, shape.copies);
+}
+
+static void guess_period(SpuSearch *self, const SpuGraph *graph, gint32 period)
+{
+    g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(SpuShape));
+    list_shapes(graph, period, shapes);
+    for (guint i = 0; i < shapes->len && !spu_job_is_cancelled(self->deadline->job); i++) {
+        SpuShape shape = g_array_index(shapes, SpuShape, i);
+        g_autoptr(SpuProblem) problem = is_promising(self, graph, shape) ? pose(graph, shape) : NULL;
+        g_autofree gint32 *times = problem ? g_new0(gint32, problem->n_tasks) : NULL;
+        if (problem && spu_problem_guess(problem, times))
+            judge(self, problem, times);
+    }
+}
+
+/* The steps lengthen, since what a heuristic misses near the bound it seldom finds a cycle later. */
+void spu_search_guess(SpuSearch *self, const SpuGraph *graph)
+{
+    gint32 low = shortest_period(self, graph, spu_graph_bound(graph));
+    for (gint32 period = low; period <= longest_period(self, graph); period += 1 + (period - low) / 4)
+        guess_period(self, graph, period);
+}
+
+static SpuAnswer solve_shape(SpuSearch *self, const SpuGraph *graph, SpuShape shape, int conflicts)
+{
+    g_autoptr(SpuProblem) problem = pose(graph, shape);
+    if (!problem)
+        return SPU_ANSWER_NO;
+    g_autofree gint32 *times = g_new0(gint32, problem->n_tasks);
+    SpuAnswer answer = spu_problem_solve(problem, conflicts, self->deadline, times);
+    if (answer == SPU_ANSWER_YES)
+        judge(self, problem, times);
+    return answer;
+}
+
+/* Every open shape gets the same number of conflicts in a round, so the result does not depend on the clock. One that
+ * would only shorten the code gets the first two rounds. Returns the longest period that was refuted. */
+static gint32 solve_shapes(SpuSearch *self, const SpuGraph *graph, GArray *shapes)
+{
+    gint32 refuted = 0;
+    for (int round = 0, conflicts = FIRST_CONFLICTS; round < MAX_ROUNDS; round++, conflicts *= CONFLICT_GROWTH) {
+        for (guint i = 0; i < shapes->len;) {
+            SpuShape shape = g_array_index(shapes, SpuShape, i);
+            bool is_open =
+                is_promising(self, graph, shape) && (round < 2 || shape.period < longest_period(self, graph));
+            if (is_open && (self->timed_out = spu_deadline_has_passed(self->deadline)))
+                return refuted;
+            SpuAnswer answer = is_open ? solve_shape(self, graph, shape, conflicts) : SPU_ANSWER_TOO_LARGE;
+            if (answer == SPU_ANSWER_NO && !shape.guarded)
+                refuted = MAX(refuted, shape.period);
+            if (answer == SPU_ANSWER_UNKNOWN)
+                i++;
+            else
+                g_array_remove_index(shapes, i);
+        }
+    }
+    return refuted;
+}
+
+SpuBound spu_search_solve(SpuSearch *self, const SpuGraph *graph)
+{
+    SpuBound bound = spu_graph_bound(graph);
+    gint32 low = shortest_period(self, graph, bound);
+    g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(SpuShape));
+    for (gint32 period = low; period <= longest_period(self, graph); period++)
+        list_shapes(graph, period, shapes);
+    gint32 refuted = solve_shapes(self, graph, shapes);
+
+    /* Where iterations overlap, a refutation holds only for so many stages and copies. */
+    if (graph->level != SPU_LEVEL_PIPELINE && refuted >= low)
+        bound = (SpuBound){refuted + 1, SPU_LIMIT_SEARCH};
+    else if (graph->level != SPU_LEVEL_PIPELINE && low > ceil(bound.cycles - EPSILON))
+        bound = (SpuBound){low, SPU_LIMIT_CHAIN};
+    bound.cycles /= graph->body->unroll;
+    return bound;
+}
