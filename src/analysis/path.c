@@ -118,8 +118,9 @@ static void append_block(Walk *walk, const SpuBlock *block)
     GArray *steps = walk->path->steps;
     guint count = steps->len;
     g_array_set_size(steps, count + (block->last - block->first) / 4 + 1);
-    for (guint32 at = block->first; at <= block->last; at += 4)
-        g_array_index(steps, SpuStep, count++) = spu_analysis_step(walk->analysis, at);
+    const SpuEvent *event = &walk->analysis->straight->events[spu_analysis_event_at(walk->analysis, block->first)];
+    while (count < steps->len)
+        g_array_index(steps, SpuStep, count++) = event++->step;
 
     if (!spu_is_call(walk->analysis->program, block->last))
         return;

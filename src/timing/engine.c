@@ -19,16 +19,6 @@ const char *spu_cycle_kind_key(SpuCycleKind kind)
     return keys[kind];
 }
 
-SpuStep spu_step_make(const SpuInsn *insn, guint32 address)
-{
-    SpuStep step = {*insn, address, SPU_NO_ADDRESS, SPU_NO_ADDRESS, address};
-    if (insn->flags & SPU_IS_HINT) {
-        step.hint_branch = (address + (guint32)insn->hinted) & SPU_ADDRESS_MASK;
-        step.hint_target = spu_insn_target(insn, address);
-    }
-    return step;
-}
-
 static void restart(SpuEngine *self, guint32 address, gint64 request, bool hinted)
 {
     self->block_start = address & ~(HALF_LINE_BYTES - 1u);

@@ -37,7 +37,15 @@ typedef struct {
 } SpuStep;
 
 /* Takes the hint's addresses from the instruction. */
-SpuStep spu_step_make(const SpuInsn *insn, guint32 address);
+static inline SpuStep spu_step_make(const SpuInsn *insn, guint32 address)
+{
+    SpuStep step = {*insn, address, SPU_NO_ADDRESS, SPU_NO_ADDRESS, address};
+    if (insn->flags & SPU_IS_HINT) {
+        step.hint_branch = (address + (guint32)insn->hinted) & SPU_ADDRESS_MASK;
+        step.hint_target = spu_insn_target(insn, address);
+    }
+    return step;
+}
 
 typedef struct {
     gint64 cycle;

@@ -76,18 +76,20 @@ SpuEvent *spu_timeline_record(SpuTimeline *self, const SpuStep *step, const SpuI
     }
     gint32 blame = issue->stall ? find_blame(self, step, issue) : -1;
     gint32 index = (gint32)self->n_events++;
-    self->events[index] = (SpuEvent){.step = *step,
-                                     .issue = *issue,
-                                     .blame = blame,
-                                     .blame_origin = blame < 0 ? SPU_NO_ADDRESS : self->events[blame].step.origin,
-                                     .latency = self->cpu->latency[step->insn.unit],
-                                     .dual = issue->joined};
+    SpuEvent *event = &self->events[index];
+    event->step = *step;
+    event->issue = *issue;
+    event->blame = blame;
+    event->blame_origin = blame < 0 ? SPU_NO_ADDRESS : self->events[blame].step.origin;
+    event->latency = self->cpu->latency[step->insn.unit];
+    event->dual = issue->joined;
+    event->iteration = 0;
     if (issue->joined && index > 0)
         self->events[index - 1].dual = true;
     if (step->insn.write != SPU_NO_REGISTER)
         self->last_writer[step->insn.write] = index;
     self->last_of_unit[step->insn.unit] = index;
-    return &self->events[index];
+    return event;
 }
 
 SpuTimeline *spu_timeline_slice(const SpuTimeline *self, guint first, guint count, gint64 zero)
