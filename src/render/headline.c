@@ -10,9 +10,9 @@ static SpuPhrase *title_phrase(const char *name, const SpuSelection *selection)
 {
     switch (selection->kind) {
     case SPU_SELECTION_LOOP:
-        return spu_phrase_new(N_("%s, loop %s"), name, selection->label);
+        return spu_phrase_new(N_("%s, loop “%s”"), name, selection->label);
     case SPU_SELECTION_FUNCTION:
-        return spu_phrase_new(N_("%s, function %s"), name, selection->label);
+        return spu_phrase_new(N_("%s, function “%s”"), name, selection->label);
     case SPU_SELECTION_LINES:
         return spu_phrase_new(N_("%s, lines %u to %u"), name, selection->first_line, selection->last_line);
     default:

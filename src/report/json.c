@@ -119,7 +119,10 @@ void spu_json_string(SpuJson *self, const char *key, const char *text)
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autoptr(JsonNode) node = json_node_init_string(json_node_alloc(), valid);
     json_generator_set_root(self->generator, node);
-    json_generator_to_gstring(self->generator, self->out);
+    g_autoptr(GString) quoted = json_generator_to_gstring(self->generator, g_string_new(NULL));
+    /* json-glib 1.6 escapes every control character but this one. */
+    g_string_replace(quoted, "\x1f", "\\u001f", 0);
+    g_string_append(self->out, quoted->str);
 }
 
 void spu_json_phrase(SpuJson *self, const char *key, const SpuPhrase *phrase)
