@@ -1,1 +1,1 @@
-unit_tests += {}
+unit_tests += {'cli': files('test-cli.c', 'support-cli.c')}

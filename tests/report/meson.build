@@ -1,1 +1,4 @@
-unit_tests += {}
+unit_tests += {
+  'report': files('test-report.c'),
+  'writers': files('test-writers.c'),
+}
