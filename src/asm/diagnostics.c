@@ -19,7 +19,7 @@ SpuPosition asm_position(const Assembler *self, Spot spot)
     return asm_sources_position(sources, statement->file, line, found - file->text);
 }
 
-bool asm_messages_are_full(const Assembler *self, SpuSeverity severity)
+static bool messages_are_full(const Assembler *self, SpuSeverity severity)
 {
     return (severity == SPU_SEVERITY_ERROR ? self->messages->n_errors : self->messages->n_others) >= SPU_MAX_MESSAGES;
 }
@@ -31,11 +31,25 @@ static gint32 outermost(const Assembler *self, gint32 statement)
     return statement;
 }
 
-static bool is_repeated(Assembler *self, Spot spot, const char *format)
+static bool is_expanded(const Assembler *self, Spot spot)
+{
+    return spot.statement != SPU_NONE && asm_statement(self, spot.statement)->parent != SPU_NONE;
+}
+
+/* In one call, a line gives each warning once, and one error, whose @format is NULL. */
+static char *repeat_key(const Assembler *self, Spot spot, const char *format)
 {
     const SpuStatement *statement = asm_statement(self, spot.statement);
-    return !g_hash_table_add(self->reported, g_strdup_printf("%u %u %d %p", statement->file, statement->begin,
-                                                             outermost(self, spot.statement), (const void *)format));
+    return g_strdup_printf("%u %u %d %p", statement->file, statement->begin, outermost(self, spot.statement),
+                           (const void *)format);
+}
+
+bool asm_would_show_error(const Assembler *self, Spot spot)
+{
+    if (messages_are_full(self, SPU_SEVERITY_ERROR))
+        return false;
+    g_autofree char *key = is_expanded(self, spot) ? repeat_key(self, spot, NULL) : NULL;
+    return !key || !g_hash_table_contains(self->reported, key);
 }
 
 static void note_call(Assembler *self, const SpuStatement *statement, gint32 call_index)
@@ -52,18 +66,23 @@ G_GNUC_PRINTF(5, 0)
 static void report(Assembler *self, SpuSeverity severity, Spot spot, const char *kind, const char *format,
                    va_list arguments)
 {
+    /* Finding that a message is a repeat takes as long as this many statements. */
+    const guint repeat_cost = 16;
     if (self->abandoned)
         return;
-    if (asm_messages_are_full(self, severity)) {
+    if (messages_are_full(self, severity)) {
         spu_messages_add(self->messages, severity, kind, NULL, NULL);
         return;
     }
-    bool is_expanded = spot.statement != SPU_NONE && asm_statement(self, spot.statement)->parent != SPU_NONE;
-    if (is_expanded && is_repeated(self, spot, format))
+    bool is_ordinary_error = severity == SPU_SEVERITY_ERROR && !g_str_equal(kind, "limit");
+    if (is_expanded(self, spot) &&
+        !g_hash_table_add(self->reported, repeat_key(self, spot, is_ordinary_error ? NULL : format))) {
+        self->assembly->statements_spent += repeat_cost;
         return;
+    }
     SpuPosition position = asm_position(self, spot);
     spu_messages_add(self->messages, severity, kind, &position, spu_phrase_new_valist(format, arguments));
-    if (is_expanded)
+    if (is_expanded(self, spot))
         note_call(self, asm_statement(self, spot.statement), outermost(self, spot.statement));
 }
 
@@ -83,6 +102,14 @@ bool asm_warning(Assembler *self, Spot spot, const char *kind, const char *forma
     report(self, SPU_SEVERITY_WARNING, spot, kind, format, arguments);
     va_end(arguments);
     return false;
+}
+
+void asm_remark(Assembler *self, Spot spot, const char *kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(self, SPU_SEVERITY_NOTE, spot, kind, format, arguments);
+    va_end(arguments);
 }
 
 bool asm_abandon(Assembler *self, Spot spot, const char *format, ...)

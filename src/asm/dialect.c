@@ -42,7 +42,7 @@ static bool check_characters(Assembler *self)
 
 bool asm_check_dialect(Assembler *self)
 {
-    if (asm_messages_are_full(self, SPU_SEVERITY_ERROR))
+    if (!asm_would_show_error(self, asm_statement_spot(self)))
         return true;
     if (self->clause.flags & CLAUSE_AFTER_SEMICOLON && !strchr(self->clause.text, '$') && *self->clause.text != '.' &&
         !strchr(self->clause.text, '{'))
@@ -101,7 +101,7 @@ static void report_unknown_name(Assembler *self, const Token *first)
 {
     Spot spot = asm_spot(self, first->start);
     g_autofree char *name = g_strndup(first->start, asm_token_length(first));
-    g_autofree char *nearest = asm_messages_are_full(self, SPU_SEVERITY_ERROR) ? NULL : nearest_statement(self, name);
+    g_autofree char *nearest = asm_would_show_error(self, spot) ? nearest_statement(self, name) : NULL;
     const char *kind = *name == '.' ? "unknown-directive" : "unknown-mnemonic";
     if (nearest)
         asm_error(self, spot, kind, N_("'%s' is not an instruction, macro or directive; did you mean '%s'?"), name,

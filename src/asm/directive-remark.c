@@ -72,13 +72,10 @@ static bool say(Assembler *self, int severity)
     const char *text = self->token.kind == TOKEN_STRING ? asm_parse_string(self) : self->clause.text;
     if (severity == SPU_SEVERITY_ERROR)
         return asm_error(self, asm_statement_spot(self), "source-error", N_("the source says: %s"), text);
-    if (severity == SPU_SEVERITY_WARNING) {
+    if (severity == SPU_SEVERITY_WARNING)
         asm_warning(self, asm_statement_spot(self), "source-warning", N_("the source says: %s"), text);
-    } else if (!asm_messages_are_full(self, SPU_SEVERITY_NOTE)) {
-        SpuPosition position = asm_position(self, asm_statement_spot(self));
-        spu_messages_add(self->messages, SPU_SEVERITY_NOTE, "source-note", &position,
-                         spu_phrase_new(N_("the source says: %s"), text));
-    }
+    else
+        asm_remark(self, asm_statement_spot(self), "source-note", N_("the source says: %s"), text);
     return true;
 }
 

@@ -87,7 +87,7 @@ static bool parse_register_expression(Assembler *self, SpuOperand operand, gint6
         return false;
     *number = value.number;
     gint32 missing = asm_missing_symbol(self, value);
-    if (missing != SPU_NONE && operand == SPU_OPERAND_CH && !asm_messages_are_full(self, SPU_SEVERITY_ERROR))
+    if (missing != SPU_NONE && operand == SPU_OPERAND_CH && asm_would_show_error(self, spot))
         return report_unknown_channel(self, missing, spot);
     if (missing != SPU_NONE && number_after(&first, "r") >= 0)
         return asm_error(self, spot, "dialect", N_("'%s' is another assembler's name for a register; write $%lld"),

@@ -364,7 +364,13 @@ static bool set_alternate(Assembler *self, int is_alternate)
 static bool include(Assembler *self, int variant)
 {
     gint32 file = asm_parse_included_file(self);
-    return file != SPU_NONE && asm_expect_end(self) && asm_push_file(self, file);
+    if (file == SPU_NONE)
+        return false;
+    const SourceFile *source = asm_sources_file(self->assembly->sources, file);
+    if (memchr(source->text, '\0', MIN(source->length, sizeof(guint32))))
+        return asm_error(self, asm_statement_spot(self), "encoding",
+                         N_("%s is UTF-16 or binary; save it as UTF-8, or use .incbin for its bytes"), source->path);
+    return asm_expect_end(self) && asm_push_file(self, file);
 }
 
 #define CALL SPU_STATEMENT_CALL

@@ -7,7 +7,7 @@
 #define KEY_CHUNK_BYTES 4096
 #define LOCAL_KEY_BYTES 24
 /* A suggestion looks at every symbol, so a fragment with thousands of undefined ones gets only the first few. */
-#define MAX_COMPARISONS 2000000u
+#define MAX_COMPARISONS 500000u
 
 Symbols *asm_symbols_new(void)
 {
@@ -214,7 +214,7 @@ static const char *nearest_defined(const Assembler *self, const char *name, bool
 bool asm_report_undefined(Assembler *self, gint32 symbol, Spot spot)
 {
     const char *name = asm_symbol(self, symbol)->name;
-    const char *nearest = asm_messages_are_full(self, SPU_SEVERITY_ERROR) ? NULL : nearest_defined(self, name, false);
+    const char *nearest = asm_would_show_error(self, spot) ? nearest_defined(self, name, false) : NULL;
     if (nearest)
         return asm_error(self, spot, "undefined-symbol", N_("'%s' has no value here; did you mean '%s'?"), name,
                          nearest);

@@ -13,6 +13,7 @@ typedef struct {
     Value left, right;
     Resolved result;
     Spot spot;
+    gint32 awaited; /* an undefined symbol that it rests on, or SPU_NONE */
     gint16 operation;
     guint8 state; /* FormulaState */
     bool only_describes;
@@ -164,6 +165,15 @@ static void report_inapplicable(Assembler *self, const Formula *formula, Resolve
                  "write @h and @l"));
 }
 
+/* An undefined symbol that @value is already known to rest on, or SPU_NONE. */
+static gint32 awaited_by(const Assembler *self, Value value)
+{
+    if (value.symbol != SPU_NONE && asm_symbol(self, value.symbol)->kind == SYMBOL_ASSIGNED)
+        value = asm_symbol(self, value.symbol)->value;
+    gint32 symbol = value.formula != SPU_NONE ? formula_at(self, value.formula)->awaited : value.symbol;
+    return symbol != SPU_NONE && asm_symbol(self, symbol)->kind == SYMBOL_UNDEFINED ? symbol : SPU_NONE;
+}
+
 static bool resolve(Assembler *self, Value value, bool is_final, guint depth, Resolved *result);
 
 static bool resolve_formula(Assembler *self, Formula *formula, bool is_final, guint depth)
@@ -172,6 +182,9 @@ static bool resolve_formula(Assembler *self, Formula *formula, bool is_final, gu
         return formula->state == FORMULA_RESOLVED;
     if (formula->state == FORMULA_BUSY)
         return is_final && asm_error(self, formula->spot, "expression", N_("this value is defined by itself"));
+    formula->awaited = MAX(awaited_by(self, formula->left), awaited_by(self, formula->right));
+    if (formula->awaited != SPU_NONE && !is_final)
+        return false;
     if (depth > MAX_CHAIN)
         return is_final && asm_abandon(self, formula->spot,
                                        N_("this value rests on more than the limit of %u later definitions; define "
@@ -187,7 +200,7 @@ static bool resolve_formula(Assembler *self, Formula *formula, bool is_final, gu
     formula->state = applied ? FORMULA_RESOLVED : is_final ? FORMULA_FAILED : FORMULA_OPEN;
     /* Work that is not remembered must count, or a long chain could be walked for every use. */
     if (formula->state == FORMULA_OPEN)
-        asm_spend(self, 0, 1);
+        asm_spend(self, 1, 0);
     return applied;
 }
 
@@ -230,7 +243,12 @@ Value asm_simplify(Assembler *self, Value value)
 
 static Value add_formula(Assembler *self, int operation, Value left, Value right, Spot spot)
 {
-    Formula formula = {left, right, .spot = spot, .operation = operation, .only_describes = self->only_describes};
+    Formula formula = {left,
+                       right,
+                       .spot = spot,
+                       .awaited = MAX(awaited_by(self, left), awaited_by(self, right)),
+                       .operation = operation,
+                       .only_describes = self->only_describes};
     g_array_append_val(self->formulas, formula);
     return (Value){0, SPU_NONE, (gint32)self->formulas->len - 1};
 }
@@ -260,6 +278,8 @@ bool asm_combine(Assembler *self, int operation, Value left, Value right, Spot s
 gint32 asm_missing_symbol(const Assembler *self, Value value)
 {
     for (guint step = 0; step < MAX_CHAIN && !asm_is_number(value); step++) {
+        if (awaited_by(self, value) != SPU_NONE)
+            return awaited_by(self, value);
         if (value.formula != SPU_NONE) {
             const Formula *formula = formula_at(self, value.formula);
             Value left = formula->left;
@@ -270,7 +290,7 @@ gint32 asm_missing_symbol(const Assembler *self, Value value)
         }
         const Symbol *symbol = asm_symbol(self, value.symbol);
         if (symbol->kind != SYMBOL_ASSIGNED)
-            return symbol->kind == SYMBOL_UNDEFINED ? value.symbol : SPU_NONE;
+            return SPU_NONE;
         value = symbol->value;
     }
     return SPU_NONE;

@@ -91,6 +91,15 @@ static void test_include_search(void)
     g_assert_cmpstr(outcome.object->files->pdata[3], ==, hidden);
 }
 
+static void test_utf16_include(void)
+{
+    g_autofree char *path = scratch_file("main.s", NULL);
+    g_autofree char *wide = scratch_file("wide.inc", NULL);
+    g_assert_true(g_file_set_contents(wide, "\xff\xfen\0o\0p\0", 8, NULL));
+    g_auto(Outcome) outcome = outcome_of(".include \"wide.inc\"", &(SpuAsmOptions){.path = path});
+    outcome_assert_says(&outcome, SPU_SEVERITY_ERROR, "encoding", 1, "UTF-16");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
@@ -107,5 +116,6 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/asm/unlike-gnu-as", test_unlike_gnu_as);
     g_test_add_func("/asm/include-search", test_include_search);
+    g_test_add_func("/asm/utf16-include", test_utf16_include);
     return g_test_run();
 }

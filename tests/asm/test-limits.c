@@ -54,6 +54,19 @@ static void test_many_errors(void)
     g_assert_cmpuint(outcome.messages->list->len, ==, SPU_MAX_MESSAGES);
 }
 
+static void test_repeated_error(void)
+{
+    g_auto(Outcome) outcome = outcome_of(".rept 100000\nfrob $3\n.endr\nshfub", NULL);
+    g_assert_cmpuint(outcome.messages->n_errors, ==, 2);
+}
+
+static void test_chain_on_a_later_symbol(void)
+{
+    g_auto(Outcome) outcome = outcome_of("x = later\n.rept 100000\nx = x + x - x + 1\n.endr\n.long x\nlater = 1", NULL);
+    g_autofree char *words = outcome_words(&outcome);
+    g_assert_cmpstr(words, ==, "000186a1");
+}
+
 static void test_long_line(void)
 {
     g_autofree char *source = repeated(".long 0", " + 1", 500000, "");
@@ -76,6 +89,8 @@ int main(int argc, char **argv)
     g_test_add_func("/asm/deep-expression", test_deep_expression);
     g_test_add_func("/asm/endless-include", test_endless_include);
     g_test_add_func("/asm/many-errors", test_many_errors);
+    g_test_add_func("/asm/repeated-error", test_repeated_error);
+    g_test_add_func("/asm/chain-on-a-later-symbol", test_chain_on_a_later_symbol);
     g_test_add_func("/asm/long-line", test_long_line);
     g_test_add_func("/asm/full-local-store", test_full_local_store);
     return g_test_run();
