@@ -48,16 +48,40 @@ static guint count_words(const GArray *rows)
     return items->len;
 }
 
+static GArray *list_steps(const GArray *items, guint32 address)
+{
+    GArray *steps = g_array_sized_new(FALSE, FALSE, sizeof(SpuStep), items->len);
+    for (guint i = 0; i < items->len; i++) {
+        SpuStep step = spu_step_make(&spu_item_at(items, i)->insn, address + 4 * i);
+        if (spu_item_at(items, i)->hinted == SPU_LABEL_BRANCH) {
+            step.hint_branch = address + 4 * (items->len - 1);
+            step.hint_target = address;
+        }
+        g_array_append_val(steps, step);
+    }
+    return steps;
+}
+
+static double time_kernel(const SpuCpu *cpu, const GArray *kernel, guint32 top)
+{
+    g_autoptr(GArray) steps = list_steps(kernel, top);
+    SpuPass pass = {&g_array_index(steps, SpuStep, 0), steps->len, top + 4 * (steps->len - 1), top};
+    return spu_steady_measure(cpu, &pass).cycles;
+}
+
+/* A kernel too short to hang gets the two hbrp only if it would starve without them. */
 static GArray *pad_kernel(const SpuCode *code, bool *has_hint)
 {
-    g_autoptr(GArray) rows = spu_rows_new(code->kernel, code->graph->cpu);
-    guint words = count_words(rows);
-    *has_hint = words + 2 * SPARE_WORDS > SPU_HINT_REACH;
+    const SpuCpu *cpu = code->graph->cpu;
+    g_autoptr(GArray) rows = spu_rows_new(code->kernel, cpu);
+    *has_hint = count_words(rows) + 2 * SPARE_WORDS > SPU_HINT_REACH;
     if (*has_hint)
         spu_rows_hint(rows, kernel_hint());
-    if (words >= SPU_HANG_RUN || code->shape.guarded)
-        spu_rows_guard(rows);
-    return spu_rows_pad(rows, 0, SPU_NO_ADDRESS);
+    g_autoptr(GArray) bare = spu_rows_pad(rows, 0, SPU_NO_ADDRESS);
+    spu_rows_guard(rows);
+    g_autoptr(GArray) guarded = spu_rows_pad(rows, 0, SPU_NO_ADDRESS);
+    bool needs_guards = bare->len >= SPU_HANG_RUN || time_kernel(cpu, guarded, 0) < time_kernel(cpu, bare, 0);
+    return g_array_ref(needs_guards ? guarded : bare);
 }
 
 /* The loop's old hint serves if it is in reach. A new one comes as early as it can. */
@@ -150,20 +174,6 @@ static void add_rest(SpuListing *self, const SpuCode *code, const SpuPassage *pa
     keep_parity(self, passage->first);
 }
 
-static GArray *list_steps(const GArray *items, guint32 address)
-{
-    GArray *steps = g_array_sized_new(FALSE, FALSE, sizeof(SpuStep), items->len);
-    for (guint i = 0; i < items->len; i++) {
-        SpuStep step = spu_step_make(&spu_item_at(items, i)->insn, address + 4 * i);
-        if (spu_item_at(items, i)->hinted == SPU_LABEL_BRANCH) {
-            step.hint_branch = address + 4 * (items->len - 1);
-            step.hint_target = address;
-        }
-        g_array_append_val(steps, step);
-    }
-    return steps;
-}
-
 static void list_loop(SpuListing *self, const SpuCode *code, const SpuPassage *passage)
 {
     bool has_hint;
@@ -176,10 +186,7 @@ static void list_loop(SpuListing *self, const SpuCode *code, const SpuPassage *p
     add_epilogue(self, code, passage);
     if (self->keeps_original)
         add_rest(self, code, passage);
-
-    g_autoptr(GArray) steps = list_steps(kernel, self->top);
-    SpuPass pass = {&g_array_index(steps, SpuStep, 0), steps->len, self->closing, self->top};
-    self->cycles = spu_steady_measure(code->graph->cpu, &pass).cycles / spu_listing_iterations(self);
+    self->cycles = time_kernel(code->graph->cpu, kernel, self->top) / spu_listing_iterations(self);
 }
 
 double spu_time_alone(const SpuCpu *cpu, const GArray *steps)

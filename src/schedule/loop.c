@@ -19,7 +19,8 @@ static SpuPhrase *why_exits_stay(const SpuPassage *passage, guint unroll, SpuCou
     return NULL;
 }
 
-/* With @counter, the original loop takes over from the kernel, and needs what it reads. */
+/* With @counter, the original loop takes over from the kernel, and needs what it reads. The compare is made again
+ * on the way there. */
 static SpuGraph *graph_new(const SpuRequest *self, SpuLevel level, guint unroll, const SpuCounter *counter)
 {
     const SpuAnalysis *analysis = self->revision->analysis;
@@ -27,8 +28,11 @@ static SpuGraph *graph_new(const SpuRequest *self, SpuLevel level, guint unroll,
     SpuRegisters kept = spu_program_is_code(analysis->program, last + 4) && !counter
                             ? spu_live_before(analysis, last + 4)
                             : spu_live_after(analysis, last);
+    guint condition = spu_program_insn(analysis->program, last)->rt;
     if (counter && counter->compare == SPU_NO_ADDRESS)
-        spu_registers_add_reads(&kept, spu_program_insn(analysis->program, last));
+        spu_registers_add(&kept, condition);
+    else if (counter && !spu_registers_has(spu_live_before(analysis, first), condition))
+        spu_registers_remove(&kept, condition);
     SpuBody *body = spu_body_new(analysis, first, last, true, unroll, kept);
     if (counter)
         spu_counter_merge_exits(counter, body);

@@ -1,1 +1,4 @@
-unit_tests += {}
+unit_tests += {
+  'schedule-generated': files('test-generated.c', 'runs.c'),
+  'schedule-proof': files('test-proof.c', 'runs.c'),
+}

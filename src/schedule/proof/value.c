@@ -33,10 +33,10 @@ static SpuValue add(SpuValue a, SpuValue b, gint64 factor)
                       a.has_sample && b.has_sample, a.sample + (guint32)factor * b.sample};
 }
 
-static SpuValue compared(SpuValue result, SpuValue a, SpuValue b, bool holds)
+static SpuValue sampled(SpuValue result, SpuValue a, SpuValue b, guint32 sample)
 {
     result.has_sample = a.has_sample && b.has_sample;
-    result.sample = holds ? G_MAXUINT32 : 0;
+    result.sample = sample;
     return result;
 }
 
@@ -61,17 +61,18 @@ SpuValue spu_value_compute(const SpuInsn *insn, const SpuValue inputs[SPU_MAX_RE
     case SPU_OP_SHLQBYI:
         return insn->immediate == 0 ? a : opaque;
     case SPU_OP_OR:
-    case SPU_OP_AND:
         return spu_value_key(a) == spu_value_key(b) ? a : opaque;
+    case SPU_OP_AND:
+        return spu_value_key(a) == spu_value_key(b) ? a : sampled(opaque, a, b, a.sample & b.sample);
     case SPU_OP_CEQ:
     case SPU_OP_CEQI:
-        return compared(opaque, a, b, a.sample == b.sample);
+        return sampled(opaque, a, b, a.sample == b.sample ? G_MAXUINT32 : 0);
     case SPU_OP_CGT:
     case SPU_OP_CGTI:
-        return compared(opaque, a, b, (gint32)a.sample > (gint32)b.sample);
+        return sampled(opaque, a, b, (gint32)a.sample > (gint32)b.sample ? G_MAXUINT32 : 0);
     case SPU_OP_CLGT:
     case SPU_OP_CLGTI:
-        return compared(opaque, a, b, a.sample > b.sample);
+        return sampled(opaque, a, b, a.sample > b.sample ? G_MAXUINT32 : 0);
     default:
         return opaque;
     }
