@@ -30,16 +30,16 @@ def xdotool(*arguments):
 
 
 def name_of(node):
-    """Without the marks that keep code left to right, or a mnemonic's underscore."""
-    return re.sub(r"(?<![\w.$])_(?=[A-Z])", "", node.name.translate(ISOLATES))
+    """Without the marks that keep code left to right. GTK 4.8 says a label with a mnemonic twice."""
+    return re.sub(r"^(.+) \1$", r"\1", node.name.translate(ISOLATES))
 
 
-def walk(node, into_diagram=False):
+def walk(node):
     yield node
-    if into_diagram or node.name != DIAGRAM:
+    if node.name not in (DIAGRAM, "GtkScrollbar"):
         for child in node:
             if child is not None:
-                yield from walk(child, into_diagram)
+                yield from walk(child)
 
 
 def is_enabled(node):
@@ -64,7 +64,6 @@ class App:
         with self.log.open("w") as log:
             self.process = subprocess.Popen([PROGRAM, *map(str, files)], env=variables, cwd=home, stderr=log)
         self.root = None
-        self._diagram = None
 
     def _write_settings(self, settings):
         folder = self.home / ".config"

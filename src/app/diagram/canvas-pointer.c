@@ -113,7 +113,11 @@ static void set_hovered(SpuCanvas *self, gint32 event)
 
 static void hover_cb(SpuCanvas *self, double x, double y)
 {
-    if (self->lift)
+    /* GTK repeats the position after a layout, but what has come to lie under a resting pointer is of no interest. */
+    bool rests = x == self->hover_x && y == self->hover_y;
+    self->hover_x = x;
+    self->hover_y = y;
+    if (self->lift || rests)
         return;
     SpuHit hit = hit_in_view(self, x, y);
     const char *cursor = NULL;
@@ -133,7 +137,7 @@ static void leave_cb(SpuCanvas *self)
 static gboolean tooltip_cb(SpuCanvas *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
     SpuHit hit = hit_in_view(self, x, y);
-    if (self->lift || by_keyboard || hit.event == SPU_NONE || hit.zone == SPU_ZONE_GUTTER)
+    if (self->lift || by_keyboard || hit.event == SPU_NONE || hit.event != self->hovered)
         return FALSE;
     g_autofree char *text = NULL;
     if (hit.zone == SPU_ZONE_BRANCH)

@@ -32,7 +32,8 @@ struct _SpuCanvas {
 
     SpuHit pressed;
     bool has_moved;
-    double pointer_x, pointer_y;
+    double hover_x, hover_y;
+    double pointer_x, pointer_y; /* while a button is down */
     SpuLift *lift;
     bool is_off_top;
     guint tick;

@@ -14,7 +14,7 @@ struct _SpuDiagramPane {
     GtkWidget *switches, *back;
     GtkWidget *errors_banner;
     GtkLabel *errors;
-    GtkStack *screens;
+    GtkWidget *diagram_screen, *errors_screen, *empty_screen;
     GtkScrolledWindow *scroller;
     SpuCanvas *canvas;
     GtkDrawingArea *strip;
@@ -62,10 +62,12 @@ static void update(SpuDiagramPane *self)
     const SpuSelection *selection = spu_document_get_selection(document);
     bool has_stretch = spu_page_get_stretch(self->page) != NULL;
     bool is_stale = selection && !spu_document_is_current(document);
-    const char *screen = !selection ? "errors" : selection->first > selection->last ? "empty" : "diagram";
-    gtk_stack_set_visible_child_name(self->screens, has_stretch ? "diagram" : screen);
+    bool has_code = has_stretch || (selection && selection->first <= selection->last);
+    gtk_widget_set_visible(self->diagram_screen, has_code);
+    gtk_widget_set_visible(self->errors_screen, !selection);
+    gtk_widget_set_visible(self->empty_screen, selection && !has_code);
     spu_label_take_text(self->title, make_title(self));
-    gtk_widget_set_visible(self->switches, !has_stretch);
+    gtk_widget_set_visible(self->switches, has_code && !has_stretch);
     gtk_widget_set_visible(self->back, has_stretch);
     gtk_widget_set_opacity(GTK_WIDGET(self->scroller), is_stale ? STALE_OPACITY : 1);
     gtk_widget_set_visible(self->errors_banner, is_stale);
@@ -132,7 +134,9 @@ static void spu_diagram_pane_class_init(SpuDiagramPaneClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, back);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, errors_banner);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, errors);
-    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, screens);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, diagram_screen);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, errors_screen);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, empty_screen);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, scroller);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, canvas);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, strip);

@@ -174,6 +174,21 @@ bool spu_lift_work(SpuLift *self, gint32 first_row, gint32 last_row)
     return self->n_unknown != n_unknown;
 }
 
+static SpuPhrase *describe_place(const SpuLift *self)
+{
+    guint line = spu_program_line(revision_of(self)->program, self->place.address);
+    switch (self->place.kind) {
+    case SPU_PLACE_BEFORE:
+        return spu_phrase_new(N_("It goes above line %u."), line);
+    case SPU_PLACE_AFTER:
+        return spu_phrase_new(N_("It goes below line %u."), line);
+    case SPU_PLACE_FILL:
+        return spu_phrase_new(N_("It replaces the no-op on line %u."), line);
+    default:
+        return spu_phrase_new(N_("It goes above line %u of the previous iteration, and a copy ahead of the loop."), line);
+    }
+}
+
 static void show_preview(SpuLift *self)
 {
     SpuDocument *document = spu_page_get_document(self->page);
@@ -187,11 +202,7 @@ static void show_preview(SpuLift *self)
 
     double before = spu_figures_cost(spu_document_get_figures(document));
     self->drop.gain = before - spu_figures_cost(&figures);
-    SpuPhrase *text = spu_phrase_of_gain(self->drop.gain);
-    if (self->place.kind == SPU_PLACE_PREVIOUS_ITERATION)
-        text = spu_phrase_append(
-            text, spu_phrase_new(N_("It goes before line %u of the previous iteration, and a copy ahead of the loop."),
-                                 spu_program_line(revision_of(self)->program, self->place.address)));
+    SpuPhrase *text = spu_phrase_append(spu_phrase_of_gain(self->drop.gain), describe_place(self));
     if (self->literal)
         text = spu_phrase_append(text, spu_phrase_new(N_("The no-ops stay as they are.")));
     say(self, spu_tone_of_gain(self->drop.gain), text);

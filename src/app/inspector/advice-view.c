@@ -73,7 +73,7 @@ static GtkBox *add_card(GtkBox *cards, const char *title, SpuPhrase *body)
     GtkBox *card = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", SPACING,
                                 "css-classes", (const char *[]){"card", "advice", NULL}, NULL);
     add_text(card, g_strdup(title), "heading");
-    add_text(card, spu_phrase_take_text(body), "body");
+    add_text(card, spu_phrase_take_text(body), NULL);
     gtk_box_append(cards, GTK_WIDGET(card));
     gtk_widget_set_visible(GTK_WIDGET(cards), TRUE);
     return card;

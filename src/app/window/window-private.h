@@ -12,7 +12,7 @@ struct _SpuWindow {
     GMenu *recent_menu, *examples_menu;
     GtkListBox *examples;
     AdwToastOverlay *toasts;
-    GtkStack *screens;
+    GtkWidget *welcome;
     AdwTabView *tabs;
     GtkPaned *drawer_split;
     GtkWidget *drawer;

@@ -99,7 +99,8 @@ static void front_changed_cb(SpuWindow *self)
 {
     AdwTabPage *page = adw_tab_view_get_selected_page(self->tabs);
     self->front = page ? SPU_TAB(adw_tab_page_get_child(page)) : NULL;
-    gtk_stack_set_visible_child_name(self->screens, page ? "documents" : "welcome");
+    gtk_widget_set_visible(self->welcome, page == NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->drawer_split), page != NULL);
     gtk_widget_set_visible(self->edit_tools, page != NULL);
     gtk_widget_set_visible(self->code_tools, page != NULL);
     adw_bin_set_child(self->run_slot, page ? GTK_WIDGET(spu_tab_get_run_panel(self->front)) : NULL);
@@ -248,7 +249,7 @@ static void spu_window_class_init(SpuWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, examples_menu);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, examples);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, toasts);
-    gtk_widget_class_bind_template_child(widget_class, SpuWindow, screens);
+    gtk_widget_class_bind_template_child(widget_class, SpuWindow, welcome);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, tabs);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, drawer_split);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, drawer);
