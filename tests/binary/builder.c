@@ -160,7 +160,8 @@ GBytes *build_image(const char *source)
 GBytes *build_executable(const char *source, Contents contents)
 {
     g_autoptr(SpuProgram) program = test_program(source);
-    guint32 entry = test_address(program, "_start");
+    const SpuSymbol *start = spu_program_find_symbol(program, "_start");
+    guint32 entry = start ? start->value : 0;
     if (contents == SEGMENTS_ONLY) {
         g_autoptr(GBytes) image = build_image(source);
         return build_segments(&(Segment){program->sections[0].address, PF_R | PF_W | PF_X, image}, 1, entry);

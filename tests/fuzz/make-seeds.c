@@ -43,9 +43,7 @@ static GBytes *list(const char *source)
 
 static void add_source(Seeds *self, const char *source)
 {
-    g_autofree char *whole = g_strconcat("_start:\n", source, NULL);
-    const char *program = strstr(source, "_start:") ? source : whole;
-    g_autoptr(GBytes) object = build_object(source), executable = build_executable(program, WITH_SYMBOLS);
+    g_autoptr(GBytes) object = build_object(source), executable = build_executable(source, WITH_SYMBOLS);
     g_autoptr(GBytes) image = build_image(source);
     add(self, "assembler", g_bytes_new(source, strlen(source)));
     add(self, "listing", list(source));
