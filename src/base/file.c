@@ -5,11 +5,24 @@
 #include <errno.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
+#ifdef G_OS_WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 #define MAX_SYMLINKS 40
 #define READ_CHUNK (1u << 16)
 #define PERMISSION_BITS 07777
 #define WRITE_ACCESS 2 /* W_OK, which Windows has no name for */
+
+/* Windows would change the line ends in a binary or a picture. */
+static FILE *as_bytes(FILE *standard)
+{
+#ifdef G_OS_WIN32
+    _setmode(_fileno(standard), _O_BINARY);
+#endif
+    return standard;
+}
 
 /* Streams rather than maps, so that a pipe works, an endless device ends, and a file cut short cannot crash us. */
 static GBytes *read_stream(FILE *stream, int *error_number)
@@ -32,7 +45,7 @@ static GBytes *read_stream(FILE *stream, int *error_number)
 GBytes *spu_file_read(const char *path, const SpuPosition *position, SpuMessages *messages)
 {
     bool standard = g_str_equal(path, "-");
-    FILE *stream = standard ? stdin : g_fopen(path, "rb");
+    FILE *stream = standard ? as_bytes(stdin) : g_fopen(path, "rb");
     int error_number = errno;
     GBytes *bytes = stream ? read_stream(stream, &error_number) : NULL;
     if (stream && !standard)
@@ -77,7 +90,7 @@ static bool cannot_write(const char *path, const char *reason, SpuMessages *mess
 
 static bool write_directly(const char *path, const void *data, gsize length, SpuMessages *messages)
 {
-    FILE *stream = g_str_equal(path, "-") ? stdout : g_fopen(path, "wb");
+    FILE *stream = g_str_equal(path, "-") ? as_bytes(stdout) : g_fopen(path, "wb");
     bool written = stream && (length == 0 || fwrite(data, 1, length, stream) == length) && fflush(stream) == 0;
     int error_number = errno;
     if (stream && stream != stdout)

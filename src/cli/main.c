@@ -70,6 +70,11 @@ static SpuExit dispatch(SpuCli *cli)
 
 int main(int argc, char **argv)
 {
+#ifdef G_OS_WIN32
+    /* Those in argv have lost what the system's code page cannot hold. */
+    g_auto(GStrv) unicode_arguments = g_win32_get_command_line();
+    argv = unicode_arguments;
+#endif
     set_up_locale();
     g_autoptr(SpuMessages) messages = spu_messages_new();
     SpuCli cli = {.arguments = argv + (argc > 0), .messages = messages};
