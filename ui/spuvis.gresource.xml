@@ -2,14 +2,17 @@
 <gresources>
   <gresource prefix="/org/spuvis/Spuvis">
     <file>diagram-menu.ui</file>
+    <file>diagram-pair.ui</file>
     <file>diagram-pane.ui</file>
     <file>figures-view.ui</file>
     <file>instruction-view.ui</file>
     <file>members.ui</file>
     <file>preferences.ui</file>
     <file>search-bar.ui</file>
+    <file>side-by-side.ui</file>
     <file>source-pane.ui</file>
     <file>tab.ui</file>
+    <file>versions-panel.ui</file>
     <file>window.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>style.css</file>

@@ -22,7 +22,7 @@ SpuFormat spu_format_of_path(const char *path);
 
 static inline bool spu_format_is_picture(SpuFormat format)
 {
-    return format >= SPU_FORMAT_PNG;
+    return format >= SPU_FORMAT_PNG && format < SPU_N_FORMATS;
 }
 
 static inline SpuPictureFormat spu_format_picture(SpuFormat format)

@@ -80,12 +80,17 @@ static bool have_runs(const GPtrArray *versions)
     return false;
 }
 
-static char *word_assumptions(const GPtrArray *versions, SpuWording wording)
+SpuPhrase *spu_versions_assumptions(const GPtrArray *versions)
 {
     guint assumptions = 0;
     for (guint i = 0; i < versions->len; i++)
         assumptions |= version_at(versions, i)->figures.assumptions;
-    g_autoptr(SpuPhrase) phrase = spu_explain_assumptions(assumptions);
+    return spu_explain_assumptions(assumptions);
+}
+
+static char *word_assumptions(const GPtrArray *versions, SpuWording wording)
+{
+    g_autoptr(SpuPhrase) phrase = spu_versions_assumptions(versions);
     return phrase ? spu_phrase_word(phrase, wording) : NULL;
 }
 

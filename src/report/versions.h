@@ -21,6 +21,9 @@ void spu_version_free(SpuVersion *self);
  * end; the error's kind is then "unfinished". Safe on any thread. */
 double spu_version_run(const SpuRevision *revision, const SpuSetup *setup, const SpuJob *job, SpuMessages *messages);
 
+/* As spu_explain_assumptions(), for an array of SpuVersion *. */
+SpuPhrase *spu_versions_assumptions(const GPtrArray *versions);
+
 /* The rest take an array of at least one SpuVersion *. Speed-ups are over the first. */
 SpuTable *spu_versions_table(const GPtrArray *versions);
 /* A SpuDrawFunc: bars for each version's cycles per pixel and its speed-up. */

@@ -2,6 +2,7 @@
 
 #include "advice/explain.h"
 #include "app/support/chart-area.h"
+#include "app/support/numbers.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
 #include "render/chart.h"
@@ -113,9 +114,7 @@ static void show_charts(SpuFiguresView *self)
 /* 0 unless the field holds a count. */
 static double typed_pixels(SpuFiguresView *self)
 {
-    char *end;
-    double pixels = g_strtod(gtk_editable_get_text(self->pixels), &end);
-    return *end == '\0' && isfinite(pixels) && pixels > 0 ? pixels : 0;
+    return spu_parse_pixels(gtk_editable_get_text(self->pixels));
 }
 
 static void show_pixels(SpuFiguresView *self, double pixels)

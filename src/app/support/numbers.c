@@ -1,5 +1,7 @@
 #include "app/support/numbers.h"
 
+#include <math.h>
+
 #include "base/limits.h"
 
 bool spu_parse_number(const char *text, guint32 *number)
@@ -22,4 +24,11 @@ bool spu_parse_range(const char *text, guint32 *first, guint32 *last)
     g_auto(GStrv) ends = g_strsplit_set(text, ":-", 2);
     return ends[0] && spu_parse_number(g_strstrip(ends[0]), first) &&
            spu_parse_number(g_strstrip(ends[1] ? ends[1] : ends[0]), last) && *first <= *last;
+}
+
+double spu_parse_pixels(const char *text)
+{
+    char *end;
+    double pixels = g_strtod(text, &end);
+    return *end == '\0' && isfinite(pixels) && pixels > 0 ? pixels : 0;
 }
