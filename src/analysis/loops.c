@@ -123,7 +123,9 @@ static const SpuSymbol *label_named_by(const SpuProgram *program, guint32 branch
 /* A loop's top belongs to no loop inside it, so the tops in block order are the loops in address order. */
 static void store_by_address(SpuFlow *self, const SpuProgram *program, const GArray *found)
 {
-    g_autofree gint32 *renumbered = g_new0(gint32, found->len + 1);
+    if (found->len == 0)
+        return;
+    g_autofree gint32 *renumbered = g_new0(gint32, found->len);
     self->loops = g_new(SpuLoop, found->len);
     for (guint i = 0; i < self->n_blocks; i++) {
         SpuBlock *block = &self->blocks[i];

@@ -30,8 +30,10 @@ const SpuStatement *spu_selection_note(const SpuAnalysis *analysis, const SpuSel
 static void read_note(const SpuAnalysis *analysis, SpuSelection *selection)
 {
     const SpuStatement *note = spu_selection_note(analysis, selection);
+    if (!note)
+        return;
     char *rest;
-    double pixels = note ? g_ascii_strtod(note->text, &rest) : 0;
+    double pixels = g_ascii_strtod(note->text, &rest);
     if (pixels <= 0 || !isfinite(pixels))
         return;
     rest += strspn(rest, " ");

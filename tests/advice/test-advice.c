@@ -6,7 +6,7 @@
 #define COPY "lqd $3,0($4); stqd $3,0($5); "
 #define MISPAIRED "il $3,0; fsmbi $4,1; il $5,0; fsmbi $6,1; il $7,0; fsmbi $8,1"
 
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): the order suits the table */
     SpuAdviceKind kind;
     const char *body;
     bool hinted;

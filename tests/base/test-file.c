@@ -8,11 +8,26 @@
 #include <sys/resource.h>
 #endif
 
-/* In a folder of the test's own, which GLib removes afterwards. */
+static char *scratch; /* a folder of the running test's own */
+
 static char *scratch_path(const char *name)
 {
-    g_assert_cmpint(g_mkdir_with_parents(g_get_user_data_dir(), 0700), ==, 0);
-    return g_build_filename(g_get_user_data_dir(), name, NULL);
+    return g_build_filename(scratch, name, NULL);
+}
+
+static void run_in_scratch(gconstpointer test)
+{
+    scratch = g_dir_make_tmp("spuvis-XXXXXX", NULL);
+    g_assert_nonnull(scratch);
+    ((GTestFunc)test)();
+    g_autoptr(GDir) folder = g_dir_open(scratch, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        g_autofree char *path = scratch_path(name);
+        g_assert_cmpint(g_remove(path), ==, 0);
+    }
+    g_clear_pointer(&folder, g_dir_close);
+    g_assert_cmpint(g_rmdir(scratch), ==, 0);
+    g_free(scratch);
 }
 
 static bool write_text(const char *path, const char *text, SpuMessages *messages)
@@ -54,11 +69,11 @@ static void test_bad_paths(void)
     g_autoptr(SpuMessages) messages = spu_messages_new();
     g_assert_null(spu_file_read(path, &(SpuPosition){.file = "includer.s", .line = 3}, messages));
     assert_says(messages, "unreadable", "includer.s:3: error: cannot read");
-    g_assert_null(spu_file_read(g_get_user_data_dir(), NULL, messages));
+    g_assert_null(spu_file_read(scratch, NULL, messages));
     assert_says(messages, "unreadable", "is a directory");
     g_assert_false(write_text(path, "new", messages));
     assert_says(messages, "unwritable", "file.s: error: cannot write");
-    g_assert_false(write_text(g_get_user_data_dir(), "new", NULL));
+    g_assert_false(write_text(scratch, "new", NULL));
 }
 
 #ifdef G_OS_UNIX
@@ -113,7 +128,7 @@ static void test_failure_keeps_the_old_file(void)
     g_assert_false(written);
     assert_says(messages, "unwritable", "cannot write");
     assert_holds(path, "old");
-    g_autoptr(GDir) folder = g_dir_open(g_get_user_data_dir(), 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open(scratch, 0, NULL);
     g_assert_cmpstr(g_dir_read_name(folder), ==, "file.s");
     g_assert_null(g_dir_read_name(folder));
 }
@@ -129,23 +144,23 @@ static void test_read_only(void)
     }
     g_assert_false(write_text(path, "new", NULL));
     g_assert_cmpint(g_chmod(path, 0644), ==, 0);
-    g_assert_cmpint(g_chmod(g_get_user_data_dir(), 0500), ==, 0);
+    g_assert_cmpint(g_chmod(scratch, 0500), ==, 0);
     g_assert_false(write_text(path, "new", NULL));
-    g_assert_cmpint(g_chmod(g_get_user_data_dir(), 0700), ==, 0);
+    g_assert_cmpint(g_chmod(scratch, 0700), ==, 0);
     assert_holds(path, "old");
 }
 #endif
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/file/round-trip", test_round_trip);
-    g_test_add_func("/file/bad-paths", test_bad_paths);
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_data_func("/file/round-trip", test_round_trip, run_in_scratch);
+    g_test_add_data_func("/file/bad-paths", test_bad_paths, run_in_scratch);
 #ifdef G_OS_UNIX
-    g_test_add_func("/file/keeps-permissions", test_keeps_permissions);
-    g_test_add_func("/file/follows-symlinks", test_follows_symlinks);
-    g_test_add_func("/file/failure-keeps-the-old-file", test_failure_keeps_the_old_file);
-    g_test_add_func("/file/read-only", test_read_only);
+    g_test_add_data_func("/file/keeps-permissions", test_keeps_permissions, run_in_scratch);
+    g_test_add_data_func("/file/follows-symlinks", test_follows_symlinks, run_in_scratch);
+    g_test_add_data_func("/file/failure-keeps-the-old-file", test_failure_keeps_the_old_file, run_in_scratch);
+    g_test_add_data_func("/file/read-only", test_read_only, run_in_scratch);
 #endif
     return g_test_run();
 }

@@ -57,8 +57,8 @@ static void test_ghosts_show_carried_stalls(void)
     g_assert_cmpuint(timeline->n_events, ==, 6);
     for (int i = 0; i < 6; i++) {
         const SpuEvent *event = &timeline->events[i];
-        g_assert_cmpint(event->iteration, ==, i / 2 - 1);
-        g_assert_cmpint(event->issue.cycle, ==, 6 * event->iteration);
+        g_assert_true(event->iteration == i / 2 - 1);
+        g_assert_cmpint(event->issue.cycle, ==, 6 * (i / 2 - 1));
         g_assert_true(event->dual);
         g_assert_cmpint(event->issue.stall, ==, i % 2 ? 0 : 5);
         g_assert_cmpuint(event->blame_origin, ==, i % 2 ? SPU_NO_ADDRESS : loop.first);
