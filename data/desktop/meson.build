@@ -13,6 +13,7 @@ install_data(app_id + '-symbolic.svg', install_dir: datadir / 'icons' / 'hicolor
 
 # Meson skips these under DESTDIR, where the package manager does them.
 gnome.post_install(
+  glib_compile_schemas: true,
   gtk_update_icon_cache: find_program('gtk4-update-icon-cache', required: false).found(),
   update_desktop_database: find_program('update-desktop-database', required: false).found(),
   update_mime_database: find_program('update-mime-database', required: false).found(),

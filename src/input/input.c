@@ -10,16 +10,34 @@ static bool can_be_code(const SpuProgram *program, SpuMark mark, SpuMessages *me
                      N_("this file has nothing at 0x%x that could be code; check the address"), mark.first);
 }
 
+/* The assembler fills up the last word of code, so nothing else can be in it. */
+static bool ends_on_words(const SpuProgram *program, SpuMessages *messages)
+{
+    for (const SpuSection *section = program->sections; section < program->sections + program->n_sections; section++) {
+        bool is_fixed_code = section->flags & SPU_SECTION_CODE && section->flags & SPU_SECTION_FIXED;
+        for (guint32 at = section->address + section->size; is_fixed_code && at % 4 != 0; at++) {
+            const SpuSection *next = spu_program_section_at(program, at);
+            if (next && next->flags & SPU_SECTION_FIXED)
+                return spu_error(messages, "bad-binary", &(SpuPosition){.file = program->files->pdata[0]},
+                                 N_("the code breaks off in the middle of the word at 0x%x; get a whole copy of it"),
+                                 at & ~3u);
+        }
+    }
+    return true;
+}
+
 GBytes *spu_binary_to_source(SpuBinary *binary, const SpuMark *marks, guint n_marks, SpuMessages *messages)
 {
     for (guint i = 0; i < n_marks; i++)
         if (marks[i].is_code)
             spu_binary_allow_code(binary, marks[i].first);
     g_autoptr(SpuProgram) program = spu_link(&binary->object, 1, SPU_LINK_FRAGMENT, messages);
-    for (guint i = 0; program && i < n_marks; i++)
+    if (!program || !ends_on_words(program, messages))
+        return NULL;
+    for (guint i = 0; i < n_marks; i++)
         if (marks[i].is_code && !can_be_code(program, marks[i], messages))
             return NULL;
-    return program ? spu_disassemble(program, marks, n_marks) : NULL;
+    return spu_disassemble(program, marks, n_marks);
 }
 
 static void read_image(SpuInput *self, const char *member, SpuMessages *messages)

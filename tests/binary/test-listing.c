@@ -55,6 +55,7 @@ static void test_bad_listings(void)
     static const char *const cases[][3] = {
         {"0 <f>:\n 0: 35 00 00 00 bi $0\n 4: 35 00 bi $0\n", "bad-listing", "test:3:"},
         {"0 <f>:\n 0: bi $0\n", "bad-listing", "objdump -d"},
+        {" 0: 35 00 00 00 00 00\n 7: 35 00 00 00 bi $0\n", "bad-binary", "0x4"},
         {" 40000: 35 00 00 00 bi $0\n", "bad-listing", "256 KB"},
         {" 8: 35 00 00 00 bi $0\n 8: 35 00 00 00 bi $0\n", "overlays", "0x8"},
         {"a:     file format elf64-x86-64\nDisassembly of section .text:\n", "other-processor", "x86-64"},

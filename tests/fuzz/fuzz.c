@@ -1,5 +1,18 @@
 #include "fuzz.h"
 
+/* GLib ends with a breakpoint, at which libFuzzer would not save the input. */
+static void abort_cb(const char *domain, GLogLevelFlags level, const char *text, gpointer data)
+{
+    g_printerr("%s\n", text);
+    abort();
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    g_log_set_default_handler(abort_cb, NULL);
+    return 0;
+}
+
 void fuzz_check_messages(const SpuMessages *messages, bool has_failed)
 {
     g_autofree char *text = spu_messages_format(messages, SPU_WORDING_ENGLISH);

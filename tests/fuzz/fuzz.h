@@ -6,6 +6,7 @@
 
 #define FUZZ_SKIP (-1) /* keeps an input out of the corpus */
 
+int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* A file either opens or gets an error, and what a binary opens as assembles. Returns that Program, or NULL. */
