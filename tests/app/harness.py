@@ -34,6 +34,12 @@ def name_of(node):
     return re.sub(r"^(.+) \1$", r"\1", node.name.translate(ISOLATES))
 
 
+def text_of(node):
+    """GTK 4.8's entries give nothing for an end of -1."""
+    text = node.queryText()
+    return text.getText(0, text.characterCount)
+
+
 def walk(node):
     yield node
     if node.name not in (DIAGRAM, "GtkScrollbar"):
@@ -167,7 +173,7 @@ class App:
         self.type(str(path))
 
         def holds_path(node):
-            return node.getRoleName() == "text" and node.queryText().getText(0, -1) == str(path)
+            return node.getRoleName() == "text" and text_of(node) == str(path)
 
         self.wait(lambda: any(map(holds_path, walk(dialog))), "the path to be typed")
 
@@ -175,7 +181,7 @@ class App:
         def accepted():
             if self._frame(title) is None:
                 return True
-            button = self.search("Save|Open", "push button", dialog)
+            button = self.search("(_Save )?Save|(_Open )?Open", "push button", dialog)
             if button is not None and is_enabled(button):
                 button.queryAction().doAction(0)
             return False
