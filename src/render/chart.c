@@ -117,6 +117,11 @@ double spu_chart_breakdown(SpuPainter *painter, cairo_t *cr, double width, const
     return end_key(&key);
 }
 
+static SpuFont caption_font(const SpuBar *bar)
+{
+    return bar->stands_out ? SPU_FONT_SMALL_BOLD : SPU_FONT_SMALL;
+}
+
 /* A line for each bar: its name, the bar, and its caption. A @full above 0 is drawn as a track behind each. */
 static double paint_bars(SpuPainter *painter, cairo_t *cr, SpuRect box, const SpuBar *bars, guint n_bars, double full)
 {
@@ -126,7 +131,7 @@ static double paint_bars(SpuPainter *painter, cairo_t *cr, SpuRect box, const Sp
            thickness = spu_painter_pixels(painter, full > 0 ? THIN_BAR_HEIGHT : BAR_HEIGHT);
     for (guint i = 0; i < n_bars; i++) {
         names = MAX(names, spu_painter_measure(painter, SPU_FONT_SMALL, bars[i].name));
-        captions = MAX(captions, spu_painter_measure(painter, SPU_FONT_SMALL_BOLD, bars[i].caption));
+        captions = MAX(captions, spu_painter_measure(painter, caption_font(&bars[i]), bars[i].caption));
         largest = MAX(largest, bars[i].value);
     }
     names = MIN(names, floor(box.width * MAX_NAME_SHARE));
@@ -140,7 +145,7 @@ static double paint_bars(SpuPainter *painter, cairo_t *cr, SpuRect box, const Sp
         fill_round(painter, cr, bar, palette->cycles[bars[i].stands_out ? SPU_CYCLE_DUAL : SPU_CYCLE_SINGLE]);
         spu_set_color(cr, palette->text, 1);
         spu_painter_text(painter, cr, SPU_FONT_SMALL, bars[i].name, (SpuRect){0, y, names, line}, 0);
-        spu_painter_text(painter, cr, bars[i].stands_out ? SPU_FONT_SMALL_BOLD : SPU_FONT_SMALL, bars[i].caption,
+        spu_painter_text(painter, cr, caption_font(&bars[i]), bars[i].caption,
                          (SpuRect){bar.x + (full > 0 ? room : bar.width) + gap, y, captions + gap, line}, 0);
     }
     return box.y + n_bars * line;
