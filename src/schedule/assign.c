@@ -144,9 +144,12 @@ static void rewrite(const Colouring *self, GArray *items)
 {
     for (guint i = 0; i < items->len; i++) {
         SpuItem *item = spu_item_at(items, i);
-        for (SpuOperand field = SPU_OPERAND_RT; field <= SPU_OPERAND_RC; field++)
-            if (item->variables[field] != SPU_NONE)
-                item->insn = spu_insn_with_operand(&item->insn, field, self->registers[item->variables[field]]);
+        for (SpuOperand field = SPU_OPERAND_RT; field <= SPU_OPERAND_RC; field++) {
+            if (item->variables[field] == SPU_NONE)
+                continue;
+            item->insn = spu_insn_with_operand(&item->insn, field, self->registers[item->variables[field]]);
+            item->namesakes[field] = self->variables[item->variables[field]].namesake;
+        }
     }
 }
 

@@ -9,7 +9,8 @@ typedef struct {
     SpuRevision *revision; /* with every change so far */
     SpuSelection selection;
     SpuPhrase *obstacle; /* the first that was met */
-    SpuBound bound;      /* of the last block */
+    SpuBound bound;      /* of the blocks so far, each of which may share a cycle with the next */
+    double largest;      /* the bound of the one that sets its limit */
     guint n_searched;
 } Progress;
 
@@ -37,6 +38,14 @@ static double time_original(const SpuPassage *passage)
     return spu_time_alone(analysis->model.cpu, steps);
 }
 
+static void add_bound(Progress *self, SpuBound bound)
+{
+    self->bound.cycles += bound.cycles - (self->n_searched > 0);
+    if (bound.cycles > self->largest)
+        self->bound.limit = bound.limit;
+    self->largest = MAX(self->largest, bound.cycles);
+}
+
 /* The solver gets an equal share of the time that is left. */
 static SpuListing *search_block(Progress *self, const SpuPassage *passage, guint n_left)
 {
@@ -52,8 +61,8 @@ static SpuListing *search_block(Progress *self, const SpuPassage *passage, guint
             spu_body_fold(body, false);
         g_autoptr(SpuGraph) graph = spu_graph_new(body, NULL, level, self->request->options->no_alias);
         spu_search_guess(&search, graph);
-        if (level == highest || search.forgone > 0)
-            self->bound = spu_search_solve(&search, graph);
+        if (level == highest)
+            add_bound(self, spu_search_solve(&search, graph));
     }
     self->request->result->timed_out |= search.timed_out;
     self->n_searched++;
@@ -82,7 +91,7 @@ static bool improve_block(Progress *self, guint32 first, guint32 last, guint n_l
     SpuPhrase *obstacle = NULL;
     g_autoptr(SpuPassage) passage = spu_passage_new(self->revision, first, last, false, &obstacle);
     g_autoptr(SpuListing) listing = passage ? search_block(self, passage, n_left) : NULL;
-    g_autoptr(SpuChange) change = listing ? spu_listing_change(listing, passage, NULL, &obstacle) : NULL;
+    g_autoptr(SpuChange) change = listing ? spu_request_write(request, listing, passage, NULL, &obstacle) : NULL;
     if (obstacle)
         meet_obstacle(self, obstacle);
     if (!change || spu_change_gain(change, &self->selection) < 0 ||
@@ -143,8 +152,6 @@ static bool improve_all(Progress *self)
             return false;
     if (self->n_searched == 0 && self->obstacle)
         return spu_request_refuse(self->request, g_steal_pointer(&self->obstacle));
-    if (blocks->len != 1 || self->selection.loop)
-        self->bound.cycles = 0;
     return !self->selection.loop || improve_hint(self);
 }
 
@@ -162,7 +169,8 @@ bool spu_optimize_blocks(SpuRequest *self)
     }
     if (progress.obstacle)
         spu_request_note(self, progress.obstacle);
-    result->bound = progress.bound;
+    SpuBound plain = spu_request_plain_bound(self);
+    result->bound = self->selection->loop || plain.cycles > progress.bound.cycles ? plain : progress.bound;
     spu_revision_unref(progress.revision);
     return is_done;
 }

@@ -22,8 +22,10 @@ typedef struct {
 SpuItem spu_item_make(SpuInsn insn)
 {
     SpuItem self = {.insn = insn, .origin = SPU_NO_ADDRESS, .iteration = SPU_NONE, .exit = SPU_NONE};
-    for (guint field = 0; field < G_N_ELEMENTS(self.variables); field++)
+    for (guint field = 0; field < G_N_ELEMENTS(self.variables); field++) {
         self.variables[field] = SPU_NONE;
+        self.namesakes[field] = SPU_NO_REGISTER;
+    }
     return self;
 }
 
@@ -39,9 +41,9 @@ static gint32 variable_of(const Expansion *self, gint32 producer, gint32 iterati
     return web.head * copies + started - copies * floor_divide(started, copies);
 }
 
-static gint32 add_variable(Expansion *self)
+static gint32 add_variable(Expansion *self, guint namesake)
 {
-    g_array_append_vals(self->variables, &(SpuVariable){SPU_NO_REGISTER, false}, 1);
+    g_array_append_vals(self->variables, &(SpuVariable){SPU_NO_REGISTER, namesake, false}, 1);
     return (gint32)self->variables->len - 1;
 }
 
@@ -64,7 +66,7 @@ static gint32 constant(Expansion *self, guint reg, gint32 offset)
         if (known->reg == reg && known->offset == offset)
             return known->variable;
     }
-    gint32 variable = add_variable(self);
+    gint32 variable = add_variable(self, reg);
     g_array_append_vals(self->constants, &(Constant){reg, offset, variable}, 1);
     self->fits &= spu_operand_holds(SPU_OPERAND_S16, offset);
     if (reg != SPU_NO_REGISTER && spu_operand_holds(SPU_OPERAND_S10, offset)) {
@@ -182,7 +184,7 @@ static void write_test(Expansion *self, const SpuCounter *counter)
 {
     GArray *test = self->code->test;
     SpuUse moved = spu_counter_early_limit(counter, self->body->unroll);
-    gint32 limit = constant(self, moved.reg, moved.offset), fits = add_variable(self), value = SPU_NONE;
+    gint32 limit = constant(self, moved.reg, moved.offset), fits = add_variable(self, SPU_NO_REGISTER), value = SPU_NONE;
     bool rises = counter->step > 0;
     g_array_append_vals(test, self->setup->data, self->setup->len);
     g_array_set_size(self->setup, 0);
@@ -193,7 +195,7 @@ static void write_test(Expansion *self, const SpuCounter *counter)
     }
     append(test, spu_counter_compare(counter, 0, counter->reg, 0), fits, rises ? limit : value, rises ? value : limit);
     if (counter->limit_reg != SPU_NO_REGISTER) {
-        gint32 is_short = add_variable(self);
+        gint32 is_short = add_variable(self, SPU_NO_REGISTER);
         append(test, spu_counter_compare(counter, 0, 0, counter->limit_reg), is_short, rises ? SPU_NONE : limit,
                rises ? limit : SPU_NONE);
         append(test, spu_encode(SPU_OP_AND, 0, 0, 0), fits, fits, is_short);
@@ -224,8 +226,8 @@ static void write_retest(Expansion *self, const SpuCounter *counter)
 static void list_variables(Expansion *self)
 {
     for (gint32 i = 0; i < spu_body_size(self->body) * self->code->shape.copies; i++) {
-        SpuVariable variable = {spu_body_at(self->body, i / self->code->shape.copies)->insn.write,
-                                self->code->graph->level == SPU_LEVEL_REORDER};
+        guint own = spu_body_at(self->body, i / self->code->shape.copies)->insn.write;
+        SpuVariable variable = {own, own, self->code->graph->level == SPU_LEVEL_REORDER};
         g_array_append_val(self->variables, variable);
     }
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)

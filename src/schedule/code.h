@@ -25,13 +25,15 @@ typedef struct {
     gint32 exit;                          /* its index in SpuCode.exits, if it leaves; else SPU_NONE */
     guint target, hinted;                 /* SpuLabel */
     gint32 variables[SPU_OPERAND_RC + 1]; /* by field, until registers are assigned; SPU_NONE for a fixed register */
+    guint8 namesakes[SPU_OPERAND_RC + 1]; /* by field: the register whose name suits it, or SPU_NO_REGISTER */
     bool is_second;                       /* of a pair */
 } SpuItem;
 
 /* One result in one copy of the kernel, or a constant. */
 typedef struct {
     guint8 own;     /* its register in the original, or SPU_NO_REGISTER */
-    bool is_pinned; /* it must have that one */
+    guint8 namesake; /* that one, or the one that a constant is made from */
+    bool is_pinned; /* it must have its own */
 } SpuVariable;
 
 /* Each part is an array of SpuItem. A block is a kernel alone. */

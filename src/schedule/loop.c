@@ -107,7 +107,7 @@ static bool adopt(SpuRequest *self, const SpuPassage *passage, const SpuListing 
     SpuOptimization *result = self->result;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func((GDestroyNotify)spu_phrase_free);
     SpuPhrase *why = NULL;
-    g_autoptr(SpuChange) change = spu_listing_change(listing, passage, notes, &why);
+    g_autoptr(SpuChange) change = spu_request_write(self, listing, passage, notes, &why);
     if (!change)
         return spu_request_refuse(self, why);
     if (!spu_prove(change, self->selection, self->options->no_alias, self->deadline.job, self->messages))

@@ -95,7 +95,7 @@ SpuOptimization *spu_optimize(SpuRevision *revision, const SpuSelection *selecti
         return NULL;
     }
     /* A bound on schedules of one form says nothing of code in another, such as an original that beats them all. */
-    if (result->bound.cycles == 0 || result->bound.cycles > result->after.cycles + EPSILON)
+    if (result->bound.cycles > result->after.cycles + EPSILON)
         result->bound = spu_request_plain_bound(&request);
     result->optimal = result->after.cycles < result->bound.cycles + EPSILON;
     if (result->optimal)

@@ -1,5 +1,7 @@
 #include "schedule/print.h"
 
+#include "edit/lines.h"
+
 #define PAIR_INDENT "  "
 
 static bool is_register(SpuOperand operand)
@@ -14,18 +16,40 @@ static void pad_to(GString *out, gsize from, guint column)
     while (spu_column_after(out->str + from, out->len - from) < column);
 }
 
+/* After the mnemonic that begins at @start. */
+static void lead_to_operands(const SpuPassage *passage, gsize start, GString *out)
+{
+    if (passage->style.operand_column == 0)
+        g_string_append_c(out, '\t');
+    else
+        pad_to(out, start, passage->style.operand_column);
+}
+
 static void print_mnemonic(const SpuPassage *passage, const SpuInsn *insn, const char *written, GString *out)
 {
     const char *mnemonic = spu_ops[insn->op].mnemonic;
     gsize start = out->len, length = strlen(mnemonic);
     g_string_append_len(out, written && g_ascii_strncasecmp(written, mnemonic, length) == 0 ? written : mnemonic,
                         (gssize)length);
-    if (spu_insn_is_nop(insn) || spu_op_count_operands(insn->op) == 0)
-        return;
-    if (passage->style.operand_column == 0)
-        g_string_append_c(out, '\t');
-    else
-        pad_to(out, start, passage->style.operand_column);
+    if (!spu_insn_is_nop(insn) && spu_op_count_operands(insn->op) > 0)
+        lead_to_operands(passage, start, out);
+}
+
+void spu_print_directive(const SpuPassage *passage, const char *name, const char *operands, GString *out)
+{
+    gsize start = g_string_append(out, passage->style.indent)->len;
+    lead_to_operands(passage, start, g_string_append(out, name));
+    g_string_append(g_string_append(out, operands), passage->style.ending);
+}
+
+char *spu_register_alias(const SpuPassage *passage, const SpuItem *item, SpuOperand field)
+{
+    guint namesake = item->namesakes[field], reg = spu_operand_extract(item->insn.op, field, item->insn.word);
+    const char *name = namesake == SPU_NO_REGISTER || namesake == reg ? NULL : passage->names[namesake];
+    if (!name || name[0] != '$' || !spu_program_find_symbol(passage->revision->program, name + 1))
+        return NULL;
+    g_autofree char *stem = g_strdup_printf("%s_%u", name + 1, reg);
+    return spu_fresh_label(passage->revision->program, stem);
 }
 
 /* NULL leaves it to the instruction table. */
@@ -43,6 +67,10 @@ static char *spell_operand(const SpuPassage *passage, const SpuItem *item, guint
         if (written && operand == SPU_OPERAND_S14 && written[strspn(written, "+-0123456789")])
             return g_strdup_printf("%s%+d", written, change);
     }
+    g_autofree char *alias =
+        is_register(operand) ? spu_register_alias(passage, item, operand == SPU_OPERAND_BASE ? SPU_OPERAND_RA : operand) : NULL;
+    if (alias)
+        return g_strconcat("$", alias, NULL);
     if (is_register(operand))
         return passage->names[value] ? g_strdup(passage->names[value]) : g_strdup_printf("$%d", value);
     return operand == SPU_OPERAND_CH || operand == SPU_OPERAND_SPR ? NULL : g_strdup_printf("%d", value);

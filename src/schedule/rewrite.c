@@ -7,6 +7,7 @@
 typedef struct {
     const SpuPassage *passage;
     const SpuListing *listing;
+    const SpuSelection *selection;
     const SpuProgram *program;
     SpuEdit *edit;
     GString *out;
@@ -77,17 +78,19 @@ static bool needs_label(const Writer *self, guint label)
     return label == SPU_LABEL_PROLOGUE || label == SPU_LABEL_EPILOGUE;
 }
 
-static void write_note(Writer *self, guint iterations)
+static void copy_note(Writer *self)
 {
     const SpuStatement *note = self->passage->note;
-    char number[G_ASCII_DTOSTR_BUF_SIZE], *unit;
-    double pixels = g_ascii_strtod(note->text, &unit);
     const char *text = g_bytes_get_data(self->passage->revision->source, NULL);
-    if (iterations == 1)
-        write_line(self, "", "%.*s", (int)(note->end - note->begin), text + note->begin);
-    else
-        write_line(self, "", "# spuvis: %s%s%s", g_ascii_formatd(number, sizeof number, "%.10g", pixels * iterations),
-                   unit, pixels == 1 && *unit && g_ascii_isalpha(unit[strlen(unit) - 1]) ? "s" : "");
+    write_line(self, "", "%.*s", (int)(note->end - note->begin), text + note->begin);
+}
+
+/* So that the cycles per pixel of the two versions can be compared. */
+static void write_note(Writer *self, guint iterations)
+{
+    char pixels[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(pixels, sizeof pixels, "%.10g", self->selection->pixels * iterations);
+    write_line(self, "", "# spuvis: %s %ss", pixels, self->selection->unit ? self->selection->unit : "pixel");
 }
 
 static void describe_kernel(Writer *self)
@@ -100,8 +103,10 @@ static void describe_kernel(Writer *self)
         write_line(self, "", "# Kernel: %u iteration%s in %s cycles. [i+1] marks work for the iteration after [i].",
                    iterations, iterations == 1 ? "" : "s", cycles);
     write_line(self, "", "# An indented instruction issues together with the one above it.");
-    if (self->passage->note)
+    if (iterations > 1)
         write_note(self, iterations);
+    else if (self->passage->note)
+        copy_note(self);
 }
 
 static void write_label(Writer *self, guint label)
@@ -205,16 +210,35 @@ static void write_item(Writer *self, guint number)
     spu_print_line_end(passage, written, tag, self->out);
 }
 
+static void define_aliases(Writer *self)
+{
+    const SpuStyle *style = &self->passage->style;
+    g_autoptr(GHashTable) defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint number = 0; number < self->listing->lines->len; number++) {
+        const SpuLine *line = spu_line_at(self->listing, number);
+        for (SpuOperand field = SPU_OPERAND_RT; line->kind == SPU_LINE_ITEM && field <= SPU_OPERAND_RC; field++) {
+            char *alias = spu_register_alias(self->passage, &line->item, field);
+            g_autofree char *operands =
+                alias ? g_strdup_printf("%s,%s%d", alias, style->spaces_operands ? " " : "",
+                                        spu_operand_extract(line->item.insn.op, field, line->item.insn.word))
+                      : NULL;
+            if (alias && g_hash_table_add(defined, alias))
+                spu_print_directive(self->passage, ".equ", operands, self->out);
+        }
+    }
+}
+
 static void write_listing(Writer *self)
 {
     const SpuPassage *passage = self->passage;
     if (passage->begin != spu_line_start(passage->revision->source, passage->begin))
         g_string_append(self->out, passage->style.ending);
     g_string_append(self->out, passage->assignments->str);
+    define_aliases(self);
     for (guint number = 0; number < self->listing->lines->len; number++) {
         const SpuLine *line = spu_line_at(self->listing, number);
         if (line->kind == SPU_LINE_ALIGN)
-            write_line(self, passage->style.indent, ".align%c3", passage->style.operand_column ? ' ' : '\t');
+            spu_print_directive(passage, ".align", "3", self->out);
         else if (line->kind == SPU_LINE_LABEL)
             write_label(self, line->label);
         else
@@ -229,7 +253,7 @@ static void label_original(Writer *self)
     const SpuStatement *branch = spu_program_statement(self->program, self->passage->last);
     g_autofree char *done = g_strconcat(label_name(self, SPU_LABEL_REST_DONE), ":", NULL);
     if (self->passage->note && self->passage->note->begin < self->passage->begin)
-        write_note(self, 1);
+        copy_note(self);
     write_label(self, SPU_LABEL_REST_TOP);
     spu_edit_splice(self->edit, self->begin, self->begin, self->out->str, (gssize)self->out->len);
     if (needs_label(self, SPU_LABEL_REST_BRANCH)) {
@@ -291,14 +315,13 @@ static char *stem_of(const SpuPassage *passage)
                       G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".", '_');
 }
 
-SpuEdit *spu_rewrite(const SpuPassage *passage, const SpuListing *listing, GPtrArray *notes)
+SpuEdit *spu_rewrite(const SpuPassage *passage, const SpuListing *listing, const SpuSelection *selection, GPtrArray *notes)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     g_autofree char *stem = stem_of(passage);
     g_autofree gint32 *homes = g_new0(gint32, (passage->last - passage->first) / 4 + 1);
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
-    Writer self = {passage, listing, passage->revision->program, spu_edit_new(), out, passage->begin, stem,
-                   homes,   labels};
+    Writer self = {passage, listing, selection, passage->revision->program, spu_edit_new(), out, passage->begin, stem, homes, labels};
     find_homes(&self);
     write_listing(&self);
     if (passage->note && passage->note->begin < passage->begin)

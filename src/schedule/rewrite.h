@@ -2,5 +2,5 @@
 #pragma once
 #include "schedule/listing.h"
 
-/* Adds to @notes (SpuPhrase) each thing outside the passage that had to change. */
-SpuEdit *spu_rewrite(const SpuPassage *passage, const SpuListing *listing, GPtrArray *notes);
+/* @selection gives the pixels of an iteration. Adds to @notes (SpuPhrase) each thing outside the passage that had to change. */
+SpuEdit *spu_rewrite(const SpuPassage *passage, const SpuListing *listing, const SpuSelection *selection, GPtrArray *notes);
