@@ -7,6 +7,7 @@
     <file>figures-view.ui</file>
     <file>instruction-view.ui</file>
     <file>members.ui</file>
+    <file>optimize-dialog.ui</file>
     <file>preferences.ui</file>
     <file>search-bar.ui</file>
     <file>side-by-side.ui</file>

@@ -184,7 +184,8 @@ static void write_test(Expansion *self, const SpuCounter *counter)
 {
     GArray *test = self->code->test;
     SpuUse moved = spu_counter_early_limit(counter, self->body->unroll);
-    gint32 limit = constant(self, moved.reg, moved.offset), fits = add_variable(self, SPU_NO_REGISTER), value = SPU_NONE;
+    gint32 limit = constant(self, moved.reg, moved.offset), fits = add_variable(self, SPU_NO_REGISTER),
+           value = SPU_NONE;
     bool rises = counter->step > 0;
     g_array_append_vals(test, self->setup->data, self->setup->len);
     g_array_set_size(self->setup, 0);

@@ -31,9 +31,9 @@ typedef struct {
 
 /* One result in one copy of the kernel, or a constant. */
 typedef struct {
-    guint8 own;     /* its register in the original, or SPU_NO_REGISTER */
+    guint8 own;      /* its register in the original, or SPU_NO_REGISTER */
     guint8 namesake; /* that one, or the one that a constant is made from */
-    bool is_pinned; /* it must have its own */
+    bool is_pinned;  /* it must have its own */
 } SpuVariable;
 
 /* Each part is an array of SpuItem. A block is a kernel alone. */

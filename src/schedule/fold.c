@@ -3,6 +3,7 @@
 #include "schedule/encode.h"
 
 #define QUADWORD 16
+#define MOST_INDEXED 24 /* lqx and stqx that are folded: each may need a register for a base of its own */
 
 static bool is_constant_sum(const SpuBody *self, gint32 index, guint *reg, gint32 *offset)
 {
@@ -26,6 +27,19 @@ static SpuRegisters foldable_registers(const SpuBody *self, bool may_add_code)
     return foldable;
 }
 
+static bool is_indexed(const SpuOperation *operation)
+{
+    return operation->insn.op == SPU_OP_LQX || operation->insn.op == SPU_OP_STQX;
+}
+
+static bool has_few_indexed(const SpuBody *self)
+{
+    guint count = 0;
+    for (gint32 i = 0; i < spu_body_size(self); i++)
+        count += is_indexed(spu_body_at(self, i));
+    return count <= MOST_INDEXED;
+}
+
 static bool can_fold(const SpuBody *self, const SpuOperation *user, const SpuUse *use, gint32 step, gint32 offset,
                      bool may_add_code)
 {
@@ -35,9 +49,9 @@ static bool can_fold(const SpuBody *self, const SpuOperation *user, const SpuUse
         return may_add_code;
     if (use->field == SPU_OPERAND_RT)
         return false;
-    if (op == SPU_OP_LQX || op == SPU_OP_STQX) {
+    if (is_indexed(user)) {
         SpuOperand other = use->field == SPU_OPERAND_RA ? SPU_OPERAND_RB : SPU_OPERAND_RA;
-        return may_add_code && spu_operation_use(user, other)->producer == SPU_NONE;
+        return may_add_code && has_few_indexed(self) && spu_operation_use(user, other)->producer == SPU_NONE;
     }
     if (op != SPU_OP_LQD && op != SPU_OP_STQD)
         return false;

@@ -90,8 +90,10 @@ static void add_front(SpuListing *self, const SpuCode *code, const SpuPassage *p
 {
     g_autoptr(GArray) rows = spu_rows_new(code->prologue, code->graph->cpu);
     guint ahead = count_words(rows) + kernel_words + SPARE_WORDS;
-    if (passage->hint != SPU_NO_ADDRESS && !self->keeps_original)
-        has_hint |= ABS((gint32)(passage->hint - passage->first)) / 4 + ahead <= SPU_HINT_REACH;
+    if (passage->hint != SPU_NO_ADDRESS) {
+        self->outgrows_hint = ABS((gint32)(passage->hint - passage->first)) / 4 + ahead > SPU_HINT_REACH;
+        has_hint |= !self->outgrows_hint && !self->keeps_original;
+    }
     if (!self->is_plain)
         add_label(self, SPU_LABEL_PROLOGUE);
     add_items(self, code->test);

@@ -23,6 +23,7 @@ typedef struct {
     SpuShape shape;
     guint unroll;
     bool keeps_original; /* which follows at @end */
+    bool outgrows_hint;  /* the one that the loop had */
     bool restores;       /* its epilogue has registers to put right */
     bool is_plain;       /* one copy of the body, with nothing ahead of it or after it but a hint and padding */
 } SpuListing;

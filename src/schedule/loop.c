@@ -45,10 +45,10 @@ static SpuBound search_levels(SpuRequest *self, SpuSearch *search, guint unroll,
 {
     SpuLevel asked = self->options->level;
     g_autoptr(GPtrArray) graphs = g_ptr_array_new_with_free_func((GDestroyNotify)spu_graph_free);
-    for (SpuLevel level = 0; level <= asked; level++) {
+    for (SpuLevel level = 0; level <= asked; level++)
         g_ptr_array_add(graphs, graph_new(self, level, unroll, level == SPU_LEVEL_REORDER ? NULL : counter));
+    for (SpuLevel level = asked + 1; level-- > 0;)
         spu_search_guess(search, graphs->pdata[level]);
-    }
     SpuBound bound = spu_search_solve(search, graphs->pdata[asked]);
     for (SpuLevel level = asked; search->forgone > 0 && level-- > 0;)
         if (!search->best || search->best->level <= level)
@@ -84,11 +84,12 @@ static void note_what_would_help(SpuRequest *self, const SpuSearch *search)
                                                  "less, or keep fewer values alive across the loop."),
                                               search->forgone));
     if (result->bound.limit == SPU_LIMIT_ALIAS)
-        spu_request_note(self, spu_phrase_new(N_("If the buffers never overlap, promise so with --no-alias, and loads "
-                                                 "can pass the stores before them.")));
+        spu_request_note(
+            self,
+            spu_phrase_new(N_(
+                "If the buffers never overlap, promise so (--no-alias), and loads can pass the stores before them.")));
     if (result->bound.limit >= SPU_LIMIT_CHAIN)
-        spu_request_note(self, spu_phrase_new(N_("The pipeline level can overlap that chain with the next "
-                                                 "iteration's.")));
+        spu_request_note(self, spu_phrase_new(N_("The pipeline level can go further, by overlapping iterations.")));
 }
 
 /* The kernel's section may have moved, if it is now aligned. */

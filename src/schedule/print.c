@@ -68,7 +68,8 @@ static char *spell_operand(const SpuPassage *passage, const SpuItem *item, guint
             return g_strdup_printf("%s%+d", written, change);
     }
     g_autofree char *alias =
-        is_register(operand) ? spu_register_alias(passage, item, operand == SPU_OPERAND_BASE ? SPU_OPERAND_RA : operand) : NULL;
+        is_register(operand) ? spu_register_alias(passage, item, operand == SPU_OPERAND_BASE ? SPU_OPERAND_RA : operand)
+                             : NULL;
     if (alias)
         return g_strconcat("$", alias, NULL);
     if (is_register(operand))

@@ -55,6 +55,8 @@ gint32 spu_problem_load(const SpuProblem *self, SpuPipe pipe);
 /* Both fill in @times, by task. The heuristic is quick, and its failure proves nothing. */
 bool spu_problem_guess(const SpuProblem *self, gint32 *times);
 SpuAnswer spu_problem_solve(const SpuProblem *self, int conflicts, const SpuDeadline *deadline, gint32 *times);
+/* Changes @times, which solve the problem, into a solution that needs fewer registers. */
+void spu_problem_compact(const SpuProblem *self, gint32 *times);
 
 /* Also when the job has been cancelled. Reports the job's progress. */
 bool spu_deadline_has_passed(const SpuDeadline *self);

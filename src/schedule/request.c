@@ -41,10 +41,12 @@ SpuBound spu_request_plain_bound(const SpuRequest *self)
     return (SpuBound){bounds.best / self->result->iterations, limit};
 }
 
-SpuChange *spu_request_write(const SpuRequest *self, const SpuListing *listing, const SpuPassage *passage, GPtrArray *notes, SpuPhrase **why)
+SpuChange *spu_request_write(const SpuRequest *self, const SpuListing *listing, const SpuPassage *passage,
+                             GPtrArray *notes, SpuPhrase **why)
 {
     g_autoptr(SpuMessages) said = spu_messages_new();
-    g_autoptr(SpuChange) change = spu_change_new(passage->revision, spu_rewrite(passage, listing, self->selection, notes), said);
+    g_autoptr(SpuChange) change =
+        spu_change_new(passage->revision, spu_rewrite(passage, listing, self->selection, notes), said);
     if (change && spu_change_keeps_references(change, said))
         return g_steal_pointer(&change);
     *why = spu_phrase_append(spu_phrase_new(N_("A faster schedule was found, but cannot be written:")),

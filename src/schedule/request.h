@@ -25,5 +25,6 @@ void spu_request_answer(SpuRequest *self, SpuChange *change, const SpuSelection 
 SpuBound spu_request_plain_bound(const SpuRequest *self);
 
 /* The change that writes @listing; NULL, with @why set, if something else in the file cannot bear it. */
-SpuChange *spu_request_write(const SpuRequest *self, const SpuListing *listing, const SpuPassage *passage, GPtrArray *notes, SpuPhrase **why);
+SpuChange *spu_request_write(const SpuRequest *self, const SpuListing *listing, const SpuPassage *passage,
+                             GPtrArray *notes, SpuPhrase **why);
 double spu_selection_cost(const SpuAnalysis *analysis, const SpuSelection *selection);

@@ -315,13 +315,15 @@ static char *stem_of(const SpuPassage *passage)
                       G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS ".", '_');
 }
 
-SpuEdit *spu_rewrite(const SpuPassage *passage, const SpuListing *listing, const SpuSelection *selection, GPtrArray *notes)
+SpuEdit *spu_rewrite(const SpuPassage *passage, const SpuListing *listing, const SpuSelection *selection,
+                     GPtrArray *notes)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     g_autofree char *stem = stem_of(passage);
     g_autofree gint32 *homes = g_new0(gint32, (passage->last - passage->first) / 4 + 1);
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
-    Writer self = {passage, listing, selection, passage->revision->program, spu_edit_new(), out, passage->begin, stem, homes, labels};
+    Writer self = {passage, listing, selection, passage->revision->program, spu_edit_new(), out, passage->begin,
+                   stem,    homes,   labels};
     find_homes(&self);
     write_listing(&self);
     if (passage->note && passage->note->begin < passage->begin)

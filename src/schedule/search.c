@@ -4,20 +4,28 @@
 
 #define MAX_COPIES 4
 #define COPY_COST 0.02 /* another copy of the kernel must gain this share of the cycles */
+#define LEVEL_COST 1e-5
+#define GUESS_MICROSECONDS G_USEC_PER_SEC /* that the heuristic gets for a graph even when time is up */
 #define FIRST_CONFLICTS 1000
 #define CONFLICT_GROWTH 6
 #define MAX_ROUNDS 8
 #define EPSILON 1e-6
 
-static double score(double cycles, gint32 copies)
+/* Of two that are as fast, the one that changes less wins. */
+static double score(double cycles, gint32 copies, SpuLevel level)
 {
-    return cycles * (1 + COPY_COST * (copies - 1));
+    return cycles * (1 + COPY_COST * (copies - 1) + LEVEL_COST * level);
 }
 
-static bool would_win(const SpuSearch *self, double cycles, gint32 copies)
+/* Having to change a line outside the loop counts as much as a copy. */
+static double score_of(const SpuListing *listing)
 {
-    return cycles < self->to_beat - EPSILON &&
-           (!self->best || score(cycles, copies) < score(self->best->cycles, self->best->shape.copies) - EPSILON);
+    return score(listing->cycles, listing->shape.copies + listing->outgrows_hint, listing->level);
+}
+
+static bool would_win(const SpuSearch *self, double cycles, double its_score)
+{
+    return cycles < self->to_beat - EPSILON && (!self->best || its_score < score_of(self->best) - EPSILON);
 }
 
 static gint32 most_copies(const SpuGraph *graph)
@@ -60,14 +68,18 @@ static gint32 shortest_period(const SpuSearch *self, const SpuGraph *graph, SpuB
     return low;
 }
 
-static void judge(SpuSearch *self, const SpuProblem *problem, const gint32 *times)
+static void judge(SpuSearch *self, const SpuProblem *problem, gint32 *times)
 {
     g_autoptr(SpuCode) code = spu_code_new(problem, times);
+    if (!code) {
+        spu_problem_compact(problem, times);
+        code = spu_code_new(problem, times);
+    }
     g_autoptr(SpuListing) listing = code ? spu_listing_new(code, self->passage) : NULL;
     double planned = (double)problem->shape.period / problem->graph->body->unroll;
     if (!code && (self->forgone == 0 || planned < self->forgone))
         self->forgone = planned;
-    if (listing && would_win(self, listing->cycles, listing->shape.copies)) {
+    if (listing && would_win(self, listing->cycles, score_of(listing))) {
         g_clear_pointer(&self->best, spu_listing_free);
         self->best = g_steal_pointer(&listing);
     }
@@ -87,7 +99,8 @@ static void list_shapes(const SpuGraph *graph, gint32 period, GArray *shapes)
 
 static bool is_promising(const SpuSearch *self, const SpuGraph *graph, SpuShape shape)
 {
-    return would_win(self, (double)shape.period / graph->body->unroll, shape.copies);
+    double cycles = (double)shape.period / graph->body->unroll;
+    return would_win(self, cycles, score(cycles, shape.copies, graph->level));
 }
 
 static void guess_period(SpuSearch *self, const SpuGraph *graph, gint32 period)
@@ -107,8 +120,14 @@ static void guess_period(SpuSearch *self, const SpuGraph *graph, gint32 period)
 void spu_search_guess(SpuSearch *self, const SpuGraph *graph)
 {
     gint32 low = shortest_period(self, graph, spu_graph_bound(graph));
-    for (gint32 period = low; period <= longest_period(self, graph); period += 1 + (period - low) / 4)
+    gint64 grace = g_get_monotonic_time() + GUESS_MICROSECONDS;
+    for (gint32 period = low; period <= longest_period(self, graph); period += 1 + (period - low) / 4) {
+        if (spu_deadline_has_passed(self->deadline) && g_get_monotonic_time() > grace) {
+            self->timed_out = true;
+            return;
+        }
         guess_period(self, graph, period);
+    }
 }
 
 static SpuAnswer solve_shape(SpuSearch *self, const SpuGraph *graph, SpuShape shape, int conflicts)
@@ -133,8 +152,10 @@ static gint32 solve_shapes(SpuSearch *self, const SpuGraph *graph, GArray *shape
             SpuShape shape = g_array_index(shapes, SpuShape, i);
             bool is_open =
                 is_promising(self, graph, shape) && (round < 2 || shape.period < longest_period(self, graph));
-            if (is_open && (self->timed_out = spu_deadline_has_passed(self->deadline)))
+            if (is_open && spu_deadline_has_passed(self->deadline)) {
+                self->timed_out = true;
                 return refuted;
+            }
             SpuAnswer answer = is_open ? solve_shape(self, graph, shape, conflicts) : SPU_ANSWER_TOO_LARGE;
             if (answer == SPU_ANSWER_NO && !shape.guarded)
                 refuted = MAX(refuted, shape.period);

@@ -1,1 +1,1 @@
-app_sources += files('optimize-dialog.c')
+app_sources += files('optimize-dialog.c', 'sweep-view.c')

@@ -1,5 +1,278 @@
+/* It searches as soon as it opens, and again whenever an option changes. */
 #include "app/optimize/optimize-dialog.h"
+
+#include "app/optimize/sweep-view.h"
+#include "app/support/task.h"
+#include "app/support/wording.h"
+#include "app/versions/diagram-pair.h"
+#include "report/optimize/optimization.h"
+
+#define LEAST_SWEEP 8
+#define MOST_SECONDS 999
+#define MOST_WIDTH 1280
+#define MOST_HEIGHT 860
+#define INSET 24 /* from the size of the main window */
+
+#define SPU_TYPE_OPTIMIZE_DIALOG (spu_optimize_dialog_get_type())
+G_DECLARE_FINAL_TYPE(SpuOptimizeDialog, spu_optimize_dialog, SPU, OPTIMIZE_DIALOG, AdwWindow)
+
+struct _SpuOptimizeDialog {
+    AdwWindow parent_instance;
+    AdwWindowTitle *heading;
+    GtkWidget *apply, *again;
+    GtkDropDown *level;
+    GtkSpinButton *unroll, *seconds;
+    GtkCheckButton *no_alias;
+    GtkToggleButton *sweeps;
+    GtkStack *stack;
+    GtkProgressBar *progress;
+    AdwStatusPage *stopped;
+    GtkLabel *headline, *verdict, *notes;
+    SpuDiagramPair *pair;
+    SpuSweepView *sweep;
+
+    SpuPage *page;
+    SpuTask *task;
+    GPtrArray *results;            /* SpuOptimization; or NULL */
+    const SpuOptimization *chosen; /* the one of them that is shown; or NULL */
+};
+
+G_DEFINE_FINAL_TYPE(SpuOptimizeDialog, spu_optimize_dialog, ADW_TYPE_WINDOW)
+
+typedef struct {
+    SpuRevision *revision;
+    SpuSelection selection;
+    SpuOptimizeOptions options;
+    bool sweeps;
+    SpuMessages *messages;
+    GPtrArray *results; /* NULL after an error */
+} Search;
+
+static void search_work(gpointer data, const SpuJob *job)
+{
+    Search *self = data;
+    if (self->sweeps) {
+        self->results = spu_optimize_sweep(self->revision, &self->selection, &self->options, job, self->messages);
+        return;
+    }
+    SpuOptimization *result = spu_optimize(self->revision, &self->selection, &self->options, job, self->messages);
+    if (result) {
+        self->results = g_ptr_array_new_with_free_func((GDestroyNotify)spu_optimization_free);
+        g_ptr_array_add(self->results, result);
+    }
+}
+
+static void search_free(gpointer data)
+{
+    Search *self = data;
+    spu_revision_unref(self->revision);
+    spu_messages_free(self->messages);
+    g_clear_pointer(&self->results, g_ptr_array_unref);
+    g_free(self);
+}
+
+static void choose(SpuOptimizeDialog *self, const SpuOptimization *result)
+{
+    self->chosen = result;
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "optimize.apply", result && result->change);
+    if (!result)
+        return;
+    SpuPhrase *notes = NULL;
+    for (guint i = 0; i < result->notes->len; i++)
+        notes = spu_phrase_append(notes, spu_phrase_copy(result->notes->pdata[i]));
+    spu_label_take_phrase(self->headline, spu_optimization_headline(result));
+    spu_widget_set_tone(GTK_WIDGET(self->headline), result->change ? SPU_TONE_GOOD : SPU_TONE_PLAIN);
+    spu_label_take_phrase(self->verdict,
+                          spu_phrase_append(spu_optimization_verdict(result), spu_optimization_cost(result)));
+    spu_label_take_phrase(self->notes, notes);
+    spu_diagram_pair_show(self->pair, 0, _("Before"), result->before.revision, &result->before.selection,
+                          SPU_VIEW_STEADY);
+    spu_diagram_pair_show(self->pair, 1, _("After"), result->after.revision, &result->after.selection, SPU_VIEW_STEADY);
+}
+
+static void show_stop(SpuOptimizeDialog *self, const SpuMessages *messages)
+{
+    bool is_cancelled = spu_messages_find(messages, "cancelled");
+    g_autofree char *reason = is_cancelled ? NULL : spu_describe_message(spu_messages_first_error(messages));
+    g_autofree char *markup = reason ? g_markup_escape_text(reason, -1) : NULL;
+    adw_status_page_set_title(self->stopped, is_cancelled ? _("Search Cancelled") : _("Cannot Optimize"));
+    adw_status_page_set_description(self->stopped, markup);
+    gtk_widget_set_visible(self->again, is_cancelled);
+    gtk_stack_set_visible_child_name(self->stack, "stopped");
+}
+
+static void search_done(gpointer owner, gpointer data)
+{
+    SpuOptimizeDialog *self = owner;
+    Search *search = data;
+    if (!search->results) {
+        show_stop(self, search->messages);
+        return;
+    }
+    g_clear_pointer(&self->results, g_ptr_array_unref);
+    self->results = g_steal_pointer(&search->results);
+    gtk_widget_set_visible(GTK_WIDGET(self->pair), !search->sweeps);
+    gtk_widget_set_visible(GTK_WIDGET(self->sweep), search->sweeps);
+    if (search->sweeps)
+        spu_sweep_view_show(self->sweep, self->results);
+    else
+        choose(self, self->results->pdata[0]);
+    gtk_stack_set_visible_child_name(self->stack, "result");
+}
+
+static void search_progress(gpointer owner, double fraction, guint64 done)
+{
+    gtk_progress_bar_set_fraction(SPU_OPTIMIZE_DIALOG(owner)->progress, fraction);
+}
+
+static void start_search(SpuOptimizeDialog *self)
+{
+    static const SpuTaskCalls calls = {search_work, search_progress, search_done, search_free};
+    SpuDocument *document = spu_page_get_document(self->page);
+    Search *search = g_new(Search, 1);
+    *search = (Search){spu_revision_ref(spu_document_get_revision(document)), *spu_document_get_selection(document),
+                       .sweeps = gtk_toggle_button_get_active(self->sweeps), .messages = spu_messages_new()};
+    guint unroll = gtk_spin_button_get_value_as_int(self->unroll);
+    search->options = (SpuOptimizeOptions){
+        gtk_drop_down_get_selected(self->level), search->sweeps ? MAX(unroll, LEAST_SWEEP) : unroll,
+        spu_document_get_no_alias(document), gtk_spin_button_get_value(self->seconds)};
+    choose(self, NULL);
+    gtk_progress_bar_set_fraction(self->progress, 0);
+    gtk_stack_set_visible_child_name(self->stack, "searching");
+    spu_task_start(&self->task, &calls, self, search);
+}
+
+static void no_alias_toggled_cb(SpuOptimizeDialog *self)
+{
+    spu_document_set_no_alias(spu_page_get_document(self->page), gtk_check_button_get_active(self->no_alias));
+    start_search(self);
+}
+
+/* Leaving the sweep shows the diagrams of the factor that was chosen in it. */
+static void sweeps_toggled_cb(SpuOptimizeDialog *self)
+{
+    if (gtk_toggle_button_get_active(self->sweeps) || !self->chosen) {
+        start_search(self);
+        return;
+    }
+    g_signal_handlers_block_by_func(self->unroll, start_search, self);
+    gtk_spin_button_set_value(self->unroll, self->chosen->unroll);
+    g_signal_handlers_unblock_by_func(self->unroll, start_search, self);
+    gtk_widget_set_visible(GTK_WIDGET(self->sweep), false);
+    gtk_widget_set_visible(GTK_WIDGET(self->pair), true);
+}
+
+static void search_cb(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    start_search(SPU_OPTIMIZE_DIALOG(widget));
+}
+
+static void cancel_cb(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    spu_task_cancel(SPU_OPTIMIZE_DIALOG(widget)->task);
+}
+
+/* The label that was selected may now be that of the loop for the iterations left over. */
+static void select_kernel(SpuPage *page, const SpuOptimization *result)
+{
+    const SpuAnalysis *analysis = spu_document_get_revision(spu_page_get_document(page))->analysis;
+    const SpuLoop *loop = spu_flow_loop_at(analysis->flow, result->after.selection.first);
+    if (!loop || !result->after.selection.loop)
+        return;
+    SpuSelection kernel = spu_selection_of_loop(analysis, loop);
+    kernel.pixels = result->after.selection.pixels;
+    spu_page_select(page, &kernel);
+}
+
+static void apply_cb(GtkWidget *widget, const char *name, GVariant *parameter)
+{
+    SpuOptimizeDialog *self = SPU_OPTIMIZE_DIALOG(widget);
+    const SpuOptimization *result = self->chosen;
+    /* Another program has rewritten the file meanwhile. */
+    if (!spu_document_apply(spu_page_get_document(self->page), result->change)) {
+        start_search(self);
+        return;
+    }
+    g_autoptr(SpuMessages) others = spu_messages_new();
+    spu_change_note_other_loops(result->change, &result->before.selection, others);
+    g_autoptr(SpuPhrase) text = spu_phrase_append(spu_optimization_headline(result), spu_phrase_of_messages(others));
+    select_kernel(self->page, result);
+    spu_page_notify(self->page,
+                    &(SpuNotice){others->n_others ? SPU_TONE_WARNING : SPU_TONE_GOOD, text, _("Undo"), "win.undo"});
+    gtk_window_close(GTK_WINDOW(self));
+}
+
+static void spu_optimize_dialog_dispose(GObject *object)
+{
+    SpuOptimizeDialog *self = SPU_OPTIMIZE_DIALOG(object);
+    spu_task_abandon(&self->task);
+    G_OBJECT_CLASS(spu_optimize_dialog_parent_class)->dispose(object);
+}
+
+static void spu_optimize_dialog_finalize(GObject *object)
+{
+    SpuOptimizeDialog *self = SPU_OPTIMIZE_DIALOG(object);
+    g_clear_pointer(&self->results, g_ptr_array_unref);
+    g_clear_object(&self->page);
+    G_OBJECT_CLASS(spu_optimize_dialog_parent_class)->finalize(object);
+}
+
+static void spu_optimize_dialog_class_init(SpuOptimizeDialogClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = spu_optimize_dialog_dispose;
+    G_OBJECT_CLASS(klass)->finalize = spu_optimize_dialog_finalize;
+    g_type_ensure(SPU_TYPE_DIAGRAM_PAIR);
+    g_type_ensure(SPU_TYPE_SWEEP_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/spuvis/Spuvis/optimize-dialog.ui");
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, heading);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, apply);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, again);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, level);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, unroll);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, seconds);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, no_alias);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, sweeps);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, stack);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, progress);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, stopped);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, headline);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, verdict);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, notes);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, pair);
+    gtk_widget_class_bind_template_child(widget_class, SpuOptimizeDialog, sweep);
+    gtk_widget_class_install_action(widget_class, "optimize.search", NULL, search_cb);
+    gtk_widget_class_install_action(widget_class, "optimize.cancel", NULL, cancel_cb);
+    gtk_widget_class_install_action(widget_class, "optimize.apply", NULL, apply_cb);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void spu_optimize_dialog_init(SpuOptimizeDialog *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_spin_button_set_adjustment(self->unroll, gtk_adjustment_new(1, 1, SPU_MAX_UNROLL, 1, 4, 0));
+    gtk_spin_button_set_adjustment(self->seconds,
+                                   gtk_adjustment_new(SPU_DEFAULT_SEARCH_SECONDS, 0, MOST_SECONDS, 1, 10, 0));
+    gtk_window_set_default_widget(GTK_WINDOW(self), self->apply);
+}
 
 void spu_optimize_dialog_present(GtkWindow *parent, SpuPage *page)
 {
+    SpuDocument *document = spu_page_get_document(page);
+    SpuOptimizeDialog *self = g_object_new(SPU_TYPE_OPTIMIZE_DIALOG, "transient-for", parent, NULL);
+    g_autofree char *subtitle = spu_phrase_take_text(spu_phrase_of_selection(spu_document_get_selection(document)));
+    self->page = g_object_ref(page);
+    adw_window_title_set_subtitle(self->heading, subtitle);
+    gtk_check_button_set_active(self->no_alias, spu_document_get_no_alias(document));
+    gtk_widget_set_sensitive(GTK_WIDGET(self->sweeps), spu_document_get_selection(document)->loop != NULL);
+    gtk_window_set_default_size(GTK_WINDOW(self), MIN(gtk_widget_get_width(GTK_WIDGET(parent)) - INSET, MOST_WIDTH),
+                                MIN(gtk_widget_get_height(GTK_WIDGET(parent)) - INSET, MOST_HEIGHT));
+    g_signal_connect_swapped(self->level, "notify::selected", G_CALLBACK(start_search), self);
+    g_signal_connect_swapped(self->unroll, "value-changed", G_CALLBACK(start_search), self);
+    g_signal_connect_swapped(self->seconds, "value-changed", G_CALLBACK(start_search), self);
+    g_signal_connect_swapped(self->no_alias, "toggled", G_CALLBACK(no_alias_toggled_cb), self);
+    g_signal_connect_swapped(self->sweeps, "toggled", G_CALLBACK(sweeps_toggled_cb), self);
+    g_signal_connect_swapped(self->sweep, "chosen", G_CALLBACK(choose), self);
+    start_search(self);
+    gtk_window_present(GTK_WINDOW(self));
 }

@@ -1,5 +1,6 @@
 #include "report/optimize/optimization.h"
 
+#include "render/table.h"
 #include "render/text.h"
 #include "report/json.h"
 
@@ -62,6 +63,15 @@ SpuPhrase *spu_optimization_verdict(const SpuOptimization *self)
     return verdict;
 }
 
+SpuPhrase *spu_optimization_cost(const SpuOptimization *self)
+{
+    if (!self->change)
+        return NULL;
+    return spu_phrase_new(N_("The code goes from %u to %u bytes and from %u to %u registers, and has been verified."),
+                          self->before.code_bytes, self->after.code_bytes, self->before.registers,
+                          self->after.registers);
+}
+
 static void add_row(SpuTable *table, const char *title, double before, double after)
 {
     spu_table_add_text(table, title);
@@ -69,7 +79,7 @@ static void add_row(SpuTable *table, const char *title, double before, double af
     spu_table_add_text(table, spu_number(after).text);
 }
 
-SpuTable *spu_optimization_table(const SpuOptimization *self)
+static SpuTable *tabulate(const SpuOptimization *self)
 {
     SpuTable *table = spu_table_new();
     const SpuSelection *selection = &self->before.selection;
@@ -99,7 +109,7 @@ static void print_phrase(const SpuPhrase *phrase, GString *out)
 void spu_optimization_print(const SpuOptimization *self, GString *out)
 {
     g_autoptr(SpuPhrase) headline = spu_optimization_headline(self), verdict = spu_optimization_verdict(self);
-    g_autoptr(SpuTable) table = spu_optimization_table(self);
+    g_autoptr(SpuTable) table = tabulate(self);
     print_phrase(headline, out);
     print_phrase(verdict, out);
     g_string_append_c(out, '\n');

@@ -1,6 +1,5 @@
 /* What `optimize` and the window say about a result. */
 #pragma once
-#include "render/table.h"
 #include "schedule/optimize.h"
 
 /* The caller frees each of these. */
@@ -8,8 +7,8 @@
 SpuPhrase *spu_optimization_headline(const SpuOptimization *self);
 /* The bound, what sets it, and how near the result is. */
 SpuPhrase *spu_optimization_verdict(const SpuOptimization *self);
-/* Cycles, bytes and registers, before and after. */
-SpuTable *spu_optimization_table(const SpuOptimization *self);
+/* What it costs in bytes and registers; NULL if nothing has changed. */
+SpuPhrase *spu_optimization_cost(const SpuOptimization *self);
 
 void spu_optimization_print(const SpuOptimization *self, GString *out);
 void spu_optimization_json(const SpuOptimization *self, GString *out);
