@@ -122,12 +122,21 @@ static void paint_details(const SpuScene *self, guint row, guint event, const Sp
         paint_choice(self, event);
 }
 
+static void drop_spaces_after_commas(char *text)
+{
+    char *kept = text;
+    for (const char *at = text; *at; at++)
+        if (*at != ' ' || kept == text || kept[-1] != ',')
+            *kept++ = *at;
+    *kept = '\0';
+}
+
 static void paint_instruction(const SpuScene *self, guint row, guint event, SpuPipe pipe)
 {
     const SpuTextColumn *column = &self->geometry.texts[pipe];
     const SpuPalette *palette = self->palette;
     g_autofree char *mnemonic = spu_layout_spell(self->layout, event);
-    const char *operands = spu_text_split_word(mnemonic);
+    char *operands = spu_text_split_word(mnemonic);
     bool is_nop = spu_insn_is_nop(&spu_layout_event(self->layout, event)->step.insn);
     /* Operands may run on into the room for marks, where nothing stands between. */
     bool is_clear =
@@ -135,8 +144,10 @@ static void paint_instruction(const SpuScene *self, guint row, guint event, SpuP
     SpuColor ink = is_nop ? palette->dim : spu_palette_ink(palette, spu_scene_color_of(self, event));
     write_at(self, row, is_nop ? SPU_FONT_CODE : SPU_FONT_CODE_BOLD, ink, mnemonic, column->mnemonic, column->operands,
              0);
-    write_at(self, row, SPU_FONT_CODE, is_nop ? palette->dim : palette->text, operands, column->operands,
-             is_clear ? column->right - self->geometry.cell : column->compiled_line, 0);
+    double right = is_clear ? column->right - self->geometry.cell : column->compiled_line;
+    if (column->operands + self->layout->widths.operands[pipe] * self->geometry.cell > right + self->geometry.unit)
+        drop_spaces_after_commas(operands);
+    write_at(self, row, SPU_FONT_CODE, is_nop ? palette->dim : palette->text, operands, column->operands, right, 0);
     paint_details(self, row, event, column);
     if (!self->geometry.is_v && !spu_layout_is_choice(self->layout, event))
         write_at(self, row, SPU_FONT_SMALL, palette->dim, pipe == SPU_PIPE_EVEN ? _("even") : _("odd"), column->marks,

@@ -28,12 +28,12 @@ char *spu_text_printable(const char *text)
     return valid;
 }
 
-const char *spu_text_split_word(char *text)
+char *spu_text_split_word(char *text)
 {
-    char *space = strchr(text, ' ');
-    if (space)
-        *space = '\0';
-    return space ? space + 1 : "";
+    char *rest = text + strcspn(text, " ");
+    if (*rest)
+        *rest++ = '\0';
+    return rest;
 }
 
 guint spu_text_cells(const char *text)

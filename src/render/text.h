@@ -16,7 +16,7 @@ SpuNumber spu_number(double value);
 char *spu_text_printable(const char *text);
 /* The rest take UTF-8. */
 /* Cuts @text after its first word, and returns what follows it. */
-const char *spu_text_split_word(char *text);
+char *spu_text_split_word(char *text);
 guint spu_text_cells(const char *text);
 void spu_text_append_spaces(GString *out, guint count);
 /* Appends exactly @cells: @text with spaces, or its start with an ellipsis. */
