@@ -2,6 +2,7 @@
 python = find_program('/usr/bin/python3', 'python3')
 foreach name : [
   'dragging',
+  'versions',
 ]
   test(name, python, args: [files('session.py'), python.full_path(), files('test_' + name + '.py')],
     env: {'SPUVIS': app.full_path(), 'SPUVIS_CLI': cli.full_path()}, depends: [app, cli], suite: 'window', timeout: 1800)

@@ -9,6 +9,8 @@
 #include "app/versions/diagram-pair.h"
 #include "app/versions/version-table.h"
 
+#define WINDOW_INSET 40
+
 struct _SpuVersionsPanel {
     AdwBin parent_instance;
     SpuVersionTable *table;
@@ -110,7 +112,10 @@ static void side_by_side_cb(GtkWidget *widget, const char *action, GVariant *par
     for (guint side = 0; side < 2; side++)
         spu_diagram_pair_show(diagrams, side, pair[side]->name, pair[side]->revision, &pair[side]->selection,
                               spu_document_get_view(spu_page_get_document(self->page)));
-    gtk_window_set_transient_for(window, GTK_WINDOW(gtk_widget_get_root(widget)));
+    GtkWidget *parent = GTK_WIDGET(gtk_widget_get_root(widget));
+    gtk_window_set_transient_for(window, GTK_WINDOW(parent));
+    gtk_window_set_default_size(window, gtk_widget_get_width(parent) - WINDOW_INSET,
+                                gtk_widget_get_height(parent) - WINDOW_INSET);
     gtk_window_present(window);
 }
 
