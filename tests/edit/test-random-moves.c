@@ -93,6 +93,7 @@ static void drag_once(GRand *random, SpuRevision **revision, Tally *tally)
                 spu_program_line((*revision)->program, place.address), flags, text_of((*revision)->source),
                 change ? text_of(change->after->source) : "");
 
+    g_assert(change);
     tally->drops++;
     tally->rewrites += change->needs_proof;
     tally->prologues += place.kind == SPU_PLACE_PREVIOUS_ITERATION;
