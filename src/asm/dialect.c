@@ -5,6 +5,7 @@
 #include "asm/parser.h"
 #include "asm/suggest.h"
 
+#define ESCAPE '\x1b'
 #define LONGEST_C_PROLOGUE (64u << 10)
 
 bool asm_check_typography(Assembler *self, const Token *token)
@@ -31,6 +32,12 @@ static bool check_characters(Assembler *self)
             break;
         if (token.kind == TOKEN_OPEN_STRING)
             return asm_error(self, spot, "syntax", N_("this string never ends; close it with \" on the same line"));
+        if (token.kind == ESCAPE)
+            return asm_error(self, spot, "syntax",
+                             N_("this is a terminal's colour code; save the text without colour"));
+        if (token.kind == '\\' && !*token.end)
+            return asm_error(self, spot, "syntax",
+                             N_("only the C preprocessor joins lines at a backslash; end the file's name in .S"));
         if (token.kind == '\\')
             return asm_error(self, spot, "syntax", N_("no macro has a parameter '%s' here"),
                              asm_word(self, token.start, asm_skip_name(token.end)));
@@ -40,12 +47,26 @@ static bool check_characters(Assembler *self)
     return true;
 }
 
+/* Operands have registers or commas, and never two words side by side. */
+static bool is_prose(const char *text)
+{
+    if (*text == '.' || strchr(text, '{'))
+        return false;
+    Token token, next;
+    asm_lex(asm_skip_name(text), &token);
+    for (; token.kind != TOKEN_END; token = next) {
+        asm_lex(token.end, &next);
+        if (asm_is_name_character(*token.start) && asm_is_name_character(*next.start))
+            return true;
+    }
+    return !strpbrk(text, "$,");
+}
+
 bool asm_check_dialect(Assembler *self)
 {
     if (!asm_would_show_error(self, asm_statement_spot(self)))
         return true;
-    if (self->clause.flags & CLAUSE_AFTER_SEMICOLON && !strchr(self->clause.text, '$') && *self->clause.text != '.' &&
-        !strchr(self->clause.text, '{'))
+    if (self->clause.flags & CLAUSE_AFTER_SEMICOLON && is_prose(self->clause.text))
         return asm_error(self, asm_statement_spot(self), "dialect",
                          N_("';' separates statements, and this is not one; start a comment with #"));
     return check_characters(self);

@@ -1,5 +1,6 @@
 #include "asm/instruction.h"
 
+#include "asm/dialect.h"
 #include "asm/expression.h"
 #include "asm/fixup.h"
 #include "asm/sections.h"
@@ -87,6 +88,8 @@ static bool parse_register_expression(Assembler *self, SpuOperand operand, gint6
         return false;
     *number = value.number;
     gint32 missing = asm_missing_symbol(self, value);
+    if (missing != SPU_NONE && !asm_check_dialect(self))
+        return false;
     if (missing != SPU_NONE && operand == SPU_OPERAND_CH && asm_would_show_error(self, spot))
         return report_unknown_channel(self, missing, spot);
     if (missing != SPU_NONE && number_after(&first, "r") >= 0)

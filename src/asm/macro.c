@@ -1,5 +1,6 @@
 #include "asm/macro.h"
 
+#include "asm/dialect.h"
 #include "asm/directive.h"
 #include "asm/expression.h"
 #include "asm/frames.h"
@@ -157,8 +158,8 @@ static bool read_parameter(Assembler *self, const char **at, Macro *macro)
     parameter->name = g_strndup(*at, end - *at);
     if (end == *at ||
         !g_hash_table_insert(macro->indexes, g_strdup(parameter->name), GUINT_TO_POINTER(macro->parameters->len)))
-        return asm_error(self, asm_statement_spot(self), "macro", N_("expected the name of a new parameter at '%s'"),
-                         *at);
+        return asm_check_dialect(self) && asm_error(self, asm_statement_spot(self), "macro",
+                                                    N_("expected the name of a new parameter at '%s'"), *at);
     *at = end;
     if (**at == ':' && !read_qualifier(self, at, parameter))
         return false;

@@ -63,8 +63,12 @@ static void run_dotless_directive(Assembler *self, const Directive *directive)
                   directive->name);
         return;
     }
-    asm_warning(self, asm_statement_spot(self), "syntax",
-                N_("this is read as the directive .%s; write its dot, or start a comment with #"), directive->name);
+    /* These take any words, so a comment that has lost its mark would pass. */
+    for (const Directive *remark = asm_remark_directives; remark->name; remark++)
+        if (remark == directive)
+            asm_warning(self, asm_statement_spot(self), "syntax",
+                        N_("this is read as the directive .%s; write its dot, or start a comment with #"),
+                        directive->name);
     run_directive(self, directive);
 }
 

@@ -66,6 +66,12 @@ static void test_ranges(void)
     g_assert_cmpstr(words, ==, "00200000 40800083 1c004183 1c004204 00200000 40200000");
 }
 
+static void test_joined_lines(void)
+{
+    assert_words(".macro m a, /* first */ \\\n b\n.long \\a, \\b\n.endm\nm 1, \\\n 2", (SpuAsmOptions){0},
+                 "00000001 00000002");
+}
+
 static void test_errors(void)
 {
     static const struct {
@@ -121,6 +127,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cpp/options", test_options);
     g_test_add_func("/cpp/names-add-no-option", test_names_add_no_option);
     g_test_add_func("/cpp/ranges", test_ranges);
+    g_test_add_func("/cpp/joined-lines", test_joined_lines);
     g_test_add_func("/cpp/errors", test_errors);
     g_test_add_func("/cpp/missing", test_missing_cpp);
     g_test_add_func("/cpp/endless-expansion", test_endless_expansion);

@@ -66,6 +66,10 @@ static void test_dialects(void)
         {"and $3,$5", "operand", "implied destination"},
         {"il r3,1", "dialect", "write $3"},
         {"lnop ; wait for the load", "dialect", "start a comment with #"},
+        {"lnop ; add 1 to $3", "dialect", "start a comment with #"},
+        {"lnop ; a comment", "dialect", "start a comment with #"},
+        {"a $3, \\", "syntax", "name in .S"},
+        {"\033[1mlnop", "syntax", "colour code"},
         {"lnop ; end", "dialect", ".end"},
         {"ac: 32 00 01 00 \tbr b4 <f+0xc>", "dialect", "objdump"},
         {"int twice(int x) { return 2 * x; }", "c-source", "spu-gcc -O3 -S"},
@@ -113,7 +117,8 @@ static void test_warnings(void)
 
 static void test_silence(void)
 {
-    g_auto(Outcome) outcome = outcome_of("# if this were cpp\nloop1: brsl $0,elsewhere\nbr loop2\nnop\n.space 8", NULL);
+    g_auto(Outcome) outcome =
+        outcome_of("# if this were cpp\nGLOBL loop1\nloop1: brsl $0,elsewhere\nbr loop2\nnop\n.space 8", NULL);
     g_assert_cmpuint(outcome.messages->list->len, ==, 0);
 }
 
