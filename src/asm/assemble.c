@@ -7,6 +7,7 @@
 #include "asm/fixup.h"
 #include "asm/frames.h"
 #include "asm/macro.h"
+#include "asm/parser.h"
 #include "asm/preprocess.h"
 #include "asm/sections.h"
 #include "asm/symbols.h"
@@ -34,6 +35,7 @@ static Assembler *assembler_new(Assembly *assembly)
     self->symbols = asm_symbols_new();
     self->macros = asm_macros_new();
     self->compiled_files = g_hash_table_new(NULL, NULL);
+    self->named_texts = g_hash_table_new(NULL, NULL);
     asm_values_init(self);
     asm_fixups_init(self);
     asm_conditions_init(self);
@@ -51,6 +53,7 @@ static void assembler_free(Assembler *self)
     asm_symbols_free(self->symbols);
     asm_macros_free(self->macros);
     g_hash_table_unref(self->compiled_files);
+    g_hash_table_unref(self->named_texts);
     g_array_unref(self->formulas);
     g_array_unref(self->guesses);
     g_array_unref(self->fixups);
@@ -95,6 +98,11 @@ static void measure_calls(const Assembler *self)
     }
 }
 
+static void name_text(gpointer statement, gpointer text, gpointer self)
+{
+    asm_statement(self, GPOINTER_TO_INT(statement))->text = asm_keep_text(self, text);
+}
+
 static void finish_object(Assembler *self)
 {
     const Sources *sources = self->assembly->sources;
@@ -102,6 +110,7 @@ static void finish_object(Assembler *self)
     asm_apply_fixups(self);
     asm_export_symbols(self);
     measure_calls(self);
+    g_hash_table_foreach(self->named_texts, name_text, self);
     for (guint i = 1; i < sources->files->len; i++)
         g_ptr_array_add(self->object->files,
                         g_string_chunk_insert(self->object->strings, asm_sources_file(sources, i)->path));

@@ -51,6 +51,7 @@ typedef struct {
     GArray *conditions;
     bool skipping; /* a condition is false */
     GHashTable *compiled_files;
+    GHashTable *named_texts; /* by statement, the Clause.with_names that becomes its text once no message needs that */
 } Assembler;
 
 /* A byte of a statement's text. */

@@ -117,6 +117,7 @@ static const GArray *collect_body(Assembler *self, BodyKind kind)
         depth += nesting_change(self, kind);
         closed = depth == 0;
         Clause clause = self->clause;
+        clause.with_names = NULL;
         clause.call = clause.call == own_call ? NULL : clause.call;
         clause.text = g_string_chunk_insert_len(self->macros->texts, clause.text, clause.length);
         g_array_append_vals(body, &clause, !closed);

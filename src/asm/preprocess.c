@@ -127,7 +127,9 @@ static Run take_written(Pairing *self, bool is_balanced)
             break;
         open += count_open_parentheses(clause->text);
     }
-    return (Run){reading->next > first ? &g_array_index(clauses, Clause, first) : NULL, reading->next - first};
+    if (reading->next == first)
+        return (Run){NULL, 0};
+    return (Run){&g_array_index(clauses, Clause, first), reading->next - first};
 }
 
 static const Clause *keep_call(Pairing *self, const Clause *call)
@@ -137,8 +139,41 @@ static const Clause *keep_call(Pairing *self, const Clause *call)
     return kept;
 }
 
-static void place(Clause *made, const Clause *written, const Clause *call)
+/* The first token in an operand's last parentheses, or else its first. */
+static void find_register(const char *operand, Token *token)
 {
+    const char *base = strrchr(operand, '(');
+    asm_lex(base ? base + 1 : operand, token);
+}
+
+/* Puts back each name that became a register. NULL if the operands do not pair off. */
+static const char *restore_names(Pairing *self, const char *made, const char *written)
+{
+    gsize mnemonic = strcspn(made, " ") + 1;
+    if (g_str_equal(made, written) || !made[mnemonic - 1] || strncmp(made, written, mnemonic) != 0)
+        return NULL;
+    g_auto(GStrv) operands = g_strsplit(made + mnemonic, ",", SPU_MAX_OPERANDS + 1);
+    g_auto(GStrv) names = g_strsplit(written + mnemonic, ",", SPU_MAX_OPERANDS + 1);
+    if (g_strv_length(operands) != g_strv_length(names))
+        return NULL;
+    g_autoptr(GString) text = g_string_new_len(made, (gssize)mnemonic);
+    for (guint i = 0; operands[i]; i++) {
+        Token token, name;
+        find_register(operands[i], &token);
+        find_register(names[i], &name);
+        g_string_append(text, i ? "," : "");
+        /* All else must be equal: in SLOT(n) the name may be a macro's argument, and no register. */
+        gsize before = token.start - operands[i];
+        bool is_renamed = token.kind == TOKEN_REGISTER && name.kind == TOKEN_NAME && g_str_equal(token.end, name.end) &&
+                          name.start - names[i] == (gssize)before && strncmp(operands[i], names[i], before) == 0;
+        g_string_append(text, is_renamed ? names[i] : operands[i]);
+    }
+    return g_string_chunk_insert(self->result->texts, text->str);
+}
+
+static void place(Pairing *self, Clause *made, const Clause *written, const Clause *call)
+{
+    made->with_names = call ? NULL : restore_names(self, made->text, written->text);
     made->file = written->file;
     made->line = written->line;
     made->begin = written->begin;
@@ -159,18 +194,18 @@ static bool corresponds(const Clause *made, const Clause *written)
 static void pair(Pairing *self, Clause *made, guint count, Run written)
 {
     for (; count > 1 && written.count > 1 && corresponds(made, written.first); count--, written.count--)
-        place(made++, written.first++, self->include);
+        place(self, made++, written.first++, self->include);
     while (count > 1 && written.count > 1 && corresponds(&made[count - 1], &written.first[written.count - 1]))
-        place(&made[--count], &written.first[--written.count], self->include);
+        place(self, &made[--count], &written.first[--written.count], self->include);
 
     Clause whole = {.text = "", .file = innermost(self)->file, .line = innermost(self)->line};
-    if (written.count) {
+    if (written.first && written.count) {
         whole = *written.first;
         whole.end = written.first[written.count - 1].end;
     }
     const Clause *call = self->include || count == 1 ? self->include : keep_call(self, &whole);
     for (guint i = 0; i < count; i++)
-        place(&made[i], &whole, call);
+        place(self, &made[i], &whole, call);
 }
 
 static void add_line(Pairing *self, const char *text, gsize length, GArray *made)

@@ -22,6 +22,7 @@ typedef struct Clause {
     const char *text; /* ends in NUL */
     /* The line or #include that became this clause and perhaps others, or NULL. It is listed as their CALL. */
     const struct Clause *call;
+    const char *with_names; /* the text with the names that cpp has replaced by registers, or NULL */
     guint32 length;
     guint32 file, line, begin, end;
     guint8 kind;  /* ClauseKind */

@@ -85,6 +85,8 @@ static void named_statement(Assembler *self, const Token *name)
         asm_call_macro(self, macro);
     } else if ((op = spu_op_find(name->start, asm_token_length(name))) != SPU_OP_INVALID) {
         asm_instruction(self, op);
+        if (self->clause.with_names)
+            g_hash_table_insert(self->named_texts, GINT_TO_POINTER(self->statement), (gpointer)self->clause.with_names);
     } else if (asm_parse_macro_locals(self)) {
         set_kind(self, SPU_STATEMENT_DEFINITION);
     } else if ((directive = asm_find_directive(self, name->start))) {

@@ -80,7 +80,8 @@ typedef enum {
 
 /* Statements are listed in the order in which the assembler met them, after expansion. */
 typedef struct {
-    /* As assembled: arguments substituted, comments removed, each run of blanks made one space. Valid UTF-8. */
+    /* As assembled: arguments substituted, comments removed, each run of blanks made one space. Valid UTF-8.
+     * Outside calls, a register keeps the name that #define gave it. */
     const char *text;
     /* Where it is written, which for a macro's statement is in the definition. The range holds no comment or blank
      * at either end, and counts bytes of the user's file, BOM included, also when cpp has run. */

@@ -72,6 +72,22 @@ static void test_joined_lines(void)
                  "00000001 00000002");
 }
 
+static void test_register_names(void)
+{
+    static const char *const cases[][2] = {
+        {"ai count, count, ONE", "ai count, count, 1"},   {"lqd $N, 16(count)", "lqd $N, 16(count)"},
+        {"ai count, $4, SIZE", "ai count, $4, (1 << 4)"}, {"a BOTH, count", "a $3,$4, $3"},
+        {"lqd count, SLOT(N)", "lqd count, 5*16($1)"},    {"il NEXT, 0", "il $3+1, 0"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *defines[] = {"count=$3",         "N=5", "ONE=1", "SIZE=(1 << 4)", "BOTH=$3,$4", "NEXT=$3+1",
+                                 "SLOT(n)=n*16($1)", NULL};
+        g_auto(Outcome) outcome = preprocessed(cases[i][0], (SpuAsmOptions){.defines = defines});
+        g_assert_nonnull(outcome.object);
+        g_assert_cmpstr(g_array_index(outcome.object->statements, SpuStatement, 0).text, ==, cases[i][1]);
+    }
+}
+
 static void test_errors(void)
 {
     static const struct {
@@ -128,6 +144,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cpp/names-add-no-option", test_names_add_no_option);
     g_test_add_func("/cpp/ranges", test_ranges);
     g_test_add_func("/cpp/joined-lines", test_joined_lines);
+    g_test_add_func("/cpp/register-names", test_register_names);
     g_test_add_func("/cpp/errors", test_errors);
     g_test_add_func("/cpp/missing", test_missing_cpp);
     g_test_add_func("/cpp/endless-expansion", test_endless_expansion);
