@@ -17,6 +17,7 @@
     <file>window.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>style.css</file>
+    <file alias="icons/scalable/apps/org.spuvis.Spuvis.svg">desktop/org.spuvis.Spuvis.svg</file>
     <file alias="language-specs/spu.lang">app/spu.lang</file>
     <file>examples/1-scalar.s</file>
     <file>examples/2-simd.s</file>

@@ -127,6 +127,19 @@ class App:
     def text(self, name):
         return self.find(name, "text").queryText().getText(0, -1)
 
+    def source(self):
+        return self.text("Source text")
+
+    def wait_for_source(self, text):
+        self.wait(lambda: self.source() == text, f"the source to be:\n{text}")
+
+    def cycles(self):
+        """What the selection costs, from the diagram's title."""
+        return float(name_of(self.find(r".+ · [\d.]+ cycles?", "label")).split()[-2])
+
+    def wait_for_cycles(self, cycles):
+        self.wait(lambda: self.cycles() == cycles, f"{cycles} cycles")
+
     def _window(self, title):
         def shown():
             for window in xdotool("search", "--onlyvisible", "--pid", self.process.pid).split():
@@ -165,6 +178,7 @@ class App:
             self.find(title, "text", dialog).queryEditableText().setTextContents(text)
         self.press(button, within=dialog)
         self._wait_until_closed(title)
+        self.focus()
 
     def choose_file(self, title, path):
         """Types a path into the file chooser of that title."""

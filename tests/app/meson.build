@@ -3,6 +3,8 @@ python = find_program('/usr/bin/python3', 'python3')
 foreach name : [
   'dragging',
   'versions',
+  'editing',
+  'files',
 ]
   test(name, python, args: [files('session.py'), python.full_path(), files('test_' + name + '.py')],
     env: {'SPUVIS': app.full_path(), 'SPUVIS_CLI': cli.full_path()}, depends: [app, cli], suite: 'window', timeout: 1800)

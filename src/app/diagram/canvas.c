@@ -148,6 +148,13 @@ static SpuTimeline *take_selection(SpuCanvas *self)
     return spu_selection_timeline(self->analysis, selection, self->view);
 }
 
+/* Allocating the canvas alone is not enough: its scrolled window must be laid out too, in case a scrollbar comes or
+ * goes. */
+static void announce_extent(SpuCanvas *self)
+{
+    gtk_widget_queue_resize(GTK_WIDGET(self));
+}
+
 static void lay_out(SpuCanvas *self)
 {
     spu_canvas_end_drag(self, false);
@@ -166,6 +173,7 @@ static void lay_out(SpuCanvas *self)
             self->critical_path = spu_timeline_critical_path(timeline);
     }
     find_cursor(self, false);
+    announce_extent(self);
 }
 
 static void document_changed_cb(SpuCanvas *self)
@@ -210,7 +218,7 @@ static void zoom_changed_cb(SpuCanvas *self)
         gtk_adjustment_set_upper(vertical, gtk_adjustment_get_upper(vertical) * MAX(scale, 1));
         gtk_adjustment_set_value(vertical, top);
     }
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    announce_extent(self);
 }
 
 void spu_canvas_zoom(double steps)

@@ -57,14 +57,20 @@ static void empty(GtkBox *box)
     gtk_widget_set_visible(GTK_WIDGET(box), FALSE);
 }
 
+/* Shown first: GTK 4.8 does not measure a hidden box again when it gains a child. */
+static void append(GtkBox *box, gpointer child)
+{
+    gtk_widget_set_visible(GTK_WIDGET(box), TRUE);
+    gtk_box_append(box, child);
+}
+
 /* Takes @text. */
 static void add_text(GtkBox *box, char *text, const char *style)
 {
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                     "css-classes", (const char *[]){style, NULL}, NULL);
     spu_label_take_text(GTK_LABEL(label), text);
-    gtk_box_append(box, label);
-    gtk_widget_set_visible(GTK_WIDGET(box), TRUE);
+    append(box, label);
 }
 
 /* Takes @body. */
@@ -74,8 +80,7 @@ static GtkBox *add_card(GtkBox *cards, const char *title, SpuPhrase *body)
                                 "css-classes", (const char *[]){"card", "advice", NULL}, NULL);
     add_text(card, g_strdup(title), "heading");
     add_text(card, spu_phrase_take_text(body), NULL);
-    gtk_box_append(cards, GTK_WIDGET(card));
-    gtk_widget_set_visible(GTK_WIDGET(cards), TRUE);
+    append(cards, card);
     return card;
 }
 

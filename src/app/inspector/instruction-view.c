@@ -27,6 +27,15 @@ static SpuPhrase *describe_place(const SpuProgram *program, guint32 address)
     return place;
 }
 
+static void show_call(SpuInstructionView *self, const SpuStatement *call, const SpuRow *row)
+{
+    spu_label_take_text(self->text, g_strdup(call->text));
+    spu_label_take_text(self->operation, spu_layout_summary(row));
+    spu_label_take_phrase(self->place, spu_phrase_new(N_("Line %u. It moves as a whole. Space unfolds it."), call->line));
+    spu_label_take_text(self->links, NULL);
+    spu_label_take_text(self->encoding, NULL);
+}
+
 static void update(SpuInstructionView *self, SpuCanvas *canvas)
 {
     gint32 index = spu_canvas_get_cursor(canvas);
@@ -37,6 +46,11 @@ static void update(SpuInstructionView *self, SpuCanvas *canvas)
     const SpuTimeline *timeline = spu_layout_get_timeline(layout);
     const SpuProgram *program = spu_canvas_get_program(canvas);
     const SpuStep *step = &timeline->events[index].step;
+    SpuRow row = spu_layout_row(layout, spu_layout_row_of(layout, index));
+    if (row.kind == SPU_ROW_CALL) {
+        show_call(self, spu_layout_call(layout, index), &row);
+        return;
+    }
     spu_label_take_text(self->text, spu_layout_spell(layout, index));
     spu_label_take_phrase(self->place, describe_place(program, step->origin));
     spu_label_take_phrase(self->operation, spu_phrase_append(spu_explain_operation(program, step),

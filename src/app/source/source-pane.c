@@ -9,7 +9,8 @@
 #include "app/support/soon.h"
 #include "app/support/theme.h"
 
-#define SCROLL_MARGIN 0.1
+#define LABEL_DEPTH 0.08 /* leaves room for the label above a loop */
+#define CURSOR_DEPTH 0.4
 
 struct _SpuSourcePane {
     AdwBin parent_instance;
@@ -53,11 +54,12 @@ static GtkTextIter start_of_line(SpuSourcePane *self, guint line)
     return place;
 }
 
-static void scroll_to_top(SpuSourcePane *self, guint line)
+/* @depth is 0 for the top of the view and 1 for its bottom. Aligning a line's start to the right scrolls fully left. */
+static void scroll_to(SpuSourcePane *self, guint line, double depth)
 {
     GtkTextIter place = start_of_line(self, line);
     gtk_text_buffer_move_mark(self->buffer, self->target, &place);
-    gtk_text_view_scroll_to_mark(self->view, self->target, 0, TRUE, 0, 0);
+    gtk_text_view_scroll_to_mark(self->view, self->target, 0, TRUE, 1, depth);
 }
 
 static void place_cursor(SpuSourcePane *self, guint line)
@@ -66,7 +68,11 @@ static void place_cursor(SpuSourcePane *self, guint line)
     self->is_syncing = true;
     gtk_text_buffer_place_cursor(self->buffer, &place);
     self->is_syncing = false;
-    gtk_text_view_scroll_to_mark(self->view, gtk_text_buffer_get_insert(self->buffer), SCROLL_MARGIN, FALSE, 0, 0);
+    GdkRectangle visible, cursor;
+    gtk_text_view_get_visible_rect(self->view, &visible);
+    gtk_text_view_get_iter_location(self->view, &place, &cursor);
+    if (cursor.y < visible.y || cursor.y + cursor.height > visible.y + visible.height)
+        scroll_to(self, line, CURSOR_DEPTH);
 }
 
 static void picked_cb(SpuSourcePane *self)
@@ -130,7 +136,7 @@ static void document_changed_cb(SpuSourcePane *self)
     self->program = program;
     self->selection_first = selection->first;
     if (is_other_code && !self->is_syncing && !spu_mirror_is_busy(self->mirror))
-        scroll_to_top(self, selection->first_line - MIN(selection->first_line, 1));
+        scroll_to(self, selection->first_line, LABEL_DEPTH);
 }
 
 static void remember_top_cb(SpuSourcePane *self)
@@ -146,7 +152,7 @@ static void remember_top_cb(SpuSourcePane *self)
 static void restore_top_cb(SpuSourcePane *self)
 {
     if (!spu_mirror_is_busy(self->mirror) && gtk_widget_get_mapped(GTK_WIDGET(self)))
-        scroll_to_top(self, self->top_line);
+        scroll_to(self, self->top_line, 0);
 }
 
 static void theme_changed_cb(SpuSourcePane *self)

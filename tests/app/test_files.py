@@ -1,0 +1,149 @@
+"""Opening, saving and closing, and what other programs do to the file."""
+
+import shutil
+import subprocess
+import unittest
+
+from harness import PROGRAM, WindowTest
+from samples import ADD, COUNT, LOOP, LOOP_CYCLES, assemble, executable, mnemonics
+
+FASTER = LOOP.replace("\ta\t$8,$7,$6\n\tstqd\t$8", "\tlnop\n\tstqd\t$7")
+CHANGED = "Another program has changed this file.*"
+
+
+class Files(WindowTest):
+    def start_with_an_edit(self, folder="."):
+        (self.home / folder).mkdir(exist_ok=True)
+        self.path = self.write(f"{folder}/sample.s", LOOP)
+        app = self.start(self.path)
+        app.line(COUNT)
+        app.key("End", "Up", "alt+Up")
+        app.find("• sample.s", "frame")
+        return app
+
+    def test_an_outside_change_reloads(self):
+        path = self.write("sample.s", LOOP)
+        app = self.start(path)
+        app.wait_for_cycles(LOOP_CYCLES)
+        self.write("new.s", FASTER).replace(path)
+        app.find(r"The file has changed, and was loaded again\. Saves 2 cycles\.")
+        self.assertEqual((app.source(), app.cycles()), (FASTER, LOOP_CYCLES - 2))
+
+    def test_unsaved_edits_and_a_newer_file_both_survive(self):
+        app = self.start_with_an_edit()
+        edited = app.source()
+        self.path.write_text(FASTER)
+        app.find(CHANGED)
+        app.press("Keep My Edits")
+        app.wait_until_gone(CHANGED)
+        app.key("ctrl+s")
+        app.answer(r"Overwrite the Newer File\?", "Cancel")
+        self.assertEqual((app.source(), self.path.read_text()), (edited, FASTER))
+
+        self.path.write_text(FASTER + "# again\n")
+        app.press("Reload")
+        app.wait_for_source(FASTER + "# again\n")
+        app.key("ctrl+z")
+        app.wait_for_source(edited)
+
+    def test_a_failed_save_says_so_and_keeps_the_edits(self):
+        app = self.start_with_an_edit("folder")
+        edited = app.source()
+        shutil.rmtree(self.home / "folder")
+        app.key("ctrl+s")
+        app.answer("Cannot Save the File", "Close")
+        app.find("• sample.s", "frame")
+        self.assertEqual(app.source(), edited)
+
+    def test_closing_asks_first(self):
+        app = self.start_with_an_edit()
+        edited = app.source()
+        app.key("ctrl+w")
+        app.answer(r"Save Changes\?", "Cancel")
+        self.assertEqual(self.path.read_text(), LOOP)
+        app.key("ctrl+q")
+        app.press("Save", within=app.focus(r"Save Changes\?"))
+        app.wait_for_exit()
+        self.assertEqual(self.path.read_text(), edited)
+        self.assertEqual(list(self.home.glob(".local/state/spuvis/*")), [])
+
+    def test_unsaved_edits_survive_a_crash(self):
+        app = self.start_with_an_edit()
+        edited = app.source()
+        app.wait(lambda: list(self.home.glob(".local/state/spuvis/*.unsaved")), "a recovery copy")
+        app.kill()
+        app = self.start()
+        app.find("These unsaved edits were recovered.*")
+        self.assertEqual((app.source(), self.path.read_text()), (edited, LOOP))
+        app.key("ctrl+w")
+        app.answer(r"Save Changes\?", "Discard")
+        app.find("Make SPU Code Fast")
+        self.assertEqual(list(self.home.glob(".local/state/spuvis/*")), [])
+
+    def test_files_open_in_tabs_of_one_window(self):
+        app = self.start()
+        app.key("ctrl+o")
+        app.choose_file("Open", self.write("first <&>.s", LOOP))
+        app.find("first <&>.s", "frame")
+        subprocess.run([PROGRAM, self.write("second.s", FASTER)], check=True)
+        app.find("second.s", "frame")
+        app.key("ctrl+w")
+        app.find("first <&>.s", "frame")
+        app.key("ctrl+q")
+        app.wait_for_exit()
+
+        app = self.start()
+        app.click(app.find("Recent Files and Examples", "toggle button"))
+        app.click(app.find("second.s"))
+        app.wait_for_cycles(LOOP_CYCLES - 2)
+
+    def test_pasted_text_opens_as_a_document(self):
+        app = self.start(self.write("sample.s", LOOP))
+        app.line(COUNT)
+        app.key("F6", "ctrl+a", "ctrl+c", "ctrl+w")
+        app.find("Make SPU Code Fast")
+        app.key("ctrl+v")
+        app.find("• pasted-1.s", "frame")
+        self.assertEqual((app.source(), app.cycles()), (LOOP, LOOP_CYCLES))
+
+    def test_the_diagram_copies_as_text(self):
+        app = self.start(self.write("sample.s", LOOP))
+        app.line(COUNT)
+        app.key("ctrl+shift+c")
+        app.find("Copied the diagram as a picture")
+        app.key("ctrl+c", "F6", "ctrl+End", "ctrl+v")
+        app.wait(lambda: "waits 5 for $7" in app.source(), "the diagram's text")
+
+    def test_what_cannot_be_opened_says_why(self):
+        app = self.start(self.home / "missing.s")
+        app.find("missing.s: .*", "label", app.focus("Cannot Open the File"))
+        app.answer("Cannot Open the File", "Close")
+        app.find("Make SPU Code Fast")
+
+    def test_a_binary_is_dragged_and_saved_as_source(self):
+        binary = executable(assemble(self.write("sample.s", LOOP)))
+        path = self.write("program.elf", binary)
+        app = self.start(path)
+        app.wait_for_cycles(LOOP_CYCLES)
+        app.drag(app.row(r"Line \d+: ai \$5,.*"), app.above(app.row(r"Line \d+: a .*")))
+        app.find(r"−\d+ since opened")
+        app.key("ctrl+s")
+        app.choose_file("Save As", self.home / "program.s")
+        app.find(r"program\.s", "frame")
+        self.assertEqual(path.read_bytes(), binary)
+        self.assertEqual(mnemonics((self.home / "program.s").read_text())[1:4], ["lqd", "ai", "a"])
+
+    def test_preferences_reach_the_assembler(self):
+        app = self.start(self.write("sample.S", LOOP.replace("$7,$6", "$7,AMOUNT")), settings={"defines": "['AMOUNT=$9']"})
+        app.row(rf"Line {ADD}: a \$8,\$7,\$9")
+        app.key("ctrl+comma")
+        app.focus("Preferences")
+        field = app.find("Defined names.*", "text")
+        app.click(field)
+        app.key("ctrl+a")
+        app.type("AMOUNT=$10\n")
+        app.row(rf"Line {ADD}: a \$8,\$7,\$10")
+
+
+if __name__ == "__main__":
+    unittest.main()
