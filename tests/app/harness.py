@@ -11,8 +11,10 @@ import subprocess
 import tempfile
 import time
 import unittest
+import warnings
 
 import pyatspi
+import tree
 from gi.repository import GLib
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
@@ -22,6 +24,10 @@ PATIENCE = 120  # seconds; only a failure takes this long
 POLL = 0.05
 ISOLATES = dict.fromkeys(map(ord, "\u2066\u2067\u2068\u2069"))
 DIAGRAM = "Pipeline diagram"
+CLOSED = (DIAGRAM, "GtkScrollbar", "AdwTabBar")  # too many children to read at every search
+
+# pyatspi would give up on a busy app after less than a second, and then report it as gone.
+pyatspi.setTimeout(PATIENCE * 1000, PATIENCE * 1000)
 
 
 def xdotool(*arguments):
@@ -29,9 +35,14 @@ def xdotool(*arguments):
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False).stdout
 
 
+def plain(name):
+    """Without the marks that keep code left to right. GTK 4.8 calls a button with a mnemonic "_Open Open"."""
+    first, second = name[: len(name) // 2], name[len(name) // 2 + 1:]
+    return (second if "_" in first and first.replace("_", "") == second else name).translate(ISOLATES)
+
+
 def name_of(node):
-    """Without the marks that keep code left to right. GTK 4.8 says a label with a mnemonic twice."""
-    return re.sub(r"^(.+) \1$", r"\1", node.name.translate(ISOLATES))
+    return plain(node.name)
 
 
 def text_of(node):
@@ -42,7 +53,7 @@ def text_of(node):
 
 def walk(node):
     yield node
-    if node.name not in (DIAGRAM, "GtkScrollbar"):
+    if node.name not in CLOSED:
         for child in node:
             if child is not None:
                 yield from walk(child)
@@ -100,13 +111,16 @@ class App:
         raise AssertionError(f"gave up waiting for {what}; the window shows:\n{self.names()}")
 
     def names(self):
-        return [name for name in map(name_of, walk(self.root)) if name] if self.root else []
+        return [plain(entry.name) for entry in tree.scan(self.root, CLOSED) if entry.name] if self.root else []
 
-    def search(self, name, role=None, within=None):
+    def search(self, name, role=None, within=None, closed=CLOSED):
         """The widget as things stand, or None."""
-        for node in walk(within or self.root):
-            if re.fullmatch(name, name_of(node), re.DOTALL) and role in (None, node.getRoleName()):
-                return node
+        top = self.root if within is None else within
+        for entry in tree.scan(top, closed):
+            if re.fullmatch(name, plain(entry.name), re.DOTALL):
+                node = tree.resolve(top, entry)
+                if role in (None, node.getRoleName()):
+                    return node
         return None
 
     def find(self, name, role=None, within=None):
@@ -125,7 +139,7 @@ class App:
         self.wait(enabled, f"{name} to be enabled").queryAction().doAction(0)
 
     def text(self, name):
-        return self.find(name, "text").queryText().getText(0, -1)
+        return text_of(self.find(name, "text"))
 
     def source(self):
         return self.text("Source text")
@@ -157,10 +171,11 @@ class App:
         return frame
 
     def _frame(self, title):
-        frames = [frame for frame in self.root if frame is not None]
-        if title is None:
-            return frames[0] if frames else None
-        return next((frame for frame in frames if re.fullmatch(title, name_of(frame))), None)
+        # Not by iterating over the root: GTK 4.8 fails an assertion when asked for a window that has just closed.
+        for entry in tree.scan(self.root, depth=1)[1:]:
+            if title is None or re.fullmatch(title, plain(entry.name)):
+                return tree.resolve(self.root, entry)
+        return None
 
     def _wait_until_closed(self, title):
         self.wait(lambda: self._frame(title) is None, f"{title} to close")
@@ -169,7 +184,7 @@ class App:
         xdotool("key", *keys)
 
     def type(self, text):
-        xdotool("type", "--", text)
+        xdotool("type", "--", text.replace("\n", "\r"))
 
     def answer(self, title, button, text=None):
         """Answers a message dialog, and waits until it has closed."""
@@ -181,21 +196,23 @@ class App:
         self.focus()
 
     def choose_file(self, title, path):
-        """Types a path into the file chooser of that title."""
+        """Enters a path in the file chooser of that title."""
         dialog = self.focus(title)
-        self.key("ctrl+l", "ctrl+a")
-        self.type(str(path))
 
-        def holds_path(node):
-            return node.getRoleName() == "text" and text_of(node) == str(path)
+        def entry():
+            fields = (node for node in walk(dialog) if node.getRoleName() == "text")
+            field = next((node for node in fields if node.getState().contains(pyatspi.STATE_FOCUSED)), None)
+            if field is None:
+                self.key("slash")
+            return field
 
-        self.wait(lambda: any(map(holds_path, walk(dialog))), "the path to be typed")
+        self.wait(entry, "the chooser's entry").queryEditableText().setTextContents(str(path))
 
-        # The chooser ignores the key until it has looked at the folder.
+        # The chooser ignores its button until it has looked at the folder.
         def accepted():
             if self._frame(title) is None:
                 return True
-            button = self.search("(_Save )?Save|(_Open )?Open", "push button", dialog)
+            button = self.search("Save|Open", "push button", dialog)
             if button is not None and is_enabled(button):
                 button.queryAction().doAction(0)
             return False
@@ -220,11 +237,11 @@ class App:
         xdotool("mousemove", *self.point(node, **spot), "click", button)
 
     def rows(self):
-        """The instructions in view, by names such as "Line 12: ai $3,$3,16"."""
-        return {name_of(item): item for item in self.find(DIAGRAM) if item is not None and item.name}
+        """The names of the instructions in view, such as "Line 12: ai $3,$3,16"."""
+        return [plain(entry.name) for entry in tree.scan(self.find(DIAGRAM))[1:] if entry.name]
 
     def row(self, name):
-        return self.wait(lambda: next((v for k, v in self.rows().items() if re.fullmatch(name, k)), None), name)
+        return self.wait(lambda: self.search(name, within=self.find(DIAGRAM), closed=()), name)
 
     def line(self, number):
         return self.row(rf"Line {number}: .*")
@@ -273,6 +290,7 @@ class WindowTest(unittest.TestCase):
     maxDiff = None
 
     def setUp(self):
+        warnings.filterwarnings("ignore", category=DeprecationWarning, module="pyatspi")
         self.home = pathlib.Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.home)
         self.app = None

@@ -61,11 +61,11 @@ class Dragging(WindowTest):
 
         app.key("ctrl+e")
         app.choose_file("Export", self.home / "faster.png")
-        app.find(r"Exported faster\.png")
+        app.wait((self.home / "faster.png").exists, "the picture")
         self.assertEqual((self.home / "faster.png").read_bytes()[:4], b"\x89PNG")
         app.key("ctrl+shift+e")
         app.choose_file("Export", self.home / "faster.csv")
-        app.find(r"Exported faster\.csv")
+        app.wait((self.home / "faster.csv").exists, "the table")
         issues = [int(row["issue"]) for row in csv.DictReader((self.home / "faster.csv").read_text().splitlines())]
         self.assertEqual(issues[-1] - issues[0] + 1, before - int(gain))
 

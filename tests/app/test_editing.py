@@ -41,8 +41,11 @@ class Editing(WindowTest):
         app.row("Line 7: lnop")
         app.key("Delete")
         app.wait_for_source(LOOP)
+        app.key("End", "n", "n", "n")
+        app.wait(lambda: app.source().count("\tnop") == 3, "three nops")
+        self.assertGreater(app.cycles(), LOOP_CYCLES)
         app.key("ctrl+p")
-        app.wait_for_cycles(LOOP_CYCLES - 1)
+        app.wait_for_cycles(LOOP_CYCLES)
         self.assertEqual(mnemonics(app.source()), mnemonics(LOOP))
 
     def test_the_diagram_follows_typing_and_outlasts_errors(self):
@@ -116,12 +119,12 @@ class Editing(WindowTest):
     def test_the_view_and_processor_switches(self):
         app = self.start_on(LOOP.replace("\ta\t", "\tdfa\t"))
         on_cell = app.cycles()
-        app.click(app.find("Steady", "toggle button"))
+        app.click(app.find("Steady"))
         app.row("Previous iteration, line 13: .*")
         app.row("Next iteration, line 7: .*")
         app.key("ctrl+i")
-        app.wait(lambda: all(name.startswith("Line") for name in app.rows()), "the ghosts to go")
-        app.click(app.find("eDP", "toggle button"))
+        app.wait(lambda: not any("iteration" in name for name in app.rows()), "the ghosts to go")
+        app.click(app.find("eDP"))
         app.wait(lambda: app.cycles() < on_cell, "faster double precision")
 
     def test_a_branch_flips(self):

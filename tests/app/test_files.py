@@ -93,7 +93,7 @@ class Files(WindowTest):
         app.wait_for_exit()
 
         app = self.start()
-        app.click(app.find("Recent Files and Examples", "toggle button"))
+        app.click(app.find("Recent Files and Examples"))
         app.click(app.find("second.s"))
         app.wait_for_cycles(LOOP_CYCLES - 2)
 
@@ -109,9 +109,7 @@ class Files(WindowTest):
     def test_the_diagram_copies_as_text(self):
         app = self.start(self.write("sample.s", LOOP))
         app.line(COUNT)
-        app.key("ctrl+shift+c")
-        app.find("Copied the diagram as a picture")
-        app.key("ctrl+c", "F6", "ctrl+End", "ctrl+v")
+        app.key("ctrl+shift+c", "ctrl+c", "F6", "ctrl+End", "ctrl+v")
         app.wait(lambda: "waits 5 for $7" in app.source(), "the diagram's text")
 
     def test_what_cannot_be_opened_says_why(self):

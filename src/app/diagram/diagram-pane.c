@@ -34,7 +34,7 @@ static void notice_cb(SpuDiagramPane *self, const SpuNotice *notice)
 {
     bool has_button = notice && notice->button;
     spu_label_take_text(self->notice,
-                        notice ? spu_phrase_word(notice->text, SPU_WORDING_ISOLATED)
+                        notice ? spu_phrase_as_sentence(notice->text)
                                : g_strdup(_("Drag an instruction to move it. Shift+click picks a run of them.")));
     spu_widget_set_tone(GTK_WIDGET(self->notice), notice ? notice->tone : SPU_TONE_PLAIN);
     gtk_widget_set_visible(GTK_WIDGET(self->notice_button), has_button);

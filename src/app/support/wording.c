@@ -81,6 +81,14 @@ SpuPhrase *spu_phrase_of_more(guint count)
     return spu_phrase_new_plural(count, "And %u more.", "And %u more.", count);
 }
 
+char *spu_phrase_as_sentence(const SpuPhrase *phrase)
+{
+    /* Code at the start stays as it is, since it opens with the mark that isolates it. */
+    char *text = spu_phrase_word(phrase, SPU_WORDING_ISOLATED);
+    text[0] = g_ascii_toupper(text[0]);
+    return text;
+}
+
 char *spu_describe_message(const SpuMessage *message)
 {
     g_autofree char *name = message->file ? g_filename_display_basename(message->file) : NULL;

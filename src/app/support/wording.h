@@ -8,6 +8,8 @@
 char *spu_text_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Likewise for @phrase, which it frees. NULL for NULL. */
 char *spu_phrase_take_text(SpuPhrase *phrase);
+/* An error is worded to follow "file:line: ". This lets it stand alone. The caller frees it. */
+char *spu_phrase_as_sentence(const SpuPhrase *phrase);
 /* Sets what a screen reader calls @widget, and frees @name. */
 void spu_widget_take_name(GtkWidget *widget, char *name);
 /* Shows @phrase as plain text, which it frees; NULL hides the label. */
