@@ -31,6 +31,4 @@ subdir('install')
 if get_option('app')
   subdir('app')
 endif
-if get_option('fuzz')
-  subdir('fuzz')
-endif
+subdir('fuzz')

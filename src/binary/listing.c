@@ -3,6 +3,7 @@
 #include "binary/listing-line.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define ESCAPE '\033'
 #define LONGEST_LINE 4096  /* what follows is a comment or a mangled name */
 #define TELLING_LINES 1000 /* that are read to tell a listing from source */
 #define PIECE_ALIGNMENT 8
@@ -29,9 +30,13 @@ static bool lines_next(Lines *self)
     if (self->at == self->end)
         return false;
     gsize length = 0;
-    for (; self->at < self->end && *self->at != '\n' && *self->at != '\r'; self->at++)
-        if (length < LONGEST_LINE)
+    bool in_colour = false; /* a terminal's code, from its escape to its letter */
+    for (; self->at < self->end && *self->at != '\n' && *self->at != '\r'; self->at++) {
+        in_colour |= *self->at == ESCAPE;
+        if (!in_colour && length < LONGEST_LINE)
             self->text[length++] = *self->at;
+        in_colour &= !g_ascii_isalpha(*self->at);
+    }
     self->text[length] = '\0';
     if (self->end - self->at >= 2 && self->at[0] == '\r' && self->at[1] == '\n')
         self->at++;

@@ -19,18 +19,20 @@ static bool refuse_shift(const Patcher *self, const char *name)
 
 static bool check_layout(const Patcher *self)
 {
-    for (guint i = 0; i < MAX(self->before->n_sections, self->after->n_sections); i++) {
-        const SpuSection *old = i < self->before->n_sections ? &self->before->sections[i] : NULL;
-        const SpuSection *new = i < self->after->n_sections ? &self->after->sections[i] : NULL;
-        if (!old || !new || old->address != new->address || old->size != new->size ||
-            !g_str_equal(old->name, new->name))
-            return refuse_shift(self, (old ? old : new)->name);
+    const SpuProgram *longer = self->after->n_sections > self->before->n_sections ? self->after : self->before;
+    guint n_shared = MIN(self->before->n_sections, self->after->n_sections);
+    for (guint i = 0; i < n_shared; i++) {
+        const SpuSection *was = &self->before->sections[i], *now = &self->after->sections[i];
+        if (was->address != now->address || was->size != now->size || !g_str_equal(was->name, now->name))
+            return refuse_shift(self, was->name);
     }
+    if (longer->n_sections > n_shared)
+        return refuse_shift(self, longer->sections[n_shared].name);
     for (guint i = 0; i < self->binary->object->symbols->len; i++) {
         const char *name = g_array_index(self->binary->object->symbols, SpuSymbol, i).name;
-        const SpuSymbol *old = spu_program_find_symbol(self->before, name);
-        const SpuSymbol *new = spu_program_find_symbol(self->after, name);
-        if (old && new && old->value != new->value)
+        const SpuSymbol *was = spu_program_find_symbol(self->before, name);
+        const SpuSymbol *now = spu_program_find_symbol(self->after, name);
+        if (was && now && was->value != now->value)
             return refuse_shift(self, name);
     }
     return true;
@@ -91,14 +93,14 @@ static bool is_inner_distance(const SpuProgram *program, const SpuRelocation *re
            (relocation->type == SPU_RELOCATION_REL16 || spu_relocation_names_hinted_branch(relocation->type));
 }
 
-static void move_entry(const Patcher *self, guint entry, const SpuRelocation *new)
+static void move_entry(const Patcher *self, guint entry, const SpuRelocation *now)
 {
-    const SpuRelocation *old = &g_array_index(self->binary->object->relocations, SpuRelocation, entry);
-    guint32 offset = new->offset - self->after->sections[new->section].address;
-    guint8 *word = self->file + g_array_index(self->binary->section_offsets, gsize, old->section) + offset;
+    const SpuRelocation *was = &g_array_index(self->binary->object->relocations, SpuRelocation, entry);
+    guint32 offset = now->offset - self->after->sections[now->section].address;
+    guint8 *word = self->file + g_array_index(self->binary->section_offsets, gsize, was->section) + offset;
     spu_write_word(self->file + g_array_index(self->binary->relocation_offsets, gsize, entry), offset);
     /* The field is the linker's to fill in. */
-    spu_relocation_apply(new->type, word, 0, 0);
+    spu_relocation_apply(now->type, word, 0, 0);
 }
 
 /* Each entry of the object's relocation tables follows its instruction. */

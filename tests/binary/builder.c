@@ -67,7 +67,7 @@ static void add_section(GArray *sections, const SpuSection *section, const guint
     g_array_append_val(sections, added);
 }
 
-/* A private label becomes a nameless symbol. The last section before the names is the table's strings. */
+/* A private label becomes a nameless symbol. */
 static void add_symbols(GArray *sections, const SpuSymbol *symbols, guint count)
 {
     GByteArray *table = g_byte_array_new(), *names = g_byte_array_new();
@@ -189,21 +189,18 @@ GBytes *build_segments(const Segment *segments, guint count, guint32 entry)
     return g_byte_array_free_to_bytes(out);
 }
 
-GBytes *build_archive(const char *name, ...)
+GBytes *build_archive(const Member *members)
 {
     GByteArray *out = copy_of((const guint8 *)"!<arch>\n", 8);
-    va_list arguments;
-    va_start(arguments, name);
-    for (; name; name = va_arg(arguments, const char *)) {
-        GBytes *member = va_arg(arguments, GBytes *);
-        g_autofree char *slashed = g_strconcat(name, "/", NULL);
+    for (; members->name; members++) {
+        GBytes *member = members->bytes;
+        g_autofree char *slashed = g_strconcat(members->name, "/", NULL);
         g_autofree char *header =
             g_strdup_printf("%-16s%-12d%-6d%-6d%-8d%-10zu`\n", slashed, 0, 0, 0, 644, g_bytes_get_size(member));
         g_byte_array_append(out, (const guint8 *)header, strlen(header));
         put_bytes(out, member);
         put(out, '\n', out->len % 2);
     }
-    va_end(arguments);
     return g_byte_array_free_to_bytes(out);
 }
 

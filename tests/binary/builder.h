@@ -14,8 +14,14 @@ typedef struct {
 } Segment;
 
 GBytes *build_segments(const Segment *segments, guint count, guint32 entry);
-/* Takes pairs of a name and its GBytes, then NULL. */
-GBytes *build_archive(const char *name, ...) G_GNUC_NULL_TERMINATED;
+
+typedef struct {
+    const char *name;
+    GBytes *bytes;
+} Member;
+
+/* The last of @members is all zeros. */
+GBytes *build_archive(const Member *members);
 /* A PowerPC file with the NULL-terminated @images at odd offsets inside it. */
 GBytes *build_host(guint bits, GBytes *const *images);
 /* The bytes of a program's local store, from its first section to its end. */

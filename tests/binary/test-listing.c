@@ -18,6 +18,7 @@ static void test_as_people_paste_it(void)
         ".text:0000010C 35 00 00 00 bi\n",
         "00000100: 1cff c183 5881 4204 217f ff03 3500 0000  ....X.B.!...5...\n",
         "00000100  1c ff c1 83 58 81 42 04  21 7f ff 03 35 00 00 00  |....X.B.!...5...|\n00000110\n",
+        "\033[1;34m100:\033[0m \033[33m1cffc183\033[m 58814204 217fff03 35000000\n",
         "0x100 <loop>:\t0x1cffc183\t0x58814204\t0x217fff03\t0x35000000\n",
     };
     for (guint i = 0; i < G_N_ELEMENTS(listings); i++) {

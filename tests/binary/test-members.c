@@ -9,13 +9,14 @@ static const char other[] = ".global _start; _start: ai $3,$3,7; bi $0";
 static void test_archive(void)
 {
     g_autoptr(GBytes) first = build_object(sample), second = build_object(other), notes = g_bytes_new("odd", 3);
-    g_autoptr(GBytes) archive = build_archive("a.o", first, "notes", notes, "b.o", second, "a.o", second, NULL);
+    g_autoptr(GBytes) archive =
+        build_archive((Member[]){{"a.o", first}, {"notes", notes}, {"b.o", second}, {"a.o", second}, {0}});
     assert_refused(archive, NULL, "choose-member", "a.o, b.o, a.o~2");
     assert_refused(archive, &(SpuInputOptions){.member = "c.o"}, "no-member", "a.o, b.o");
     assert_opens_as(archive, &(SpuInputOptions){.member = "a.o"}, sample);
     assert_opens_as(archive, &(SpuInputOptions){.member = "b.o"}, other);
     assert_opens_as(archive, &(SpuInputOptions){.member = "a.o~2"}, other);
-    g_autoptr(GBytes) single = build_archive("b.o", second, NULL);
+    g_autoptr(GBytes) single = build_archive((Member[]){{"b.o", second}, {0}});
     assert_opens_as(single, NULL, other);
 }
 
@@ -64,7 +65,7 @@ static void test_archive_supplies_what_is_needed(void)
     g_autoptr(GBytes) f = build_object(".global f; f: ila $4,shared; br g; .comm shared,64");
     g_autoptr(GBytes) g = build_object(".global g; g: ila $5,_end; bi $0");
     g_autoptr(GBytes) unused = build_object(".global h; h: br nowhere");
-    g_autoptr(GBytes) archive = build_archive("g.o", g, "h.o", unused, "f.o", f, NULL);
+    g_autoptr(GBytes) archive = build_archive((Member[]){{"g.o", g}, {"h.o", unused}, {"f.o", f}, {0}});
     g_autofree char *main_path = write_temporary(main), *archive_path = write_temporary(archive);
 
     g_autoptr(SpuProgram) program = link_files((const char *[]){archive_path, main_path, NULL}, NULL, 3);

@@ -24,7 +24,7 @@ static void test_cut_off_anywhere(void)
 {
     g_autoptr(GBytes) object = build_object(sample);
     g_autoptr(GBytes) segments = build_executable(sample, SEGMENTS_ONLY);
-    g_autoptr(GBytes) archive = build_archive("a.o", object, NULL);
+    g_autoptr(GBytes) archive = build_archive((Member[]){{"a.o", object}, {0}});
     GBytes *const files[] = {object, segments, archive};
     for (guint i = 0; i < G_N_ELEMENTS(files); i++) {
         for (gsize size = 9 + (files[i] == archive); size + 1 < g_bytes_get_size(files[i]); size++) {

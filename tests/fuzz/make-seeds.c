@@ -51,7 +51,7 @@ static void add_source(Seeds *self, const char *source)
     add(self, "simulator", g_bytes_ref(image));
     add(self, "images", g_bytes_ref(object));
     add(self, "images", g_bytes_ref(executable));
-    add(self, "images", build_archive("a.o", object, "b.o", object, NULL));
+    add(self, "images", build_archive((Member[]){{"a.o", object}, {"b.o", object}, {0}}));
     add(self, "images", build_host(64, (GBytes *[]){executable, executable, NULL}));
     add(self, "images", build_segments((Segment[]){{0, PF_X, image}, {0, PF_X, image}}, 2, 0));
 }
