@@ -13,7 +13,8 @@ static bool can_be_code(const SpuProgram *program, SpuMark mark, SpuMessages *me
 /* The assembler fills up the last word of code, so nothing else can be in it. */
 static bool ends_on_words(const SpuProgram *program, SpuMessages *messages)
 {
-    for (const SpuSection *section = program->sections; section < program->sections + program->n_sections; section++) {
+    for (guint i = 0; i < program->n_sections; i++) {
+        const SpuSection *section = &program->sections[i];
         bool is_fixed_code = section->flags & SPU_SECTION_CODE && section->flags & SPU_SECTION_FIXED;
         for (guint32 at = section->address + section->size; is_fixed_code && at % 4 != 0; at++) {
             const SpuSection *next = spu_program_section_at(program, at);

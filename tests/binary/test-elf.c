@@ -51,6 +51,12 @@ static void test_branch_taken_for_data_fixes_the_addresses(void)
     g_assert_true(opened.program->fixed_addresses);
 }
 
+static void test_nothing_to_load(void)
+{
+    g_autoptr(GBytes) file = build_segments(NULL, 0, 0);
+    assert_opens_as(file, NULL, "");
+}
+
 static void test_awkward_names(void)
 {
     g_autoptr(GBytes) file = build_object("\"a b\": nop; lnop; \"a-b\": br \"a b\"; c: br \"a-b\"");
@@ -87,6 +93,7 @@ int main(int argc, char **argv)
     g_test_add_func("/elf/object", test_object);
     g_test_add_func("/elf/undefined-symbol-is-no-loop", test_undefined_symbol_is_no_loop);
     g_test_add_func("/elf/branch-taken-for-data", test_branch_taken_for_data_fixes_the_addresses);
+    g_test_add_func("/elf/nothing-to-load", test_nothing_to_load);
     g_test_add_func("/elf/awkward-names", test_awkward_names);
     g_test_add_func("/elf/dwarf-lines", test_dwarf_lines);
     return g_test_run();

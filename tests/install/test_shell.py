@@ -27,10 +27,10 @@ def complete(*words):
 
 
 class Manual(unittest.TestCase):
-    def test_names_every_command_and_option(self):
+    def test_names_every_command_and_option_and_no_other(self):
         text = Path(MANUAL).read_text().replace("\\-", "-")
         self.assertEqual(re.findall(r"^\.SS (\w+)", text, re.M), commands())
-        self.assertEqual(set().union(*map(options, commands())) - set(re.findall(r"--[a-z0-9-]+", text)), set())
+        self.assertEqual(set(re.findall(r"--[a-z0-9-]+", text)), {"--version"}.union(*map(options, commands())))
 
 
 class Completion(unittest.TestCase):
