@@ -9,6 +9,10 @@
     <file>members.ui</file>
     <file>optimize-dialog.ui</file>
     <file>preferences.ui</file>
+    <file>run-dialog.ui</file>
+    <file>run-overview.ui</file>
+    <file>run-panel.ui</file>
+    <file>run-state.ui</file>
     <file>search-bar.ui</file>
     <file>side-by-side.ui</file>
     <file>source-pane.ui</file>

@@ -151,6 +151,15 @@ static bool is_mapped(const SpuLaunch *self, const SpuBuffer *dump, const SpuVal
                      reader->option, reader->text, dump->name, dump->length);
 }
 
+bool spu_launch_spares_files(const SpuLaunch *self, const char *path, SpuMessages *messages)
+{
+    for (guint i = 0; path && i < self->program->files->len; i++)
+        if (spu_file_is_same(path, self->program->files->pdata[i]))
+            return spu_error(messages, "usage", NULL, N_("the result would overwrite the input, %s; choose another name"),
+                             path);
+    return true;
+}
+
 static bool read_dump(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting)
 {
     g_autofree char *address = g_strdup(reader->text);
@@ -163,7 +172,7 @@ static bool read_dump(SpuLaunch *self, const SpuValueReader *reader, SpuSetting 
         return false;
     buffer->length = length;
     buffer->path = g_strdup(path);
-    return fits(buffer, reader) && (!buffer->in_main_memory || is_mapped(self, buffer, reader));
+    return fits(buffer, reader) && (!buffer->in_main_memory || is_mapped(self, buffer, reader)) && spu_launch_spares_files(self, path, reader->messages);
 }
 
 static bool read_limit(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting)
@@ -199,7 +208,7 @@ static bool read_settings(SpuLaunch *self, const SpuSetup *setup, SpuMessages *m
     return true;
 }
 
-static guint32 default_entry(const SpuProgram *program)
+guint32 spu_default_entry(const SpuProgram *program)
 {
     const SpuSymbol *start = spu_program_find_symbol(program, "_start");
     start = start ? start : spu_program_find_symbol(program, "main");
@@ -222,7 +231,7 @@ SpuLaunch *spu_launch_new(const GPtrArray *objects, const SpuSetup *setup, const
     g_autoptr(SpuLaunch) self = g_atomic_rc_box_new0(SpuLaunch);
     self->program = program;
     self->cpu = cpu ? cpu : &spu_cpu_cell;
-    self->entry = default_entry(program);
+    self->entry = spu_default_entry(program);
     self->max_cycles = SPU_DEFAULT_MAX_CYCLES;
     self->megahertz = SPU_DEFAULT_MEGAHERTZ;
     self->inputs = new_buffers();

@@ -35,6 +35,11 @@ SpuLaunch *spu_launch_new(const GPtrArray *objects, const SpuSetup *setup, const
 SpuLaunch *spu_launch_ref(SpuLaunch *self);
 void spu_launch_unref(SpuLaunch *self);
 
+/* The ELF entry, _start or main; else SPU_NO_ADDRESS. */
+guint32 spu_default_entry(const SpuProgram *program);
+/* Fails if writing to @path, which may be NULL, would replace a file that the program is made from. */
+bool spu_launch_spares_files(const SpuLaunch *self, const char *path, SpuMessages *messages);
+
 /* A machine that is about to execute the first instruction. */
 SpuMachine *spu_launch_start(const SpuLaunch *self, SpuMachineFlags flags);
 /* What @buffer holds now. */

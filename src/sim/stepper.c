@@ -55,17 +55,14 @@ static void retrace(SpuStepper *self, const SpuJob *job)
         spu_machine_run(self->machine, &(SpuGoal){.instructions = count + has_ended}, NULL);
 }
 
-void spu_stepper_run_through(SpuStepper *self, const guint32 *addresses, guint count, const SpuJob *job)
+void spu_stepper_run_through(SpuStepper *self, guint32 address, const SpuJob *job)
 {
-    bool is_there = false;
-    for (guint i = 0; i < count; i++)
-        is_there |= addresses[i] == spu_machine_address(self->machine);
-    if (is_there) {
+    if (address == spu_machine_address(self->machine)) {
         spu_stepper_step(self);
         return;
     }
     spu_machine_record(self->machine, NULL);
-    SpuGoal goal = {.addresses = addresses, .n_addresses = count, .cycles = self->launch->max_cycles};
+    SpuGoal goal = {.addresses = &address, .n_addresses = 1, .cycles = self->launch->max_cycles};
     if (spu_machine_run(self->machine, &goal, job) == SPU_STATUS_PAUSED)
         spu_stepper_step(self);
     retrace(self, job);

@@ -14,8 +14,8 @@ void spu_stepper_free(SpuStepper *self);
 /* Executes one instruction. */
 void spu_stepper_step(SpuStepper *self);
 /* These two end early where the run does. @job may be NULL. */
-/* Goes on until it has executed one of the instructions at @addresses. */
-void spu_stepper_run_through(SpuStepper *self, const guint32 *addresses, guint count, const SpuJob *job);
+/* Goes on until it has executed the instruction at @address. */
+void spu_stepper_run_through(SpuStepper *self, guint32 address, const SpuJob *job);
 /* Goes forward or back to the first instruction that issues in @cycle or later. */
 void spu_stepper_seek(SpuStepper *self, guint64 cycle, const SpuJob *job);
 

@@ -113,7 +113,7 @@ static void test_stepper(void)
     g_assert_cmpuint(preferred_word(spu_stepper_machine(stepper), 3), ==, 2999);
 
     guint32 after = test_address(launch->program, "after");
-    spu_stepper_run_through(stepper, &after, 1, NULL);
+    spu_stepper_run_through(stepper, after, NULL);
     g_autoptr(SpuTimeline) at_end = spu_stepper_stretch(stepper);
     g_assert_cmpuint(at_end->n_events, ==, SPU_STRETCH_LENGTH);
     g_assert_cmpuint(last_event(at_end)->step.origin, ==, after);

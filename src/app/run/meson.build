@@ -1,1 +1,4 @@
-app_sources += files('run-panel.c')
+app_sources += files(
+  'option-list.c', 'overview.c', 'profile-view.c', 'recipe.c', 'run-dialog.c', 'run-panel.c', 'state-view.c',
+  'stepping.c', 'trial.c',
+)

@@ -11,6 +11,8 @@ SpuPhrase *spu_run_describe_transfers(const SpuRun *run);
 /* What it printed and mailed, and the dumps that go to no file, as translated lines under headings. */
 char *spu_run_describe_output(const SpuRun *run);
 
+#define SPU_PROFILE_TEXT_COLUMNS 2 /* the rest are numbers */
+
 /* The @most hottest rows of that kind. */
 SpuTable *spu_run_profile_table(const SpuRun *run, SpuProfileKind kind, guint most);
 /* The breakdown, the strip and the profile. Borrows @run. */
