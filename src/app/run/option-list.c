@@ -81,9 +81,8 @@ static GtkWidget *button_new(SpuOptionList *self, const char *icon, const char *
 static Row add_row(SpuOptionList *self, const char *value)
 {
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, SPACING));
-    Row row = {g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, "focusable", FALSE, NULL), NULL,
-               NULL};
-    gtk_widget_add_css_class(GTK_WIDGET(box), "toolbar");
+    Row row = {GTK_WIDGET(box), NULL, NULL};
+    gtk_widget_set_margin_bottom(row.widget, SPACING);
     if (self->form->where) {
         g_autofree char *where = g_strndup(value, strcspn(value, "="));
         value += MIN(strlen(where) + 1, strlen(value));

@@ -56,11 +56,11 @@ static void update(SpuProfileView *self)
         GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
         g_signal_connect(factory, "bind", G_CALLBACK(bind_cb), GUINT_TO_POINTER(i));
         g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(spu_table_cell(table, 0, i), factory);
-        gtk_column_view_column_set_expand(column, i == 0);
         gtk_column_view_append_column(GTK_COLUMN_VIEW(view), column);
     }
     g_object_set(view, "single-click-activate", TRUE, "reorderable", FALSE, NULL);
     gtk_widget_add_css_class(view, "data-table");
+    gtk_widget_add_css_class(view, "profile");
     g_signal_connect_object(view, "activate", G_CALLBACK(activated_cb), self, G_CONNECT_SWAPPED);
     adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, NULL));
     self->is_stale = false;

@@ -50,10 +50,26 @@ static void show_problem(SpuRunDialog *self, const SpuMessages *messages)
     spu_label_take_text(self->problem, error ? spu_describe_message(error) : NULL);
 }
 
+/* Pango would end a line after the hyphens of an option. */
+static void keep_options_whole(GtkLabel *label)
+{
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    const char *text = gtk_label_get_text(label);
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    for (const char *option = text; (option = strstr(option + 1, " --"));) {
+        PangoAttribute *whole = pango_attr_allow_breaks_new(FALSE);
+        whole->start_index = option + 1 - text;
+        whole->end_index = whole->start_index + strcspn(option + 1, " ");
+        pango_attr_list_insert(attributes, whole);
+    }
+    gtk_label_set_attributes(label, attributes);
+}
+
 static void changed_cb(SpuRunDialog *self)
 {
     g_auto(SpuRecipe) recipe = read_recipe(self);
     spu_label_take_text(self->command, spu_recipe_command_line(&recipe, self->document));
+    keep_options_whole(self->command);
 }
 
 static void accept(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -112,6 +128,7 @@ SpuRunDialog *spu_run_dialog_new(GtkWindow *parent, SpuDocument *document, const
     g_signal_connect_object(self->files, "changed", G_CALLBACK(changed_cb), self, G_CONNECT_SWAPPED);
     show_problem(self, problems && !spu_messages_find(problems, "no-entry") ? problems : NULL);
     changed_cb(self);
+    gtk_widget_grab_focus(self->fields[SPU_SETTING_ENTRY]);
     return self;
 }
 

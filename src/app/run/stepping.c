@@ -15,6 +15,7 @@ void spu_run_panel_stop_stepping(SpuRunPanel *self)
     g_clear_pointer(&self->stepper, spu_stepper_free);
     g_clear_pointer(&self->stepped, spu_revision_unref);
     spu_page_set_stretch(self->page, NULL);
+    spu_page_notify(self->page, NULL);
     spu_run_overview_mark(self->overview, -1);
 }
 
@@ -57,6 +58,9 @@ static void show_pause(SpuRunPanel *self)
         spu_page_set_stretch(self->page, &(SpuStretch){program, timeline, title, (gint32)timeline->n_events - 1});
         if (position.line && g_strcmp0(position.file, program->files->pdata[0]) == 0)
             spu_page_go_to_line(self->page, position.line);
+        g_autoptr(SpuPhrase) hint =
+            spu_phrase_new(N_("These instructions have been executed. F7 steps, and F4 runs to the picked line."));
+        spu_page_notify(self->page, &(SpuNotice){SPU_TONE_PLAIN, hint, NULL, NULL});
     }
 }
 
