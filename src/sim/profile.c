@@ -4,6 +4,7 @@ typedef struct {
     const SpuProgram *program;
     const SpuFlow *flow;
     const SpuTally *tallies;
+    guint32 pending; /* the instruction that the run has reached and not executed, or SPU_NO_ADDRESS */
 } Counts;
 
 static SpuProfileRow row_at(const Counts *counts, const char *name, guint32 address)
@@ -43,7 +44,7 @@ static guint64 count_edge(const Counts *counts, const SpuBlock *from, const SpuB
 /* How often @block was reached other than from within @loop, or from within its function if @loop is NULL. */
 static guint64 count_entries(const Counts *counts, const SpuBlock *block, const SpuLoop *loop)
 {
-    guint64 entries = executions(counts, block->first);
+    guint64 entries = executions(counts, block->first) + (block->first == counts->pending);
     for (guint i = 0; i < block->n_predecessors; i++) {
         const SpuBlock *from = spu_flow_predecessor(counts->flow, block, i);
         if (loop ? spu_flow_loop_has_block(counts->flow, loop, from) : from->function == block->function)
@@ -106,8 +107,14 @@ static void list_loops(const Counts *counts, GArray *rows)
         if (flow->blocks[i].loop != SPU_NONE && executions(counts, flow->blocks[i].first))
             add_block_to_loops(counts, &flow->blocks[i], all);
     for (guint i = 0; i < flow->n_loops; i++)
+    {
+        /* A fault can leave the one entry uncounted. */
+        if (!all[i].entries)
+            all[i].iterations = executions(counts, all[i].address);
+        all[i].entries = MAX(all[i].entries, 1);
         if (all[i].instructions)
             g_array_append_val(rows, all[i]);
+    }
 }
 
 static bool is_same_line(const SpuProfileRow *a, const SpuProfileRow *b)
@@ -155,7 +162,8 @@ SpuProfile *spu_profile_new(const SpuMachine *machine, const SpuFlow *flow)
 {
     static void (*const listers[SPU_N_PROFILE_KINDS])(const Counts *, GArray *) = {list_functions, list_loops,
                                                                                    list_lines};
-    const Counts counts = {spu_machine_program(machine), flow, spu_machine_tallies(machine)};
+    const Counts counts = {spu_machine_program(machine), flow, spu_machine_tallies(machine),
+ spu_machine_status(machine) < SPU_STATUS_STOPPED ? spu_machine_address(machine) : SPU_NO_ADDRESS};
     SpuProfile *self = g_new(SpuProfile, 1);
     for (SpuProfileKind kind = 0; kind < SPU_N_PROFILE_KINDS; kind++) {
         self->rows[kind] = g_array_new(FALSE, FALSE, sizeof(SpuProfileRow));

@@ -5,6 +5,7 @@ foreach name : [
   'versions',
   'editing',
   'files',
+  'running',
 ]
   test(name, python, args: [files('session.py'), python.full_path(), files('test_' + name + '.py')],
     env: {'SPUVIS': app.full_path(), 'SPUVIS_CLI': cli.full_path()}, depends: [app, cli], suite: 'window', timeout: 1800)

@@ -73,7 +73,7 @@ class Running(WindowTest):
         app.key("F5")
         app.find("The output is the same as when the file was opened.*")
 
-        source = app.find("Source", "text")
+        source = app.find("Source text", "text")
         source.queryEditableText().insertText(original.index("        wrch"), "ai $second, $second, 1\n", 23)
         app.wait(lambda: app.key("F5") or app.search(".*it sends other mail\\."), "a changed output")
 

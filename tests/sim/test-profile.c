@@ -56,6 +56,13 @@ static void test_recursion_and_exit(void)
     g_assert_cmpuint(find_row(run, SPU_PROFILE_FUNCTION, 1)->total, ==, spu_machine_cycles(run->machine));
 }
 
+static void test_run_ends_in_a_loop(void)
+{
+    g_autoptr(SpuRun) run = test_run("nop\n1: rdch $3,$SPU_RdInMbox; br 1b", "--mailbox 1,2,3");
+    g_assert_cmpuint(find_row(run, SPU_PROFILE_LOOP, 2)->entries, ==, 1);
+    g_assert_cmpuint(find_row(run, SPU_PROFILE_LOOP, 2)->iterations, ==, 3);
+}
+
 static void cancel_cb(double fraction, guint64 cycles, gpointer cancellable)
 {
     if (cycles > 0)
@@ -135,6 +142,7 @@ int main(int argc, char **argv)
     g_test_add_func("/profile/trip-counts", test_trip_counts);
     g_test_add_func("/profile/calls", test_calls);
     g_test_add_func("/profile/recursion-and-exit", test_recursion_and_exit);
+    g_test_add_func("/profile/run-ends-in-a-loop", test_run_ends_in_a_loop);
     g_test_add_func("/profile/cancel", test_cancel);
     g_test_add_func("/profile/outputs", test_outputs);
     g_test_add_func("/profile/stepper", test_stepper);
