@@ -17,10 +17,11 @@ typedef struct {
 
 static volatile sig_atomic_t interrupted;
 
+/* Some systems reset a handler when it is called, and timeout(1) sends its signal twice. */
 static void interrupt_cb(int number)
 {
     interrupted = 1;
-    signal(number, SIG_DFL);
+    signal(number, interrupt_cb);
 }
 
 static void report_cb(double fraction, guint64 done, gpointer data)

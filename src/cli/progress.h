@@ -5,7 +5,7 @@
 
 typedef SpuPhrase *(*SpuDescribeProgress)(double fraction, guint64 done);
 
-/* Ctrl+C is noticed when the job reports. A second one ends the program. */
+/* Ctrl+C is noticed when the job reports. */
 SpuJob *spu_cli_begin_job(SpuDescribeProgress describe);
 /* Clears the progress from the terminal, and frees @job. */
 void spu_cli_end_job(SpuJob *job);

@@ -212,14 +212,40 @@ static void test_double_edges(void)
 
 static void assert_same_effect(SpuCore *core, SpuHandler fast, SpuHandler plain, const SpuOperation *op)
 {
-    core->fpscr = spu_splat(0);
-    plain(core, op);
-    U32x4 result = core->registers[op->rt], fpscr = core->fpscr;
-    core->registers[op->rt] = ~result;
-    core->fpscr = spu_splat(0);
-    fast(core, op);
-    g_assert_true(spu_vector_is_zero(core->registers[op->rt] ^ result));
-    g_assert_true(spu_vector_is_zero(core->fpscr ^ fpscr));
+    const U32x4 old_value = core->registers[op->rt], old_fpscr = core->fpscr;
+    U32x4 values[2], fpscrs[2];
+    for (guint i = 0; i < 2; i++) {
+        (i ? fast : plain)(core, op);
+        values[i] = core->registers[op->rt];
+        fpscrs[i] = core->fpscr;
+        core->registers[op->rt] = old_value;
+        core->fpscr = old_fpscr;
+    }
+    g_assert_true(spu_vector_is_zero(values[0] ^ values[1]));
+    g_assert_true(spu_vector_is_zero(fpscrs[0] ^ fpscrs[1]));
+}
+
+static void test_accelerated_doubles(void)
+{
+    static const gint32 exponents[] = {1023, 1023, 1, 512, 1535, 2046};
+    static const guint64 specials[] = {0, 0x8000000000000000, 1, 0x7ff0000000000000, 0x7ff0000000000001};
+    static SpuCore core;
+    g_autoptr(GRand) rand = g_rand_new_with_seed(5);
+    for (guint trial = 0; trial < 5 * TRIALS; trial++) {
+        for (guint reg = 0; reg <= 2; reg++) {
+            guint64 bits = g_rand_int(rand) % 8 ? random_double(rand, exponents[g_rand_int(rand) % G_N_ELEMENTS(exponents)])
+                                                : specials[g_rand_int(rand) % G_N_ELEMENTS(specials)];
+            guint64 other = random_double(rand, 1023);
+            core.registers[reg] = trial % 2 ? spu_vector_of_halves(bits, other) : spu_vector_of_halves(other, bits);
+        }
+        core.fpscr = trial % 3 ? spu_vector_of_halves(0x800, 0x80000000000)
+                               : spu_vector_of_halves(g_rand_int(rand) * G_GUINT64_CONSTANT(0x100000005),
+                                                      (guint64)g_rand_int(rand) << 32);
+        for (SpuOp id = 0; id < SPU_N_OPS; id++)
+            if (spu_double_handlers[id] && spu_accelerated_handler(id))
+                assert_same_effect(&core, spu_accelerated_handler(id), spu_double_handlers[id],
+                                   &(SpuOperation){.rt = 0, .ra = 1, .rb = 2});
+    }
 }
 
 /* The handlers for other processors than this one are tried too. */
@@ -234,7 +260,7 @@ static void test_accelerated(void)
             core.registers[reg] = spu_splat(0x3f800000);
             core.registers[reg][trial % 4] = random_single(rand, range[0], range[1]);
         }
-        const SpuOperation op = {.rt = 0, .ra = 1, .rb = 2, .rc = 3, .immediate = trial % 2 ? 0 : trial % 128};
+        const SpuOperation op = {.rt = 0, .ra = 1, .rb = 2, .rc = 3, .immediate = trial % 3 ? 0 : 155 - (gint32)(trial % 256)};
         for (SpuOp id = 0; id < SPU_N_OPS; id++) {
             if (spu_single_handlers[id] && spu_portable_handlers[id]) {
                 assert_same_effect(&core, spu_portable_handlers[id], spu_single_handlers[id], &op);
@@ -253,6 +279,7 @@ int main(int argc, char **argv)
     g_test_add_func("/floats/single/estimates", test_estimates);
     g_test_add_func("/floats/single/accelerated", test_accelerated);
     g_test_add_func("/floats/double/rounds", test_double_rounds);
+    g_test_add_func("/floats/double/accelerated", test_accelerated_doubles);
     g_test_add_func("/floats/double/edges", test_double_edges);
     return g_test_run();
 }

@@ -51,22 +51,31 @@ static U32x4 insertion_control(guint32 address, guint size)
            shift_right(spu_vector_of_halves(preferred & mask, 0), bits);
 }
 
-/* An element of ones for each set bit among the last @count of @bits. */
-static U8x16 spread(guint32 bits, guint count)
+/* These three give an element of ones for each set bit among the last of @bits. */
+static S32x4 spread_words(guint32 bits)
 {
-    U8x16 result = {0};
-    for (guint byte = 0; byte < 16; byte++)
-        result[spu_lane(byte, 16)] = (guint8)(0 - (bits >> (count - 1 - byte * count / 16) & 1));
-    return result;
+    return (spu_vector_of_halves(0x0000000800000004, 0x0000000200000001) & bits) != 0;
 }
 
-/* The last bit of each of @count elements. */
-static U32x4 gather(U8x16 x, guint count)
+static S16x8 spread_halfwords(guint32 bits)
 {
-    guint32 bits = 0;
-    for (guint element = 1; element <= count; element++)
-        bits = bits << 1 | (x[spu_lane(element * 16 / count - 1, 16)] & 1);
-    return spu_scalar(bits);
+    return ((U16x8)spu_vector_of_halves(0x0080004000200010, 0x0008000400020001) & (guint16)bits) != 0;
+}
+
+static S8x16 spread_bytes(guint32 bits)
+{
+    const guint64 every_byte = 0x0101010101010101, weights = 0x8040201008040201;
+    return (U8x16)spu_vector_of_halves((bits >> 8 & 0xff) * every_byte & weights, (bits & 0xff) * every_byte & weights) != 0;
+}
+
+/* The last bit of each element of @width bits. One multiplication lines those of a half up at its top. */
+static inline U32x4 gather(U32x4 x, guint width)
+{
+    const guint count = 64 / width;
+    const guint64 last_bits = G_MAXUINT64 / (G_MAXUINT64 >> (64 - width));
+    const guint64 lining_up = width == 8 ? 0x0102040810204080 : width == 16 ? 0x1000200040008000 : 0x4000000080000000;
+    return spu_scalar((spu_vector_half(x, 0) & last_bits) * lining_up >> (64 - count) << count |
+                      (spu_vector_half(x, 1) & last_bits) * lining_up >> (64 - count));
 }
 
 /* clang-format off */
@@ -95,13 +104,13 @@ static U32x4 gather(U8x16 x, guint count)
     ROW(CHX,       U32x4, insertion_control(spu_preferred(a + b), 2)) \
     ROW(CWX,       U32x4, insertion_control(spu_preferred(a + b), 4)) \
     ROW(CDX,       U32x4, insertion_control(spu_preferred(a + b), 8)) \
-    ROW(FSM,       U32x4, spread(spu_preferred(a), 4)) \
-    ROW(FSMH,      U32x4, spread(spu_preferred(a), 8)) \
-    ROW(FSMB,      U32x4, spread(spu_preferred(a), 16)) \
-    ROW(FSMBI,     U32x4, spread(i, 16)) \
-    ROW(GB,        U8x16, gather(a, 4)) \
-    ROW(GBH,       U8x16, gather(a, 8)) \
-    ROW(GBB,       U8x16, gather(a, 16)) \
+    ROW(FSM,       U32x4, spread_words(spu_preferred(a))) \
+    ROW(FSMH,      U32x4, spread_halfwords(spu_preferred(a))) \
+    ROW(FSMB,      U32x4, spread_bytes(spu_preferred(a))) \
+    ROW(FSMBI,     U32x4, spread_bytes(i)) \
+    ROW(GB,        U32x4, gather(a, 32)) \
+    ROW(GBH,       U32x4, gather(a, 16)) \
+    ROW(GBB,       U32x4, gather(a, 8)) \
     ROW(ORX,       U32x4, spu_scalar(a[0] | a[1] | a[2] | a[3]))
 /* clang-format on */
 

@@ -10,9 +10,6 @@ enum { DIFFERS_FROM_IEEE = 1, UNDERFLOW = 2, OVERFLOW = 4 };
 #define DIVIDED_BY_ZERO 0x800u /* in the last word, moved right by the lane's number */
 
 #define ESTIMATE_INDEX_SHIFT 18
-#define ESTIMATE_STEP_BITS 10
-#define ESTIMATE_BASE_BITS 13
-#define INTERPOLATION_BITS 19
 
 /* The hardware's tables, as the RPCS3 project recovered them. */
 static const guint32 reciprocals[32] = {
@@ -127,10 +124,10 @@ static U32x4 interpolate(SpuCore *core, U32x4 x, U32x4 estimates)
 {
     for (guint lane = 0; lane < 4; lane++) {
         SpuExact value = unpack(estimates[lane]);
-        guint64 base = value.digits.low >> ESTIMATE_STEP_BITS, step = value.digits.low % (1u << ESTIMATE_STEP_BITS);
+        guint64 base = value.digits.low >> SPU_ESTIMATE_STEP_BITS, step = value.digits.low % (1u << SPU_ESTIMATE_STEP_BITS);
         guint32 flags = 0;
-        value.digits.low = (base << INTERPOLATION_BITS) - step * (x[lane] % (1u << INTERPOLATION_BITS));
-        value.exponent += SPU_SINGLE_FRACTION_BITS - ESTIMATE_BASE_BITS - INTERPOLATION_BITS;
+        value.digits.low = (base << SPU_INTERPOLATION_BITS) - step * (x[lane] % (1u << SPU_INTERPOLATION_BITS));
+        value.exponent += SPU_SINGLE_FRACTION_BITS - SPU_ESTIMATE_BASE_BITS - SPU_INTERPOLATION_BITS;
         x[lane] = pack(value, &flags);
         core->fpscr[lane] |= flags;
     }

@@ -9,3 +9,8 @@
 #define SPU_SINGLE_FRACTION_BITS 23
 #define SPU_SINGLE_BIAS 127
 #define SPU_SINGLE_MAX_EXPONENT 255
+
+/* An estimate's fraction is a base and a step, and fi goes along that step by the low bits of the number. */
+#define SPU_ESTIMATE_BASE_BITS 13
+#define SPU_ESTIMATE_STEP_BITS 10
+#define SPU_INTERPOLATION_BITS 19

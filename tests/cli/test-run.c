@@ -1,0 +1,114 @@
+/* The run command, as a script sees it. */
+#include "support-cli.h"
+
+#include <json-glib/json-glib.h>
+#include <signal.h>
+
+#define CALLER "main: ori $80,$0,0\nbrsl $0,add_one\nwrch $SPU_WrOutMbox,$3\nbi $80\n"
+#define CALLEE ".global add_one\nadd_one: lqa $3,0x1000\nai $3,$3,1\nstqa $3,0x1000\nbi $0\n"
+
+static JsonObject *parse(const char *text)
+{
+    g_autoptr(JsonNode) root = json_from_string(text, NULL);
+    return json_node_dup_object(root);
+}
+
+static void test_linked_files_with_buffers(void)
+{
+    test_write("caller.s", CALLER);
+    test_write("callee.s", CALLEE);
+    test_write("in.raw", "aaaabbbbccccdddd");
+    g_auto(TestOutput) output = test_cli("run caller.s callee.s --load 0x1000=in.raw --dump 0x1004:8=out.raw "
+                                         "--dump 0x1000:2 --clock 100 --format json", 0);
+    g_autoptr(JsonObject) report = parse(output.out);
+    g_autofree char *dumped = test_read("out.raw");
+    g_assert_cmpstr(dumped, ==, "bbbccccd");
+    g_assert_cmpstr(json_object_get_string_member(report, "status"), ==, "returned");
+    g_assert_cmpint(json_object_get_int_member(report, "instructions"), ==, 8);
+    g_assert_cmpfloat_with_epsilon(json_object_get_double_member(report, "microseconds"),
+                                   (double)json_object_get_int_member(report, "cycles") / 100, 1e-6);
+    g_assert_cmpint(json_array_get_int_element(json_object_get_array_member(report, "mailbox"), 0), ==, 0x61616162);
+    g_assert_cmpstr(json_array_get_string_element(json_object_get_array_member(report, "registers"), 3), ==,
+                    "61616162626262636363636464646465");
+    JsonObject *shown = json_array_get_object_element(json_object_get_array_member(report, "dumps"), 0);
+    g_assert_cmpstr(json_object_get_string_member(shown, "bytes"), ==, "6161");
+}
+
+static void test_exits(void)
+{
+    static const struct {
+        const char *arguments;
+        int status;
+        const char *said;
+    } cases[] = {
+        {"run caller.s", 1, "caller.s:2: error: no file defines add_one"},
+        {"run caller.s callee.s callee.s", 1, "callee.s:2: error:"},
+        {"run callee.s", 1, "--entry add_one"},
+        {"run callee.s --entry add_two", 1, "no symbol add_two"},
+        {"run caller.s callee.s --reg 3", 2, "3=0x1000"},
+        {"run caller.s callee.s --dump 0:4=callee.s", 2, "overwrite"},
+        {"run caller.s callee.s -o caller.s", 2, "overwrite"},
+        {"run caller.s callee.s --dump 0:4=no/such/folder", 1, "no/such/folder"},
+        {"run caller.s callee.s --max-cycles 10", 3, "--max-cycles"},
+    };
+    test_write("caller.s", CALLER);
+    test_write("callee.s", CALLEE);
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(TestOutput) output = test_cli(cases[i].arguments, cases[i].status);
+        if (!strstr(output.err, cases[i].said))
+            g_error("'%s' said: %s", cases[i].arguments, output.err);
+    }
+}
+
+static void test_printed_text_stays_text(void)
+{
+    test_write("print.s", "main: il $3,27; brsl $0,putchar; il $3,0; brsl $0,putchar; il $3,'x'; brsl $0,putchar; stop");
+    g_auto(TestOutput) text = test_cli("run print.s", 0);
+    g_auto(TestOutput) json = test_cli("run print.s --format json", 0);
+    g_autoptr(JsonObject) report = parse(json.out);
+    g_assert_null(strchr(text.out, '\033'));
+    g_assert_cmpstr(json_object_get_string_member(report, "output"), ==, "\033\uFFFDx");
+}
+
+static void test_profile_as_csv(void)
+{
+    test_write("loop.s", "main: il $3,5\nagain: ai $3,$3,-1\nbrnz $3,again\nstop\n");
+    g_auto(TestOutput) output = test_cli("run loop.s --format csv --clock 1", 0);
+    /* Five passes of 3 cycles, four misses of 17, and the first ai waits a cycle for $3. */
+    g_assert_nonnull(strstr(output.out, "\r\nloop,again,loop.s,2,4,84,84.0,74,84,10,1,5,16.8\r\n"));
+}
+
+#ifdef G_OS_UNIX
+/* An ignored signal is inherited, so those sent before the run has begun do no harm. */
+static void test_interrupt(void)
+{
+    test_write("endless.s", "main: br main\n");
+    void (*old_handler)(int) = signal(SIGINT, SIG_IGN);
+    g_autoptr(GSubprocessLauncher) launcher = test_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    g_autoptr(GSubprocess) child = g_subprocess_launcher_spawn(launcher, NULL, g_getenv("SPUVIS_CLI"), "run", "endless.s",
+                                                               "--max-cycles", "0xffffffffffff", "-o", "report.json", NULL);
+    signal(SIGINT, old_handler);
+    while (g_subprocess_get_identifier(child)) {
+        g_subprocess_send_signal(child, SIGINT);
+        g_usleep(G_USEC_PER_SEC / 10);
+    }
+    g_assert_true(g_subprocess_wait(child, NULL, NULL));
+    g_assert_cmpint(g_subprocess_get_exit_status(child), ==, 3);
+    g_autofree char *text = test_read("report.json");
+    g_autoptr(JsonObject) report = parse(text);
+    g_assert_cmpstr(json_object_get_string_member(report, "status"), ==, "interrupted");
+}
+#endif
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_add_func("/run/linked-files-with-buffers", test_linked_files_with_buffers);
+    g_test_add_func("/run/exits", test_exits);
+    g_test_add_func("/run/printed-text-stays-text", test_printed_text_stays_text);
+    g_test_add_func("/run/profile-as-csv", test_profile_as_csv);
+#ifdef G_OS_UNIX
+    g_test_add_func("/run/interrupt", test_interrupt);
+#endif
+    return g_test_run();
+}
