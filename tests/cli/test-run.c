@@ -75,7 +75,7 @@ static void test_profile_as_csv(void)
     test_write("loop.s", "main: il $3,5\nagain: ai $3,$3,-1\nbrnz $3,again\nstop\n");
     g_auto(TestOutput) output = test_cli("run loop.s --format csv --clock 1", 0);
     /* Five passes of 3 cycles, four misses of 17, and the first ai waits a cycle for $3. */
-    g_assert_nonnull(strstr(output.out, "\r\nloop,again,loop.s,2,4,84,84.0,74,84,10,1,5,16.8\r\n"));
+    g_assert_nonnull(strstr(output.out, "\r\nloop,again,loop.s,2,4,84,84,74,84,10,1,5,16.8\r\n"));
 }
 
 #ifdef G_OS_UNIX
