@@ -155,8 +155,8 @@ bool spu_launch_spares_files(const SpuLaunch *self, const char *path, SpuMessage
 {
     for (guint i = 0; path && i < self->program->files->len; i++)
         if (spu_file_is_same(path, self->program->files->pdata[i]))
-            return spu_error(messages, "usage", NULL, N_("the result would overwrite the input, %s; choose another name"),
-                             path);
+            return spu_error(messages, "usage", NULL,
+                             N_("the result would overwrite the input, %s; choose another name"), path);
     return true;
 }
 
@@ -172,7 +172,8 @@ static bool read_dump(SpuLaunch *self, const SpuValueReader *reader, SpuSetting 
         return false;
     buffer->length = length;
     buffer->path = g_strdup(path);
-    return fits(buffer, reader) && (!buffer->in_main_memory || is_mapped(self, buffer, reader)) && spu_launch_spares_files(self, path, reader->messages);
+    return fits(buffer, reader) && (!buffer->in_main_memory || is_mapped(self, buffer, reader)) &&
+           spu_launch_spares_files(self, path, reader->messages);
 }
 
 static bool read_limit(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting)

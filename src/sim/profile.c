@@ -106,8 +106,7 @@ static void list_loops(const Counts *counts, GArray *rows)
     for (guint i = 0; i < flow->n_blocks; i++)
         if (flow->blocks[i].loop != SPU_NONE && executions(counts, flow->blocks[i].first))
             add_block_to_loops(counts, &flow->blocks[i], all);
-    for (guint i = 0; i < flow->n_loops; i++)
-    {
+    for (guint i = 0; i < flow->n_loops; i++) {
         /* A fault can leave the one entry uncounted. */
         if (!all[i].entries)
             all[i].iterations = executions(counts, all[i].address);
@@ -163,7 +162,8 @@ SpuProfile *spu_profile_new(const SpuMachine *machine, const SpuFlow *flow)
     static void (*const listers[SPU_N_PROFILE_KINDS])(const Counts *, GArray *) = {list_functions, list_loops,
                                                                                    list_lines};
     const Counts counts = {spu_machine_program(machine), flow, spu_machine_tallies(machine),
- spu_machine_status(machine) < SPU_STATUS_STOPPED ? spu_machine_address(machine) : SPU_NO_ADDRESS};
+                           spu_machine_status(machine) < SPU_STATUS_STOPPED ? spu_machine_address(machine)
+                                                                            : SPU_NO_ADDRESS};
     SpuProfile *self = g_new(SpuProfile, 1);
     for (SpuProfileKind kind = 0; kind < SPU_N_PROFILE_KINDS; kind++) {
         self->rows[kind] = g_array_new(FALSE, FALSE, sizeof(SpuProfileRow));

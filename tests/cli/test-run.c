@@ -19,7 +19,8 @@ static void test_linked_files_with_buffers(void)
     test_write("callee.s", CALLEE);
     test_write("in.raw", "aaaabbbbccccdddd");
     g_auto(TestOutput) output = test_cli("run caller.s callee.s --load 0x1000=in.raw --dump 0x1004:8=out.raw "
-                                         "--dump 0x1000:2 --clock 100 --format json", 0);
+                                         "--dump 0x1000:2 --clock 100 --format json",
+                                         0);
     g_autoptr(JsonObject) report = parse(output.out);
     g_autofree char *dumped = test_read("out.raw");
     g_assert_cmpstr(dumped, ==, "bbbccccd");
@@ -62,7 +63,8 @@ static void test_exits(void)
 
 static void test_printed_text_stays_text(void)
 {
-    test_write("print.s", "main: il $3,27; brsl $0,putchar; il $3,0; brsl $0,putchar; il $3,'x'; brsl $0,putchar; stop");
+    test_write("print.s",
+               "main: il $3,27; brsl $0,putchar; il $3,0; brsl $0,putchar; il $3,'x'; brsl $0,putchar; stop");
     g_auto(TestOutput) text = test_cli("run print.s", 0);
     g_auto(TestOutput) json = test_cli("run print.s --format json", 0);
     g_autoptr(JsonObject) report = parse(json.out);
@@ -85,8 +87,9 @@ static void test_interrupt(void)
     test_write("endless.s", "main: br main\n");
     void (*old_handler)(int) = signal(SIGINT, SIG_IGN);
     g_autoptr(GSubprocessLauncher) launcher = test_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-    g_autoptr(GSubprocess) child = g_subprocess_launcher_spawn(launcher, NULL, g_getenv("SPUVIS_CLI"), "run", "endless.s",
-                                                               "--max-cycles", "0xffffffffffff", "-o", "report.json", NULL);
+    g_autoptr(GSubprocess) child =
+        g_subprocess_launcher_spawn(launcher, NULL, g_getenv("SPUVIS_CLI"), "run", "endless.s", "--max-cycles",
+                                    "0xffffffffffff", "-o", "report.json", NULL);
     signal(SIGINT, old_handler);
     while (g_subprocess_get_identifier(child)) {
         g_subprocess_send_signal(child, SIGINT);

@@ -233,8 +233,9 @@ static void test_accelerated_doubles(void)
     g_autoptr(GRand) rand = g_rand_new_with_seed(5);
     for (guint trial = 0; trial < 5 * TRIALS; trial++) {
         for (guint reg = 0; reg <= 2; reg++) {
-            guint64 bits = g_rand_int(rand) % 8 ? random_double(rand, exponents[g_rand_int(rand) % G_N_ELEMENTS(exponents)])
-                                                : specials[g_rand_int(rand) % G_N_ELEMENTS(specials)];
+            guint64 bits = g_rand_int(rand) % 8
+                               ? random_double(rand, exponents[g_rand_int(rand) % G_N_ELEMENTS(exponents)])
+                               : specials[g_rand_int(rand) % G_N_ELEMENTS(specials)];
             guint64 other = random_double(rand, 1023);
             core.registers[reg] = trial % 2 ? spu_vector_of_halves(bits, other) : spu_vector_of_halves(other, bits);
         }
@@ -260,7 +261,8 @@ static void test_accelerated(void)
             core.registers[reg] = spu_splat(0x3f800000);
             core.registers[reg][trial % 4] = random_single(rand, range[0], range[1]);
         }
-        const SpuOperation op = {.rt = 0, .ra = 1, .rb = 2, .rc = 3, .immediate = trial % 3 ? 0 : 155 - (gint32)(trial % 256)};
+        const SpuOperation op = {
+            .rt = 0, .ra = 1, .rb = 2, .rc = 3, .immediate = trial % 3 ? 0 : 155 - (gint32)(trial % 256)};
         for (SpuOp id = 0; id < SPU_N_OPS; id++) {
             if (spu_single_handlers[id] && spu_portable_handlers[id]) {
                 assert_same_effect(&core, spu_portable_handlers[id], spu_single_handlers[id], &op);

@@ -119,7 +119,8 @@ char **spu_option_list_dup_values(SpuOptionList *self)
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < self->rows->len; i++) {
         const Row *row = &g_array_index(self->rows, Row, i);
-        const char *where = row->where ? gtk_editable_get_text(row->where) : "", *what = gtk_editable_get_text(row->what);
+        const char *where = row->where ? gtk_editable_get_text(row->where) : "",
+                   *what = gtk_editable_get_text(row->what);
         g_autofree char *value = g_strconcat(where, row->where && *what ? "=" : "", what, NULL);
         if (*value)
             g_strv_builder_add(builder, value);
@@ -137,7 +138,8 @@ static void spu_option_list_finalize(GObject *object)
 static void spu_option_list_class_init(SpuOptionListClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = spu_option_list_finalize;
-    changed_signal = g_signal_new("changed", SPU_TYPE_OPTION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    changed_signal =
+        g_signal_new("changed", SPU_TYPE_OPTION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void spu_option_list_init(SpuOptionList *self)

@@ -28,8 +28,8 @@ static void bind_cb(GtkListItemFactory *factory, GtkListItem *item, gpointer col
 {
     g_auto(GStrv) cells = g_strsplit(gtk_string_object_get_string(gtk_list_item_get_item(item)), "\t", 0);
     bool is_number = GPOINTER_TO_UINT(column) >= SPU_PROFILE_TEXT_COLUMNS;
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", cells[GPOINTER_TO_UINT(column)], "xalign",
-                                    is_number ? 1.0 : 0.0, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", cells[GPOINTER_TO_UINT(column)], "xalign", is_number ? 1.0 : 0.0, NULL);
     gtk_widget_add_css_class(label, is_number ? "numeric" : "monospace");
     gtk_list_item_set_child(item, label);
 }

@@ -48,8 +48,8 @@ void spu_run_panel_show_progress(gpointer self, double fraction, guint64 cycles)
 static void show_output(SpuRunPanel *self, const SpuRun *run)
 {
     g_autofree char *text = spu_run_describe_output(run);
-    g_autoptr(GString) shown =
-        g_string_new(*text ? text : _("The program printed and mailed nothing. Set Up Run can add results to show here."));
+    g_autoptr(GString) shown = g_string_new(
+        *text ? text : _("The program printed and mailed nothing. Set Up Run can add results to show here."));
     if (shown->len > MOST_SHOWN_OUTPUT) {
         g_string_truncate(shown, g_utf8_find_prev_char(shown->str, shown->str + MOST_SHOWN_OUTPUT) - shown->str);
         g_string_append_printf(shown, "\n%s", _("Export the report to see the rest."));

@@ -54,8 +54,9 @@ static void show_store(SpuStateView *self, SpuQuadStyle style)
 {
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(self->address)));
     guint64 address = 0;
-    bool is_address = !*text || (spu_values_read_integer(&(SpuValueReader){self->program, "", text, NULL}, text, 32, &address) &&
-                                 address < SPU_LOCAL_STORE_SIZE);
+    bool is_address =
+        !*text || (spu_values_read_integer(&(SpuValueReader){self->program, "", text, NULL}, text, 32, &address) &&
+                   address < SPU_LOCAL_STORE_SIZE);
     spu_widget_set_tone(GTK_WIDGET(self->address), is_address ? SPU_TONE_PLAIN : SPU_TONE_BAD);
     g_autoptr(GString) markup = g_string_new(NULL);
     for (guint i = 0, quad = address / SPU_QUAD_BYTES; is_address && i < SHOWN_QUADS && quad < N_QUADS; i++, quad++) {

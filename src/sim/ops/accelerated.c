@@ -30,8 +30,8 @@ INLINE S32x4 is_zero(U32x4 x)
     return (x & SPU_SINGLE_MAGNITUDE) == 0;
 }
 
-/* Truncates @value into rt, unless an operand was not @ordinary or the result is not. Returns whether it did. A pointer,
- * since vectors of this size have no settled way to be passed. */
+/* Truncates @value into rt, unless an operand was not @ordinary or the result is not. Returns whether it did. A
+ * pointer, since vectors of this size have no settled way to be passed. */
 INLINE bool store_truncated(SpuCore *core, const SpuOperation *op, const F64x4 *value, S32x4 ordinary, S32x4 vanishes)
 {
     U32x4 result = (U32x4) __builtin_convertvector((F64x4)((U64x4)*value >> DROPPED_BITS << DROPPED_BITS), F32x4);
@@ -62,8 +62,8 @@ INLINE bool multiply_add(SpuCore *core, const SpuOperation *op, U32x4 a, U32x4 b
 INLINE bool from_integers(SpuCore *core, const SpuOperation *op, U32x4 x, guint32 bias)
 {
     guint64 scale = (guint64)(DOUBLE_BIAS - op->immediate) << DOUBLE_FRACTION_BITS;
-    F64x4 value = (__builtin_convertvector((S32x4)(x - bias), F64x4) + (double)bias) *
-                  (F64x4)(U64x4){scale, scale, scale, scale};
+    F64x4 value =
+        (__builtin_convertvector((S32x4)(x - bias), F64x4) + (double)bias) * (F64x4)(U64x4){scale, scale, scale, scale};
     return store_truncated(core, op, &value, (S32x4)spu_splat(G_MAXUINT32), x == 0);
 }
 

@@ -65,7 +65,8 @@ static S16x8 spread_halfwords(guint32 bits)
 static S8x16 spread_bytes(guint32 bits)
 {
     const guint64 every_byte = 0x0101010101010101, weights = 0x8040201008040201;
-    return (U8x16)spu_vector_of_halves((bits >> 8 & 0xff) * every_byte & weights, (bits & 0xff) * every_byte & weights) != 0;
+    return (U8x16)spu_vector_of_halves((bits >> 8 & 0xff) * every_byte & weights,
+                                       (bits & 0xff) * every_byte & weights) != 0;
 }
 
 /* The last bit of each element of @width bits. One multiplication lines those of a half up at its top. */

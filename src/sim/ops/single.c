@@ -124,7 +124,8 @@ static U32x4 interpolate(SpuCore *core, U32x4 x, U32x4 estimates)
 {
     for (guint lane = 0; lane < 4; lane++) {
         SpuExact value = unpack(estimates[lane]);
-        guint64 base = value.digits.low >> SPU_ESTIMATE_STEP_BITS, step = value.digits.low % (1u << SPU_ESTIMATE_STEP_BITS);
+        guint64 base = value.digits.low >> SPU_ESTIMATE_STEP_BITS,
+                step = value.digits.low % (1u << SPU_ESTIMATE_STEP_BITS);
         guint32 flags = 0;
         value.digits.low = (base << SPU_INTERPOLATION_BITS) - step * (x[lane] % (1u << SPU_INTERPOLATION_BITS));
         value.exponent += SPU_SINGLE_FRACTION_BITS - SPU_ESTIMATE_BASE_BITS - SPU_INTERPOLATION_BITS;
