@@ -81,21 +81,26 @@ static void test_profile_as_csv(void)
 }
 
 #ifdef G_OS_UNIX
-/* An ignored signal is inherited, so those sent before the run has begun do no harm. */
+static GSubprocess *interrupt_after(gulong microseconds)
+{
+    g_autoptr(GSubprocessLauncher) launcher = test_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    GSubprocess *child = g_subprocess_launcher_spawn(launcher, NULL, g_getenv("SPUVIS_CLI"), "run", "endless.s",
+                                                     "--max-cycles", "0xffffffffffff", "-o", "report.json", NULL);
+    g_usleep(microseconds);
+    g_subprocess_send_signal(child, SIGINT);
+    g_assert_true(g_subprocess_wait(child, NULL, NULL));
+    return child;
+}
+
+/* A signal that comes before the run has begun just ends the program, so the next is sent later. */
 static void test_interrupt(void)
 {
     test_write("endless.s", "main: br main\n");
-    void (*old_handler)(int) = signal(SIGINT, SIG_IGN);
-    g_autoptr(GSubprocessLauncher) launcher = test_launcher_new(G_SUBPROCESS_FLAGS_NONE);
-    g_autoptr(GSubprocess) child =
-        g_subprocess_launcher_spawn(launcher, NULL, g_getenv("SPUVIS_CLI"), "run", "endless.s", "--max-cycles",
-                                    "0xffffffffffff", "-o", "report.json", NULL);
-    signal(SIGINT, old_handler);
-    while (g_subprocess_get_identifier(child)) {
-        g_subprocess_send_signal(child, SIGINT);
-        g_usleep(G_USEC_PER_SEC / 10);
+    g_autoptr(GSubprocess) child = interrupt_after(G_USEC_PER_SEC / 10);
+    for (gulong seconds = 1; seconds < 60 && g_subprocess_get_if_signaled(child); seconds *= 2) {
+        g_object_unref(child);
+        child = interrupt_after(seconds * G_USEC_PER_SEC);
     }
-    g_assert_true(g_subprocess_wait(child, NULL, NULL));
     g_assert_cmpint(g_subprocess_get_exit_status(child), ==, 3);
     g_autofree char *text = test_read("report.json");
     g_autoptr(JsonObject) report = parse(text);
