@@ -7,7 +7,7 @@ import shlex
 import subprocess
 import unittest
 
-from harness import ROOT, WindowTest, name_of, walk
+from harness import ROOT, WindowTest, name_of, text_of, walk
 
 CLI = os.environ.get("SPUVIS_CLI", str(ROOT / "build" / "src" / "spuvis-cli"))
 DIALOG = "Set Up Run"
@@ -37,7 +37,7 @@ class Running(WindowTest):
             def empty_entry(start=name):
                 entries = (node for node in walk(dialog) if node.getRoleName() == "text")
                 named = (node for node in entries if name_of(node).startswith(start))
-                return next((node for node in named if not node.queryText().getText(0, -1)), None)
+                return next((node for node in named if not text_of(node)), None)
 
             self.app.wait(empty_entry, name).queryEditableText().setTextContents(text)
 
