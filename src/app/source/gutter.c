@@ -2,8 +2,7 @@
 
 #include "app/support/theme.h"
 
-#define WIDEST_TEXT "EO +99"
-#define MOST_STALL_SHOWN 99
+#define WIDEST_TEXT "EO +999"
 #define PADDING 4
 #define HOTTEST_OPACITY 0.5
 
@@ -65,11 +64,12 @@ static void spu_gutter_query_data(GtkSourceGutterRenderer *renderer, GtkSourceGu
     if (!self->lines)
         measure_lines(self);
     Line line = index + 1 < self->lines->len ? g_array_index(self->lines, Line, index + 1) : (Line){0};
-    g_autofree char *markup =
-        line.stall ? g_strdup_printf("%s <span color='#%06x' weight='bold'>+%u</span>", pipes[line.pipes],
-                                     spu_palette(spu_theme_current())->stall, MIN(line.stall, MOST_STALL_SHOWN))
-                   : g_strdup(pipes[line.pipes]);
-    gtk_source_gutter_renderer_text_set_markup(GTK_SOURCE_GUTTER_RENDERER_TEXT(self), markup, -1);
+    const SpuPalette *palette = spu_palette(spu_theme_current());
+    g_autoptr(GString) markup = g_string_new(NULL);
+    g_string_printf(markup, "<span color='#%06x'>%s</span>", palette->dim, pipes[line.pipes]);
+    if (line.stall)
+        g_string_append_printf(markup, " <span color='#%06x' weight='bold'>+%u</span>", palette->stall, line.stall);
+    gtk_source_gutter_renderer_text_set_markup(GTK_SOURCE_GUTTER_RENDERER_TEXT(self), markup->str, -1);
 }
 
 static void spu_gutter_snapshot_line(GtkSourceGutterRenderer *renderer, GtkSnapshot *snapshot,

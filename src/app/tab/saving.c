@@ -7,6 +7,18 @@
 
 #define CLOSES "spu-closes-when-saved"
 
+static void emit_finished_cb(gpointer data)
+{
+    g_autoptr(SpuTab) self = data;
+    g_signal_emit_by_name(self, "finished");
+}
+
+/* Not at once: the window may close in answer, and GTK needs it to outlive the dialog that is calling. */
+static void finish(SpuTab *self)
+{
+    g_idle_add_once(emit_finished_cb, g_object_ref(self));
+}
+
 static void write_source(SpuTab *self, const char *path)
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
@@ -16,7 +28,7 @@ static void write_source(SpuTab *self, const char *path)
     }
     spu_settings_add_recent(spu_storage_get_file(spu_tab_get_storage(self)));
     if (g_object_get_data(G_OBJECT(self), CLOSES))
-        g_signal_emit_by_name(self, "finished");
+        finish(self);
 }
 
 static void path_chosen_cb(GtkWidget *tab, const char *path)
@@ -123,7 +135,7 @@ static void closing_answered_cb(GtkWidget *tab, const char *response)
         save(self, true);
     } else if (g_str_equal(response, "discard")) {
         spu_storage_discard(spu_tab_get_storage(self));
-        g_signal_emit_by_name(self, "finished");
+        finish(self);
     }
 }
 

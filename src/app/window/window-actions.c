@@ -232,6 +232,7 @@ static void add_versions(SpuWindow *self)
 /* The keys that work only in the diagram are in canvas-keys.c. */
 static const Command commands[] = {
     {"open", 0, "<Control>o", .on_window = spu_window_choose_files},
+    {"show-recent", 0, "<Control>h", .on_window = spu_window_show_recent},
     {"open-dump", 0, .on_window = spu_window_choose_dump},
     {"open-recent", 0, .with_value = open_recent, .type = "ay"},
     {"open-example", 0, .with_value = open_example, .type = "s"},

@@ -108,6 +108,11 @@ void spu_window_open_file(SpuWindow *self, GFile *file)
     open_chosen_cb(GTK_WIDGET(self), path ? path : uri);
 }
 
+void spu_window_show_recent(SpuWindow *self)
+{
+    adw_split_button_popup(self->open_button);
+}
+
 void spu_window_choose_files(SpuWindow *self)
 {
     spu_choose_file_to_open(GTK_WIDGET(self), _("Open"), true, open_chosen_cb);

@@ -8,6 +8,7 @@
 struct _SpuWindow {
     AdwApplicationWindow parent_instance;
     AdwWindowTitle *title;
+    AdwSplitButton *open_button, *run_button;
     GtkWidget *edit_tools, *code_tools;
     GMenu *recent_menu, *examples_menu;
     GtkListBox *examples;
@@ -49,6 +50,7 @@ void spu_window_update_actions(SpuWindow *self);
 /* window-open.c */
 void spu_window_init_opening(SpuWindow *self);
 void spu_window_choose_files(SpuWindow *self);
+void spu_window_show_recent(SpuWindow *self);
 void spu_window_choose_dump(SpuWindow *self);
 void spu_window_paste(SpuWindow *self);
 void spu_window_open_example(SpuWindow *self, const char *name);

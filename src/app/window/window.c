@@ -2,6 +2,7 @@
 
 #include "app/storage/recovery.h"
 #include "app/support/settings.h"
+#include "app/support/wording.h"
 #include "app/tab/saving.h"
 
 #define NARROW_WIDTH 1400 /* below this the source would crowd the diagram */
@@ -243,6 +244,8 @@ static void spu_window_class_init(SpuWindowClass *class)
     g_type_ensure(SPU_TYPE_VERSIONS_PANEL);
     gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "window.ui");
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, title);
+    gtk_widget_class_bind_template_child(widget_class, SpuWindow, open_button);
+    gtk_widget_class_bind_template_child(widget_class, SpuWindow, run_button);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, edit_tools);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, code_tools);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, recent_menu);
@@ -260,9 +263,19 @@ static void spu_window_class_init(SpuWindowClass *class)
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste-new", NULL);
 }
 
+/* libadwaita 1.2 gives the arrow a tooltip, and no name for screen readers. */
+static void name_arrow(AdwSplitButton *button)
+{
+    GtkWidget *arrow = gtk_widget_get_first_child(gtk_widget_get_last_child(GTK_WIDGET(button)));
+    gtk_accessible_reset_relation(GTK_ACCESSIBLE(arrow), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+    spu_widget_take_name(arrow, g_strdup(adw_split_button_get_dropdown_tooltip(button)));
+}
+
 static void spu_window_init(SpuWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    name_arrow(self->open_button);
+    name_arrow(self->run_button);
     /* The others are the editor's keys too. */
     adw_tab_view_set_shortcuts(self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_TAB | ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_TAB |
                                                ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP |
