@@ -41,7 +41,9 @@ static SpuProgram *program_new(SpuObject *const *objects, guint n_objects, Part 
             self->entry = object->entry;
     }
     self->symbols = g_new0(SpuSymbol, self->n_symbols);
-    self->statements = g_new(SpuStatement, self->n_statements);
+    self->borrows_statements = n_objects == 1;
+    self->statements = self->borrows_statements ? (SpuStatement *)(void *)objects[0]->statements->data
+                                                : g_new(SpuStatement, self->n_statements);
     self->relocations = g_new(SpuRelocation, n_relocations);
     self->compiled_lines = g_new(SpuCompiledLine, n_compiled_lines);
     return self;
@@ -79,16 +81,30 @@ static gint32 rebase(gint32 index, guint first)
     return index == SPU_NONE ? SPU_NONE : index + (gint32)first;
 }
 
-static void copy_object(Linker *linker, const SpuObject *object, const Part *part)
+/* They are the largest thing in an Object, so those of a lone one are copied only if placing it changes one. */
+static void copy_statements(Linker *linker, const SpuObject *object, const Part *part)
 {
     SpuProgram *program = linker->program;
     for (guint i = 0; i < object->statements->len; i++) {
-        SpuStatement *statement = &program->statements[part->first_statement + i];
-        *statement = g_array_index(object->statements, SpuStatement, i);
-        statement->file += part->first_file;
-        statement->parent = rebase(statement->parent, part->first_statement);
-        place(linker, part, &statement->section, &statement->offset);
+        const SpuStatement *original = &g_array_index(object->statements, SpuStatement, i);
+        SpuStatement statement = *original;
+        statement.file += part->first_file;
+        statement.parent = rebase(statement.parent, part->first_statement);
+        place(linker, part, &statement.section, &statement.offset);
+        if (program->borrows_statements) {
+            if (statement.section == original->section && statement.offset == original->offset)
+                continue;
+            program->statements = g_memdup2(program->statements, program->n_statements * sizeof statement);
+            program->borrows_statements = false;
+        }
+        program->statements[part->first_statement + i] = statement;
     }
+}
+
+static void copy_object(Linker *linker, const SpuObject *object, const Part *part)
+{
+    SpuProgram *program = linker->program;
+    copy_statements(linker, object, part);
     for (guint i = 0; i < object->symbols->len; i++) {
         SpuSymbol *symbol = &program->symbols[part->first_symbol + i];
         *symbol = g_array_index(object->symbols, SpuSymbol, i);

@@ -15,7 +15,8 @@ static void program_clear(gpointer data)
     g_free(self->sections);
     g_free(self->symbols);
     g_free(self->relocations);
-    g_free(self->statements);
+    if (!self->borrows_statements)
+        g_free(self->statements);
     g_free(self->compiled_lines);
     g_ptr_array_unref(self->files);
     g_clear_pointer(&self->by_name, g_hash_table_unref);

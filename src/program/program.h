@@ -39,9 +39,10 @@ typedef struct {
     guint32 end;      /* the first address past every section */
     bool fixed_addresses;
 
-    GPtrArray *objects;  /* private: they own the strings */
-    GHashTable *by_name; /* private */
-    GArray *labels;      /* private: indexes of the named symbols in sections, by address */
+    bool borrows_statements; /* private: they are the one object's own */
+    GPtrArray *objects;      /* private: they own the strings */
+    GHashTable *by_name;     /* private */
+    GArray *labels;          /* private: indexes of the named symbols in sections, by address */
 } SpuProgram;
 
 typedef enum {

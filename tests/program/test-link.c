@@ -37,6 +37,14 @@ static void test_layout(void)
     g_assert_false(spu_program_is_code(program, 0x10));
 }
 
+static void test_linking_leaves_the_object_alone(void)
+{
+    g_autoptr(SpuObject) object = assemble("one.s", "nop\n.data\n.long 1\n");
+    g_autoptr(SpuProgram) program = spu_link(&object, 1, SPU_LINK_WHOLE, NULL);
+    g_assert_cmphex(program->statements[2].offset, ==, 16);
+    g_assert_cmphex(g_array_index(object->statements, SpuStatement, 2).offset, ==, 0);
+}
+
 static void test_symbols_between_files(void)
 {
     g_autoptr(SpuProgram) program =
@@ -126,6 +134,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/link/layout", test_layout);
+    g_test_add_func("/link/object-is-left-alone", test_linking_leaves_the_object_alone);
     g_test_add_func("/link/symbols-between-files", test_symbols_between_files);
     g_test_add_func("/link/fields", test_address_in_each_kind_of_field);
     g_test_add_func("/link/errors", test_errors);
