@@ -1,7 +1,6 @@
 """Prints the table of docs/speed.md. Usage: benchmark.py BUILD-FOLDER"""
 
 import json
-import math
 import os
 import subprocess
 import sys
@@ -61,8 +60,10 @@ class Bench:
 
 def analysis(bench: Bench) -> Iterator[Row]:
     twins = workloads.random_loops(workloads.INTEGER, LOOPS, LOOP)
-    ours = bench.best(bench.cli, "analyze", bench.write("large.s", twins.spu), "--summary")
-    peer = bench.best(*MCA, "-iterations=1", bench.write("peer.s", twins.arm))
+    large, arm = bench.write("large.s", twins.spu), bench.write("peer.s", twins.arm)
+    turns = [(bench.once(bench.cli, "analyze", large, "--summary"), bench.once(*MCA, "-iterations=1", arm))
+             for _ in range(REPEATS)]
+    ours, peer = map(min, zip(*turns))
     speed, memory = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
     yield Row("analyze 60,000 instructions in 300 loops",
               f"{ours.seconds * 1000:.0f} ms; llvm-mca {peer.seconds * 1000:.0f} ms: {speed:.1f} times",
@@ -89,26 +90,18 @@ def execution(bench: Bench) -> Iterator[Row]:
                   f"{least} times, then {aim}", ours / peer >= least)
 
 
-def frame_times(bench: Bench, *shapes: tuple[int, int]) -> list[dict[str, float]]:
-    """The files take turns, so that a busy spell of the machine falls on all alike."""
-    least: list[dict[str, float]] = [{} for _ in shapes]
-    for _ in range(REPEATS):
-        for shape, times in zip(shapes, least):
-            path = bench.write("frames.s", workloads.random_loops(workloads.INTEGER, *shape).spu)
-            for name, value in map(str.split, bench.once(bench.frames, path).output.splitlines()):
-                times[name] = min(times.get(name, math.inf), float(value))
-    return least
-
-
 def window(bench: Bench) -> Iterator[Row]:
-    small, large = frame_times(bench, (1, 100), (LOOPS, LOOP))
-    ratio = large["scroll"] / small["scroll"]
+    files = (bench.write(f"frames{loops}.s", workloads.random_loops(workloads.INTEGER, loops, length).spu)
+             for loops, length in ((LOOPS, LOOP), (1, 100)))
+    lines = bench.best(bench.frames, *files).output.splitlines()
+    times = {name: float(value) for name, value in map(str.split, lines)}
+    ratio = times["scroll"] / times["scroll-small"]
     yield Row("paint a frame of that file",
-              f"{large['scroll']:.1f} ms; 100 instructions {small['scroll']:.1f} ms: {ratio:.2f} times",
+              f"{times['scroll']:.1f} ms; 100 instructions {times['scroll-small']:.1f} ms: {ratio:.2f} times",
               "1.2 times, then 8 ms", ratio <= 1.2)
-    yield Row("paint a frame after a jump", f"{large['jump']:.1f} ms", "16.7 ms, then 8", large["jump"] <= 16.7)
-    yield Row("preview a drag in it", f"{large['drag']:.1f} ms", "16.7 ms, then half", large["drag"] <= 16.7)
-    yield Row("follow a keystroke in it", f"{large['key']:.0f} ms", "100 ms, then half", large["key"] <= 100)
+    yield Row("paint a frame after a jump", f"{times['jump']:.1f} ms", "16.7 ms, then 8", times["jump"] <= 16.7)
+    yield Row("preview a drag in it", f"{times['drag']:.1f} ms", "16.7 ms, then half", times["drag"] <= 16.7)
+    yield Row("follow a keystroke in it", f"{times['key']:.0f} ms", "100 ms, then half", times["key"] <= 100)
 
 
 def growth(bench: Bench) -> Iterator[Row]:

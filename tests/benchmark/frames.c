@@ -55,25 +55,40 @@ static void paint(Bench *self, const SpuLayout *layout, guint row)
     cairo_restore(self->cr);
 }
 
-static void time_painting(Bench *self)
+static SpuLayout *lay_out_file(const Bench *self)
 {
     SpuAnalysis *analysis = spu_document_get_revision(self->document)->analysis;
-    g_autoptr(SpuLayout) layout = spu_layout_new(analysis, analysis->straight, NULL);
-    guint visible = (guint)(HEIGHT / spu_diagram_row_height(self->painter)) + 1;
-    g_assert(spu_layout_count_rows(layout) > visible + SCROLLED_ROWS);
-    guint room = spu_layout_count_rows(layout) - visible - SCROLLED_ROWS;
+    return spu_layout_new(analysis, analysis->straight, NULL);
+}
+
+/* The last row that can be at the top, with room to scroll on. */
+static guint last_top(const Bench *self, const SpuLayout *layout)
+{
+    guint needed = (guint)(HEIGHT / spu_diagram_row_height(self->painter)) + 1 + SCROLLED_ROWS;
+    g_assert(spu_layout_count_rows(layout) > needed);
+    return spu_layout_count_rows(layout) - needed;
+}
+
+static void time_frame(Bench *self, const SpuLayout *layout, guint row)
+{
+    start(self);
+    paint(self, layout, row);
+    stop(self);
+}
+
+/* The two take turns, so that a busy spell of the machine falls on both alike. */
+static void time_painting(Bench *large, Bench *small)
+{
+    g_autoptr(SpuLayout) large_layout = lay_out_file(large), small_layout = lay_out_file(small);
     for (guint frame = 0; frame < FRAMES; frame++) {
-        start(self);
-        paint(self, layout, room / 2 + frame % SCROLLED_ROWS);
-        stop(self);
+        time_frame(large, large_layout, last_top(large, large_layout) / 2 + frame % SCROLLED_ROWS);
+        time_frame(small, small_layout, last_top(small, small_layout) / 2 + frame % SCROLLED_ROWS);
     }
-    print_median(self, "scroll");
-    for (guint frame = 0; frame < FRAMES; frame++) {
-        start(self);
-        paint(self, layout, room * frame / FRAMES);
-        stop(self);
-    }
-    print_median(self, "jump");
+    print_median(large, "scroll");
+    print_median(small, "scroll-small");
+    for (guint frame = 0; frame < FRAMES; frame++)
+        time_frame(large, large_layout, last_top(large, large_layout) * frame / FRAMES);
+    print_median(large, "jump");
 }
 
 static void time_previews(Bench *self, SpuDrag *drag)
@@ -123,27 +138,42 @@ static void time_keystrokes(Bench *self)
     print_median(self, "key");
 }
 
+static Bench open_bench(const char *path)
+{
+    SpuInput *input = spu_input_open(path, NULL, NULL);
+    if (!input)
+        g_error("cannot open %s", path);
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+    Bench self = {spu_document_new(input, NULL, NULL), spu_painter_new(), cairo_create(surface),
+                  g_array_new(FALSE, FALSE, sizeof(double)), 0};
+    cairo_surface_destroy(surface);
+    spu_painter_set_room(self.painter, WIDTH);
+
+    const SpuAnalysis *analysis = spu_document_get_revision(self.document)->analysis;
+    SpuSelection middle = spu_selection_of_loop(analysis, &analysis->flow->loops[analysis->flow->n_loops / 2]);
+    spu_document_select(self.document, &middle);
+    return self;
+}
+
+static void close_bench(Bench *self)
+{
+    g_array_unref(self->samples);
+    cairo_destroy(self->cr);
+    spu_painter_free(self->painter);
+    g_object_unref(self->document);
+}
+
 int main(int argc, char **argv)
 {
-    SpuInput *input = argc == 2 ? spu_input_open(argv[1], NULL, NULL) : NULL;
-    if (!input) {
-        g_printerr("Usage: frames FILE\n");
+    if (argc != 3) {
+        g_printerr("Usage: frames LARGE-FILE SMALL-FILE\n");
         return 2;
     }
-    g_autoptr(SpuDocument) document = spu_document_new(input, NULL, NULL);
-    g_autoptr(SpuPainter) painter = spu_painter_new();
-    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(double));
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
-    Bench bench = {document, painter, cairo_create(surface), samples, 0};
-
-    const SpuAnalysis *analysis = spu_document_get_revision(document)->analysis;
-    SpuSelection middle = spu_selection_of_loop(analysis, &analysis->flow->loops[analysis->flow->n_loops / 2]);
-    spu_document_select(document, &middle);
-    spu_painter_set_room(painter, WIDTH);
-    time_painting(&bench);
-    time_drags(&bench);
-    time_keystrokes(&bench);
-    cairo_destroy(bench.cr);
-    cairo_surface_destroy(surface);
+    Bench large = open_bench(argv[1]), small = open_bench(argv[2]);
+    time_painting(&large, &small);
+    time_drags(&large);
+    time_keystrokes(&large);
+    close_bench(&large);
+    close_bench(&small);
     return 0;
 }
