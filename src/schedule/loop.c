@@ -84,10 +84,8 @@ static void note_what_would_help(SpuRequest *self, const SpuSearch *search)
                                                  "less, or keep fewer values alive across the loop."),
                                               search->forgone));
     if (result->bound.limit == SPU_LIMIT_ALIAS)
-        spu_request_note(
-            self,
-            spu_phrase_new(N_(
-                "If the buffers never overlap, promise so (--no-alias), and loads can pass the stores before them.")));
+        spu_request_note(self, spu_phrase_new(N_("If different pointers never overlap, promise so (--no-alias), and "
+                                                 "loads can pass the stores before them.")));
     if (result->bound.limit >= SPU_LIMIT_CHAIN)
         spu_request_note(self, spu_phrase_new(N_("The pipeline level can go further, by overlapping iterations.")));
 }

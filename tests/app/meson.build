@@ -6,6 +6,7 @@ foreach name : [
   'editing',
   'files',
   'running',
+  'optimizing',
 ]
   test(name, python, args: [files('session.py'), python.full_path(), files('test_' + name + '.py')],
     env: {'SPUVIS': app.full_path(), 'SPUVIS_CLI': cli.full_path()}, depends: [app, cli], suite: 'window', timeout: 1800)

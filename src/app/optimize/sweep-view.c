@@ -38,6 +38,12 @@ static double cycles_per_pixel(const SpuOptimization *result)
     return result->after.cycles / result->before.selection.pixels;
 }
 
+static int compare_costs(const void *a, const void *b)
+{
+    double first = ((const SpuPoint *)a)->x, second = ((const SpuPoint *)b)->x;
+    return (first > second) - (first < second);
+}
+
 static double draw_plot(SpuPainter *painter, cairo_t *cr, double width, gconstpointer data)
 {
     const Plot *plot = data;
@@ -50,6 +56,7 @@ static double draw_plot(SpuPainter *painter, cairo_t *cr, double width, gconstpo
         points[i] = (SpuPoint){plot->cost == COST_BYTES ? result->after.code_bytes : result->after.registers,
                                cycles_per_pixel(result), names->pdata[i], i == plot->view->chosen};
     }
+    qsort(points, results->len, sizeof *points, compare_costs);
     g_autofree char *y_title = g_strdup_printf(_("Cycles/%s"), unit_of(results->pdata[0]));
     const char *x_title = plot->cost == COST_BYTES ? _("Code bytes") : _("Registers");
     return spu_chart_plot(painter, cr, width, &(SpuPlot){x_title, y_title, points, results->len, PLOT_HEIGHT});

@@ -1,5 +1,6 @@
 #include "report/optimize/optimization.h"
 
+#include "analysis/figures.h"
 #include "render/table.h"
 #include "render/text.h"
 #include "report/json.h"
@@ -53,10 +54,10 @@ SpuPhrase *spu_optimization_headline(const SpuOptimization *self)
 SpuPhrase *spu_optimization_verdict(const SpuOptimization *self)
 {
     SpuNumber bound = spu_number(self->bound.cycles);
-    SpuPhrase *verdict = self->optimal
-                             ? spu_phrase_new(N_("This is optimal: it meets the bound of %s cycles."), bound.text)
-                             : spu_phrase_new(N_("This is %s cycles above the bound of %s."),
-                                              spu_number(self->after.cycles - self->bound.cycles).text, bound.text);
+    SpuPhrase *verdict =
+        self->optimal ? spu_phrase_new(N_("This is optimal: it meets the bound of %s cycles."), bound.text)
+                      : spu_phrase_new(N_("This is %.1f%% above the bound of %s cycles."),
+                                       100 * (spu_ratio(self->after.cycles, self->bound.cycles) - 1), bound.text);
     verdict = spu_phrase_append(verdict, describe_limit(self->bound.limit));
     if (self->timed_out && !self->optimal)
         verdict = spu_phrase_append(verdict, spu_phrase_new(N_("The search ran out of time, and may gain from more.")));

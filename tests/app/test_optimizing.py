@@ -1,0 +1,69 @@
+"""The Optimize dialog."""
+
+import unittest
+
+from harness import WindowTest, is_enabled
+
+TITLE = "Optimize"
+APPLY = r"_?Apply.*"
+
+
+class Optimizing(WindowTest):
+    def open_dialog(self, path):
+        app = self.start(path)
+        app.find(r"Loop \S+ · [\d.]+ cycles")
+        app.key("ctrl+shift+o")
+        return app, app.focus(TITLE)
+
+    def apply(self, app, dialog):
+        app.press(APPLY, within=dialog)
+        app.wait_until_gone(TITLE, dialog.getRoleName())
+        app.focus()
+
+    def test_a_result_applies_as_one_edit(self):
+        path = self.copy_example("2-simd.s")
+        original = path.read_text()
+        app, dialog = self.open_dialog(path)
+        app.find(r"If different pointers never overlap.*", within=dialog)
+        app.key("alt+p")
+        app.find(r"From 29 to 9 cycles .*", within=dialog)
+        app.find(r"This is optimal.*verified\.", within=dialog)
+        self.apply(app, dialog)
+        app.find(r"Loop scan · 9 cycles")
+
+        app.key("ctrl+s")
+        app.wait(lambda: "# Kernel" in path.read_text(), "the new source")
+        app.key("ctrl+z")
+        app.find(r"Loop scan · 29 cycles")
+        app.key("ctrl+s")
+        app.wait(lambda: path.read_text() == original, "the old source")
+
+    def test_a_factor_is_chosen_from_the_sweep(self):
+        app, dialog = self.open_dialog(self.copy_example("2-simd.s"))
+        app.key("alt+p", "alt+w")
+        app.find(r"×8: .*", "label", dialog)
+        app.click(app.find(r"×2: .*", "label", dialog))
+        app.find(r"From 29 to 8\.5 cycles .*", within=dialog)
+        self.apply(app, dialog)
+        app.find(r"Loop \.Lscan_kernel · 17 cycles")
+
+    def test_a_search_can_be_cancelled(self):
+        # These chains fit in no order, and the solver has to try nearly every one to see that.
+        adds = "".join(f"a ${r},$7,$8; shufb ${r},${r},${r},$9; stqd ${r},{16 * r}($3)\n" for r in range(10, 34))
+        source = f"top: lqd $7,0($4)\n{adds}ai $5,$5,-1\nbrnz $5,top\nbi $lr\n"
+        app, dialog = self.open_dialog(self.write("hard.s", source))
+        app.key("alt+s", "ctrl+a")
+        app.type("900\t")
+        app.press("Cancel", within=dialog)
+        app.find("Search Cancelled", within=dialog)
+        self.assertFalse(is_enabled(app.find(APPLY, "push button", dialog)))
+
+    def test_a_refusal_says_what_to_change(self):
+        source = "top: lqd $3,0($4)\n.if 1\nai $5,$5,-1\n.endif\nbrnz $5,top\n"
+        app, dialog = self.open_dialog(self.write("conditional.s", source))
+        app.find("Cannot Optimize", within=dialog)
+        app.find(r".*cannot move past '\.if 1' on line 2.*", within=dialog)
+
+
+if __name__ == "__main__":
+    unittest.main()
