@@ -150,6 +150,14 @@ SpuGraph *spu_graph_new(SpuBody *body, const SpuCounter *counter, SpuLevel level
     return self;
 }
 
+bool spu_graph_has_edge(const SpuGraph *self, SpuEdgeKind kind)
+{
+    for (guint i = 0; i < self->edges->len; i++)
+        if (g_array_index(self->edges, SpuEdge, i).kind == kind)
+            return true;
+    return false;
+}
+
 void spu_graph_free(SpuGraph *self)
 {
     spu_body_free(self->body);

@@ -41,6 +41,7 @@ void spu_graph_free(SpuGraph *self);
 
 /* The cycles from @from to @to if all that matters is their order: 0 if they can pair. */
 gint32 spu_graph_order_latency(const SpuGraph *self, gint32 from, gint32 to);
+bool spu_graph_has_edge(const SpuGraph *self, SpuEdgeKind kind);
 /* For one iteration of the unrolled body, from the pipes and from recurrences. */
 SpuBound spu_graph_bound(const SpuGraph *self);
 

@@ -5,6 +5,10 @@
 #include "timing/steady.h"
 
 #define SPARE_WORDS 4 /* for the alignment and the hint itself */
+#define FETCH_BYTES 128
+#define TRIAL_STEP_BYTES 56
+#define LONGEST_ACCESS_RUN 31
+#define SHORTEST_ACCESS_RUN 8
 
 static void add_label(SpuListing *self, guint label)
 {
@@ -62,11 +66,43 @@ static GArray *list_steps(const GArray *items, guint32 address)
     return steps;
 }
 
-static double time_kernel(const SpuCpu *cpu, const GArray *kernel, guint32 top)
+static SpuSteady time_kernel(const SpuCpu *cpu, const GArray *kernel, guint32 top)
 {
     g_autoptr(GArray) steps = list_steps(kernel, top);
     SpuPass pass = {&g_array_index(steps, SpuStep, 0), steps->len, top + 4 * (steps->len - 1), top};
-    return spu_steady_measure(cpu, &pass).cycles;
+    return spu_steady_measure(cpu, &pass);
+}
+
+/* Where the kernel will stand is not known yet, so it must do well early and late in a block of fetch. */
+static double time_rows(const SpuCpu *cpu, const GArray *rows, bool *starves)
+{
+    g_autoptr(GArray) kernel = spu_rows_pad(rows, 0, SPU_NO_ADDRESS);
+    double sum = 0;
+    *starves = false;
+    for (guint32 top = 0; top < FETCH_BYTES; top += TRIAL_STEP_BYTES) {
+        SpuSteady steady = time_kernel(cpu, kernel, top);
+        *starves |= steady.breakdown[SPU_CYCLE_FETCH] > 0;
+        sum += steady.cycles;
+    }
+    return sum;
+}
+
+/* Unbroken loads and stores leave fetch no cycle of the local store, so it is given as few as will do. */
+static GArray *feed_fetch(const SpuCpu *cpu, GArray *rows, guint first)
+{
+    bool starves;
+    double least = time_rows(cpu, rows, &starves);
+    GArray *best = g_array_ref(rows);
+    for (guint run = LONGEST_ACCESS_RUN; starves && run >= SHORTEST_ACCESS_RUN; run--) {
+        g_autoptr(GArray) fed = spu_rows_with_prefetches(rows, first, run);
+        double cycles = time_rows(cpu, fed, &starves);
+        if (cycles < least) {
+            least = cycles;
+            g_array_unref(best);
+            best = g_steal_pointer(&fed);
+        }
+    }
+    return best;
 }
 
 /* A kernel too short to hang gets the two hbrp only if it would starve without them. */
@@ -74,14 +110,30 @@ static GArray *pad_kernel(const SpuCode *code, bool *has_hint)
 {
     const SpuCpu *cpu = code->graph->cpu;
     g_autoptr(GArray) rows = spu_rows_new(code->kernel, cpu);
-    *has_hint = count_words(rows) + 2 * SPARE_WORDS > SPU_HINT_REACH;
+    guint words = count_words(rows);
+    bool starves = words >= SPU_HANG_RUN;
+    *has_hint = words + words / SHORTEST_ACCESS_RUN + 2 * SPARE_WORDS > SPU_HINT_REACH;
     if (*has_hint)
         spu_rows_hint(rows, kernel_hint());
-    g_autoptr(GArray) bare = spu_rows_pad(rows, 0, SPU_NO_ADDRESS);
-    spu_rows_guard(rows);
-    g_autoptr(GArray) guarded = spu_rows_pad(rows, 0, SPU_NO_ADDRESS);
-    bool needs_guards = bare->len >= SPU_HANG_RUN || time_kernel(cpu, guarded, 0) < time_kernel(cpu, bare, 0);
-    return g_array_ref(needs_guards ? guarded : bare);
+    if (!starves)
+        time_rows(cpu, rows, &starves);
+    g_autoptr(GArray) fed = starves ? feed_fetch(cpu, rows, spu_rows_guard(rows)) : g_array_ref(rows);
+    return spu_rows_pad(fed, 0, SPU_NO_ADDRESS);
+}
+
+/* A loop that is entered in its middle first runs from there to its test, as it always did. */
+static void add_way_in(SpuListing *self, const SpuPassage *passage)
+{
+    for (guint32 at = passage->entry; passage->entry != passage->first && at <= passage->last; at += 4) {
+        SpuItem item = spu_item_make(*spu_program_insn(passage->revision->program, at));
+        item.origin = at;
+        if (at == passage->last) {
+            item.insn = spu_encode(spu_op_opposite(item.insn.op), item.insn.rt, 0, 0);
+            item.target = SPU_LABEL_DONE;
+        }
+        if (!spu_insn_is_nop(&item.insn) && item.insn.unit != SPU_UNIT_HB)
+            add_item(self, item);
+    }
 }
 
 /* The loop's old hint serves if it is in reach. A new one comes as early as it can. */
@@ -90,13 +142,15 @@ static void add_front(SpuListing *self, const SpuCode *code, const SpuPassage *p
 {
     g_autoptr(GArray) rows = spu_rows_new(code->prologue, code->graph->cpu);
     guint ahead = count_words(rows) + kernel_words + SPARE_WORDS;
+    guint tests = code->test->len + (passage->entry == passage->first ? 0 : (passage->last - passage->entry) / 4 + 1);
     if (passage->hint != SPU_NO_ADDRESS) {
-        self->outgrows_hint = ABS((gint32)(passage->hint - passage->first)) / 4 + ahead > SPU_HINT_REACH;
+        self->outgrows_hint = ABS((gint32)(passage->hint - passage->first)) / 4 + tests + ahead > SPU_HINT_REACH;
         has_hint |= !self->outgrows_hint && !self->keeps_original;
     }
     if (!self->is_plain)
         add_label(self, SPU_LABEL_PROLOGUE);
     add_items(self, code->test);
+    add_way_in(self, passage);
     if (!has_hint && ahead <= SPU_HINT_REACH)
         add_item(self, kernel_hint());
     g_autoptr(GArray) prologue = spu_rows_pad(rows, self->end, SPU_NO_ADDRESS);
@@ -182,13 +236,14 @@ static void list_loop(SpuListing *self, const SpuCode *code, const SpuPassage *p
     g_autoptr(GArray) kernel = pad_kernel(code, &has_hint);
     for (guint exit = 0; exit < code->exits->len; exit++)
         self->restores |= ((GArray *)code->exits->pdata[exit])->len > 0;
-    self->is_plain = spu_listing_iterations(self) == 1 && code->prologue->len == 0 && !self->restores;
+    self->is_plain = spu_listing_iterations(self) == 1 && code->prologue->len == 0 &&
+                     passage->entry == passage->first && !self->restores;
     add_front(self, code, passage, kernel->len, has_hint);
     add_kernel(self, code, kernel);
     add_epilogue(self, code, passage);
     if (self->keeps_original)
         add_rest(self, code, passage);
-    self->cycles = time_kernel(code->graph->cpu, kernel, self->top) / spu_listing_iterations(self);
+    self->cycles = time_kernel(code->graph->cpu, kernel, self->top).cycles / spu_listing_iterations(self);
 }
 
 double spu_time_alone(const SpuCpu *cpu, const GArray *steps)

@@ -1,4 +1,4 @@
-/* Optimizes a loop of one block: every level up to the one asked for competes. */
+/* Optimizes a straight loop: every level up to the one asked for competes. */
 #include "analysis/liveness.h"
 #include "schedule/proof.h"
 #include "schedule/request.h"
@@ -11,9 +11,9 @@ static SpuPhrase *why_exits_stay(const SpuPassage *passage, guint unroll, SpuCou
         !spu_counter_can_unroll(counter, unroll))
         return spu_phrase_new(N_("The trip count is unknown, so every unrolled copy keeps its test. Compare a counter "
                                  "that moves by a constant with a limit that stays."));
-    if (!passage->label)
-        return spu_phrase_new(N_("Other code enters by the loop's label, so every unrolled copy keeps its test. Give "
-                                 "the closing branch a label of its own."));
+    if (!passage->label || passage->entry != passage->first)
+        return spu_phrase_new(N_("Other code jumps into the loop, so every unrolled copy keeps its test. Let it fall "
+                                 "in at the top, and give the closing branch a label of its own."));
     if (passage->assignments->len > 0 || spu_program_statement(program, passage->last)->parent != SPU_NONE)
         return spu_phrase_new(N_("The loop sets symbols or ends in a macro, so every unrolled copy keeps its test."));
     return NULL;
@@ -83,10 +83,11 @@ static void note_what_would_help(SpuRequest *self, const SpuSearch *search)
         spu_request_note(self, spu_phrase_new(N_("Too few registers are free for a schedule of %.4g cycles. Unroll "
                                                  "less, or keep fewer values alive across the loop."),
                                               search->forgone));
-    if (result->bound.limit == SPU_LIMIT_ALIAS)
+    bool is_at_bound = result->after.cycles <= result->bound.cycles;
+    if (result->bound.limit == SPU_LIMIT_ALIAS || (search->may_alias && !is_at_bound))
         spu_request_note(self, spu_phrase_new(N_("If different pointers never overlap, promise so (--no-alias), and "
                                                  "loads can pass the stores before them.")));
-    if (result->bound.limit >= SPU_LIMIT_CHAIN)
+    if (self->options->level != SPU_LEVEL_PIPELINE && result->bound.limit >= SPU_LIMIT_CHAIN)
         spu_request_note(self, spu_phrase_new(N_("The pipeline level can go further, by overlapping iterations.")));
 }
 

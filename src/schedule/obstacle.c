@@ -1,5 +1,7 @@
 #include "schedule/obstacle.h"
 
+#include "edit/spacing.h"
+
 SpuStatements spu_statements_of(const SpuProgram *program, guint32 first, guint32 last)
 {
     SpuStatements self = {spu_program_outermost(program, spu_program_statement(program, first)),
@@ -33,28 +35,42 @@ static bool reaches_beyond(const SpuStatement *statement, guint32 first, guint32
            (statement->offset < first || statement->offset > last);
 }
 
-/* A loop's closing branch and hints are written anew. */
-static SpuPhrase *check_reference(const SpuProgram *program, const SpuRelocation *relocation, guint32 first,
-                                  guint32 last, bool is_loop)
+/* A loop's closing branch and the hints about it are written anew. */
+static bool is_in_the_way(const SpuProgram *program, const SpuSpacing *spacing, guint32 first, guint32 last,
+                          bool is_loop)
 {
-    const SpuSymbol *symbol = &program->symbols[relocation->symbol];
-    guint32 from = relocation->offset, to = symbol->value + relocation->addend;
-    guint32 flags = spu_program_is_code(program, from) ? spu_program_insn(program, from)->flags : 0;
-    bool is_inside = from >= first && from <= last;
-    if (symbol->section < 0 || (is_loop && is_inside && flags & (SPU_IS_BRANCH | SPU_IS_HINT)))
-        return NULL;
-    if (is_inside && symbol->flags & SPU_SYMBOL_ANONYMOUS)
-        return spu_phrase_new(N_("Line %u counts from its own address; give the place it means a label."),
-                              spu_program_line(program, from));
-    if (!(flags & (SPU_IS_BRANCH | SPU_IS_HINT)) && to > first && to <= last)
-        return spu_phrase_new(N_("Line %u uses the address of an instruction on line %u, which must stay where it is."),
-                              spu_program_line(program, from), spu_program_line(program, to));
+    guint32 from = spacing->from.address, to = spacing->to.address;
+    if (spacing->kind == SPU_SPACING_ACCESSED)
+        return to >= first && to <= last;
+    if (spacing->kind == SPU_SPACING_COUNTED) {
+        bool is_hint = spu_program_insn(program, spacing->owner)->flags & SPU_IS_HINT;
+        if (is_loop && (is_hint || spacing->owner == last))
+            return false;
+        if (spacing->owner >= first && spacing->owner <= last && from == spacing->owner)
+            return true;
+    }
+    return (spacing->kind == SPU_SPACING_COUNTED || spacing->kind == SPU_SPACING_MEASURED) && MIN(from, to) <= last &&
+           MAX(from, to) > first;
+}
+
+static SpuPhrase *find_spacing(SpuRevision *revision, guint32 first, guint32 last, bool is_loop)
+{
+    g_autoptr(GArray) spacings = spu_spacings_find(revision, first, last);
+    g_autoptr(SpuMessages) said = spu_messages_new();
+    for (guint i = 0; i < spacings->len; i++) {
+        const SpuSpacing *spacing = &g_array_index(spacings, SpuSpacing, i);
+        if (is_in_the_way(revision->program, spacing, first, last, is_loop)) {
+            spu_spacing_refuse(spacing, revision->program, "cannot-optimize", said);
+            return spu_phrase_append(spu_phrase_new(N_("Something depends on its layout:")),
+                                     spu_phrase_copy(spu_messages_first_error(said)->text));
+        }
+    }
     return NULL;
 }
 
-SpuPhrase *spu_find_obstacle(const SpuProgram *program, SpuStatements statements, guint32 first, guint32 last,
-                             bool is_loop)
+SpuPhrase *spu_find_obstacle(SpuRevision *revision, SpuStatements statements, guint32 first, guint32 last, bool is_loop)
 {
+    const SpuProgram *program = revision->program;
     if (statements.begin >= statements.end)
         return spu_phrase_new(
             N_("The code from line %u is not written in the order in which it runs; put it together."),
@@ -68,8 +84,5 @@ SpuPhrase *spu_find_obstacle(const SpuProgram *program, SpuStatements statements
             return spu_phrase_new(N_("Line %u expands to more than the code to be scheduled; write that code out."),
                                   line);
     }
-    SpuPhrase *obstacle = NULL;
-    for (guint i = 0; !obstacle && i < program->n_relocations; i++)
-        obstacle = check_reference(program, &program->relocations[i], first, last, is_loop);
-    return obstacle;
+    return find_spacing(revision, first, last, is_loop);
 }

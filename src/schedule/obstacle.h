@@ -1,6 +1,6 @@
 /* What in a source text keeps its instructions from being rearranged. */
 #pragma once
-#include "program/program.h"
+#include "edit/revision.h"
 
 /* The statements of the instructions from @first to @last, with whole macro calls. */
 typedef struct {
@@ -9,5 +9,5 @@ typedef struct {
 
 SpuStatements spu_statements_of(const SpuProgram *program, guint32 first, guint32 last);
 /* Why, and what to change; NULL if nothing does. */
-SpuPhrase *spu_find_obstacle(const SpuProgram *program, SpuStatements statements, guint32 first, guint32 last,
+SpuPhrase *spu_find_obstacle(SpuRevision *revision, SpuStatements statements, guint32 first, guint32 last,
                              bool is_loop);

@@ -55,9 +55,9 @@ static SpuPhrase *why_only_blocks(const SpuRevision *revision, const SpuSelectio
                                      "scheduled on its own. Choose an inner loop, or replace the branch by selb."),
                                   spu_program_line(program, at));
     }
-    if (!selection->loop->is_one_block)
-        return spu_phrase_new(N_("The loop is entered in its middle, so each block was scheduled on its own. Test "
-                                 "ahead of the loop and enter it at the top to pipeline it."));
+    if (spu_loop_entry(revision->analysis->flow, selection->loop) == SPU_NO_ADDRESS)
+        return spu_phrase_new(N_("The loop is entered in several places, so each block was scheduled on its own. Leave "
+                                 "it one way in to pipeline it."));
     if (spu_op_opposite(spu_program_insn(program, selection->last)->op) == SPU_OP_INVALID)
         return spu_phrase_new(N_("Only a loop that brz, brnz, brhz or brhnz closes can be pipelined, so this one was "
                                  "scheduled as a block."));

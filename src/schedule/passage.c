@@ -121,13 +121,22 @@ static void read_instruction(Reader *self, const SpuStatement *statement)
     self->latest = written;
 }
 
+static GString *lines_for(const Reader *self, const SpuStatement *statement, bool is_head)
+{
+    const SpuPassage *passage = self->passage;
+    if (statement->kind == SPU_STATEMENT_ASSIGNMENT)
+        return passage->assignments;
+    if (statement->kind == SPU_STATEMENT_LABEL && statement->offset == passage->entry &&
+        passage->entry != passage->first)
+        return passage->entry_labels;
+    return is_head ? passage->head : self->pending;
+}
+
 static void read_statement(Reader *self, const SpuStatement *statement, bool is_head)
 {
     SpuPassage *passage = self->passage;
     const char *indent = statement->kind == SPU_STATEMENT_LABEL ? "" : passage->style.indent;
-    GString *lines = statement->kind == SPU_STATEMENT_ASSIGNMENT ? passage->assignments
-                     : is_head                                   ? passage->head
-                                                                 : self->pending;
+    GString *lines = lines_for(self, statement, is_head);
     bool is_own = statement->parent == SPU_NONE;
     if (statement->kind == SPU_STATEMENT_INSTRUCTION) {
         read_instruction(self, statement);
@@ -286,12 +295,22 @@ static guint32 find_own_hint(const SpuPassage *self, const SpuLoop *loop)
     return fitting == 2 ? hint : SPU_NO_ADDRESS;
 }
 
+guint32 spu_loop_entry(const SpuFlow *flow, const SpuLoop *loop)
+{
+    const SpuBlock *top = spu_flow_block_at(flow, loop->first), *end = spu_flow_block_at(flow, loop->last);
+    if (top == end)
+        return loop->first;
+    return end == top + 1 && top->n_predecessors == 1 && !top->is_entry ? end->first : SPU_NO_ADDRESS;
+}
+
 static void find_loop_parts(SpuPassage *self)
 {
     const SpuAnalysis *analysis = self->revision->analysis;
     SpuSelection selection = spu_selection_of_loop(analysis, spu_flow_loop_at(analysis->flow, self->first));
     self->label = find_own_label(self);
-    self->hint = find_own_hint(self, selection.loop);
+    self->entry = spu_loop_entry(analysis->flow, selection.loop);
+    if (self->entry == self->first || self->entry != self->last)
+        self->hint = find_own_hint(self, selection.loop);
     self->note = spu_selection_note(analysis, &selection);
     if (self->note && self->note->parent != SPU_NONE)
         self->note = NULL;
@@ -307,6 +326,8 @@ SpuPassage *spu_passage_new(SpuRevision *revision, guint32 first, guint32 last, 
                          is_loop,
                          .head = g_string_new(NULL),
                          .hint = SPU_NO_ADDRESS,
+                         .entry = first,
+                         .entry_labels = g_string_new(NULL),
                          .assignments = g_string_new(NULL),
                          .written = g_new0(SpuWritten, (last - first) / 4 + 2)};
     SpuStatements statements = spu_statements_of(program, first, last);
@@ -315,7 +336,7 @@ SpuPassage *spu_passage_new(SpuRevision *revision, guint32 first, guint32 last, 
         find_loop_parts(self);
     if (self->label)
         statements.begin = &program->statements[self->label->statement];
-    if ((*obstacle = spu_find_obstacle(program, statements, first, last, is_loop)))
+    if ((*obstacle = spu_find_obstacle(revision, statements, first, last, is_loop)))
         return NULL;
     self->style = learn_style(revision, start, statements);
     read_text(self, statements, start);
@@ -338,6 +359,7 @@ void spu_passage_free(SpuPassage *self)
     g_free(self->written);
     g_free(self->style.indent);
     g_string_free(self->head, TRUE);
+    g_string_free(self->entry_labels, TRUE);
     g_string_free(self->assignments, TRUE);
     spu_revision_unref(self->revision);
     g_free(self);

@@ -32,6 +32,8 @@ typedef struct {
     GString *head;            /* the lines from that label to the first instruction */
     guint32 hint;             /* one outside that names the closing branch and that label, or SPU_NO_ADDRESS */
     const SpuStatement *note; /* that gives the loop's pixels, or NULL */
+    guint32 entry;            /* where the loop is entered, which may be in its middle */
+    GString *entry_labels;    /* the lines of the labels there, if so */
     GString *assignments;     /* every .set, in order, to go ahead of the code */
     SpuWritten *written;      /* by (address - first) / 4, and one more for what follows the last */
     char *names[SPU_N_REGISTERS];
@@ -41,6 +43,8 @@ typedef struct {
 SpuPassage *spu_passage_new(SpuRevision *revision, guint32 first, guint32 last, bool is_loop, SpuPhrase **obstacle);
 void spu_passage_free(SpuPassage *self);
 
+/* For a loop without inner branches: the one place where it is entered; SPU_NO_ADDRESS if there are more. */
+guint32 spu_loop_entry(const SpuFlow *flow, const SpuLoop *loop);
 /* The column that follows @length bytes of a line. */
 guint spu_column_after(const char *line, gsize length);
 

@@ -11,7 +11,7 @@ typedef struct {
     SpuOptimization *result; /* starts as the answer "nothing is faster" */
 } SpuRequest;
 
-/* For a loop of one block that a conditional branch closes. */
+/* For a straight loop with one way in, which a conditional branch closes. */
 bool spu_optimize_loop(SpuRequest *self);
 /* For anything else: each block on its own. */
 bool spu_optimize_blocks(SpuRequest *self);

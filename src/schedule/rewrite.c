@@ -38,7 +38,7 @@ static const SpuSymbol *own_label(const Writer *self, guint label)
     if (label == (self->listing->keeps_original ? SPU_LABEL_REST_TOP : SPU_LABEL_KERNEL))
         found = self->passage->label;
     if (label == (self->listing->keeps_original ? SPU_LABEL_REST_BRANCH : SPU_LABEL_BRANCH) &&
-        self->passage->first != self->passage->last)
+        self->passage->entry != self->passage->last)
         found = spu_program_label_at(self->program, self->passage->last, 0);
     return is_named(found) ? found : NULL;
 }
@@ -114,9 +114,10 @@ static void write_label(Writer *self, guint label)
     const SpuListing *listing = self->listing;
     if (label == SPU_LABEL_PROLOGUE)
         write_line(self, "", "# Prologue: %s.",
-                   listing->keeps_original     ? "goes to the original loop if too few iterations remain"
-                   : listing->shape.stages > 1 ? "starts the first iterations, and stores nothing"
-                                               : "prepares the kernel");
+                   listing->keeps_original ? "goes to the original loop if too few iterations remain"
+                   : self->passage->entry != self->passage->first ? "makes the first test, and then prepares the kernel"
+                   : listing->shape.stages > 1                    ? "starts the first iterations, and stores nothing"
+                                                                  : "prepares the kernel");
     else if (label == SPU_LABEL_KERNEL)
         describe_kernel(self);
     else if (label == SPU_LABEL_EPILOGUE)
@@ -235,6 +236,7 @@ static void write_listing(Writer *self)
         g_string_append(self->out, passage->style.ending);
     g_string_append(self->out, passage->assignments->str);
     define_aliases(self);
+    g_string_append(self->out, passage->entry_labels->str);
     for (guint number = 0; number < self->listing->lines->len; number++) {
         const SpuLine *line = spu_line_at(self->listing, number);
         if (line->kind == SPU_LINE_ALIGN)

@@ -1,7 +1,7 @@
 #include "schedule/rows.h"
 
 /* Rows ahead of its branch between which a hint is in reach and stalls nothing. */
-#define HINT_EARLIEST 120
+#define HINT_EARLIEST 100
 #define HINT_LATEST 20
 
 static SpuRow *row_at(const GArray *rows, guint index)
@@ -52,11 +52,27 @@ static guint last_row_within(const GArray *rows, guint words)
     return index;
 }
 
-void spu_rows_guard(GArray *rows)
+guint spu_rows_guard(GArray *rows)
 {
     SpuItem guard = spu_item_make(spu_insn_decode(SPU_WORD_HBRP));
     guint first = put_odd(rows, guard, 0, last_row_within(rows, SPU_FIRST_GUARD_WITHIN));
-    put_odd(rows, guard, last_row_within(rows, SPU_SECOND_GUARD_WITHIN), first);
+    return put_odd(rows, guard, last_row_within(rows, SPU_SECOND_GUARD_WITHIN), first) + 1;
+}
+
+GArray *spu_rows_with_prefetches(GArray *rows, guint first, guint longest_run)
+{
+    const SpuRow prefetch = {.items[SPU_PIPE_ODD] = spu_item_make(spu_insn_decode(SPU_WORD_HBRP)),
+                             .has[SPU_PIPE_ODD] = true};
+    GArray *copy = g_array_copy(rows);
+    for (guint index = first, run = 0; index < copy->len; index++) {
+        const SpuRow *row = row_at(copy, index);
+        run = row->has[SPU_PIPE_ODD] && row->items[SPU_PIPE_ODD].insn.unit == SPU_UNIT_LS ? run + 1 : 0;
+        if (run > longest_run) {
+            g_array_insert_val(copy, index, prefetch);
+            run = 0;
+        }
+    }
+    return copy;
 }
 
 void spu_rows_hint(GArray *rows, SpuItem hint)

@@ -11,10 +11,13 @@ typedef struct {
 /* The rows (SpuRow) of @items, without the cycles that double precision blocks. */
 GArray *spu_rows_new(const GArray *items, const SpuCpu *cpu);
 
-/* Puts in the two hbrp that a long hinted run needs: in free slots, or else in cycles of their own. */
-void spu_rows_guard(GArray *rows);
+/* Puts in the two hbrp that a long hinted run needs: in free slots, or else in cycles of their own. Returns a
+ * row that comes after both. */
+guint spu_rows_guard(GArray *rows);
 /* Likewise a hint for the branch in the last row. */
 void spu_rows_hint(GArray *rows, SpuItem hint);
+/* A copy with an hbrp in a new row wherever, from row @first on, loads and stores go on for more than @longest_run. */
+GArray *spu_rows_with_prefetches(GArray *rows, guint first, guint longest_run);
 
 /* The items from @address on, with the fewest no-ops that align every pair. Unless @end is SPU_NO_ADDRESS, they end
  * with its parity. */

@@ -7,8 +7,8 @@
 #define LEVEL_COST 1e-5
 #define GUESS_MICROSECONDS G_USEC_PER_SEC /* that the heuristic gets for a graph even when time is up */
 #define FIRST_CONFLICTS 1000
-#define CONFLICT_GROWTH 6
-#define MAX_ROUNDS 8
+#define CONFLICT_GROWTH 8
+#define MAX_ROUNDS 7
 #define EPSILON 1e-6
 
 /* Of two that are as fast, the one that changes less wins. */
@@ -120,6 +120,7 @@ static void guess_period(SpuSearch *self, const SpuGraph *graph, gint32 period)
 void spu_search_guess(SpuSearch *self, const SpuGraph *graph)
 {
     gint32 low = shortest_period(self, graph, spu_graph_bound(graph));
+    self->may_alias |= spu_graph_has_edge(graph, SPU_EDGE_ALIAS);
     gint64 grace = g_get_monotonic_time() + GUESS_MICROSECONDS;
     for (gint32 period = low; period <= longest_period(self, graph); period += 1 + (period - low) / 4) {
         if (spu_deadline_has_passed(self->deadline) && g_get_monotonic_time() > grace) {
@@ -130,56 +131,84 @@ void spu_search_guess(SpuSearch *self, const SpuGraph *graph)
     }
 }
 
-static SpuAnswer solve_shape(SpuSearch *self, const SpuGraph *graph, SpuShape shape, int conflicts)
+typedef struct {
+    SpuSearch *search;
+    const SpuGraph *graph;
+    GArray *open;   /* SpuShape: those that the solver has not settled, by period */
+    gint32 refuted; /* the longest period that has no schedule */
+    int round, conflicts;
+} Solving;
+
+static SpuAnswer solve_shape(Solving *self, SpuShape shape)
 {
-    g_autoptr(SpuProblem) problem = pose(graph, shape);
-    if (!problem)
-        return SPU_ANSWER_NO;
-    g_autofree gint32 *times = g_new0(gint32, problem->n_tasks);
-    SpuAnswer answer = spu_problem_solve(problem, conflicts, self->deadline, times);
+    g_autoptr(SpuProblem) problem = pose(self->graph, shape);
+    g_autofree gint32 *times = problem ? g_new0(gint32, problem->n_tasks) : NULL;
+    SpuAnswer answer =
+        problem ? spu_problem_solve(problem, self->conflicts, self->search->deadline, times) : SPU_ANSWER_NO;
     if (answer == SPU_ANSWER_YES)
-        judge(self, problem, times);
+        judge(self->search, problem, times);
+    if (answer == SPU_ANSWER_NO && !shape.guarded)
+        self->refuted = MAX(self->refuted, shape.period);
     return answer;
 }
 
-/* Every open shape gets the same number of conflicts in a round, so the result does not depend on the clock. One that
- * would only shorten the code gets the first two rounds. Returns the longest period that was refuted. */
-static gint32 solve_shapes(SpuSearch *self, const SpuGraph *graph, GArray *shapes)
+/* A shape that would only shorten the code gets the first two rounds. */
+static bool is_worth_solving(const Solving *self, SpuShape shape)
 {
-    gint32 refuted = 0;
-    for (int round = 0, conflicts = FIRST_CONFLICTS; round < MAX_ROUNDS; round++, conflicts *= CONFLICT_GROWTH) {
-        for (guint i = 0; i < shapes->len;) {
-            SpuShape shape = g_array_index(shapes, SpuShape, i);
-            bool is_open =
-                is_promising(self, graph, shape) && (round < 2 || shape.period < longest_period(self, graph));
-            if (is_open && spu_deadline_has_passed(self->deadline)) {
-                self->timed_out = true;
-                return refuted;
-            }
-            SpuAnswer answer = is_open ? solve_shape(self, graph, shape, conflicts) : SPU_ANSWER_TOO_LARGE;
-            if (answer == SPU_ANSWER_NO && !shape.guarded)
-                refuted = MAX(refuted, shape.period);
-            if (answer == SPU_ANSWER_UNKNOWN)
-                i++;
-            else
-                g_array_remove_index(shapes, i);
+    return shape.period > (self->graph->level == SPU_LEVEL_PIPELINE ? 0 : self->refuted) &&
+           is_promising(self->search, self->graph, shape) &&
+           (self->round < 2 || shape.period < longest_period(self->search, self->graph));
+}
+
+/* Returns whether every shape of @period is now settled. */
+static bool solve_period(Solving *self, gint32 period)
+{
+    bool is_settled = true;
+    for (guint i = 0; i < self->open->len; i++) {
+        SpuShape shape = g_array_index(self->open, SpuShape, i);
+        if (shape.period != period)
+            continue;
+        bool is_wanted = is_worth_solving(self, shape);
+        if (is_wanted && spu_deadline_has_passed(self->search->deadline)) {
+            self->search->timed_out = true;
+            return false;
         }
+        if (is_wanted && solve_shape(self, shape) == SPU_ANSWER_UNKNOWN)
+            is_settled = false;
+        else
+            g_array_remove_index(self->open, i--);
     }
-    return refuted;
+    return is_settled;
+}
+
+/* Closes in from above for as long as that gains, and then from the bound up to the first hard period. The solver is
+ * limited by conflicts, so that the result does not depend on the clock. */
+static void solve_round(Solving *self, gint32 low)
+{
+    for (gint32 period = longest_period(self->search, self->graph) - 1; period > low; period--) {
+        double before = spu_search_cycles(self->search);
+        solve_period(self, period);
+        if (spu_search_cycles(self->search) == before)
+            break;
+    }
+    for (gint32 period = low; period <= longest_period(self->search, self->graph) && solve_period(self, period);)
+        period++;
 }
 
 SpuBound spu_search_solve(SpuSearch *self, const SpuGraph *graph)
 {
     SpuBound bound = spu_graph_bound(graph);
     gint32 low = shortest_period(self, graph, bound);
-    g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(SpuShape));
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(SpuShape));
     for (gint32 period = low; period <= longest_period(self, graph); period++)
-        list_shapes(graph, period, shapes);
-    gint32 refuted = solve_shapes(self, graph, shapes);
+        list_shapes(graph, period, open);
+    Solving solving = {self, graph, open, .conflicts = FIRST_CONFLICTS};
+    for (; solving.round < MAX_ROUNDS; solving.round++, solving.conflicts *= CONFLICT_GROWTH)
+        solve_round(&solving, low);
 
     /* Where iterations overlap, a refutation holds only for so many stages and copies. */
-    if (graph->level != SPU_LEVEL_PIPELINE && refuted >= low)
-        bound = (SpuBound){refuted + 1, SPU_LIMIT_SEARCH};
+    if (graph->level != SPU_LEVEL_PIPELINE && solving.refuted >= low)
+        bound = (SpuBound){solving.refuted + 1, SPU_LIMIT_SEARCH};
     else if (graph->level != SPU_LEVEL_PIPELINE && low > ceil(bound.cycles - EPSILON))
         bound = (SpuBound){low, SPU_LIMIT_CHAIN};
     bound.cycles /= graph->body->unroll;

@@ -9,6 +9,7 @@ typedef struct {
     double to_beat;   /* cycles, as the judge counts them */
     SpuListing *best; /* or NULL; the caller frees it */
     double forgone;   /* the fewest cycles of a schedule that ran out of registers; 0 if none did */
+    bool may_alias;   /* the promise of no_alias would have lifted some order */
     bool timed_out;
 } SpuSearch;
 

@@ -80,13 +80,16 @@ static void emit_work(Writer *self)
     }
 }
 
-static void emit_body(Writer *self, guint counter, bool branches)
+static void emit_body(Writer *self, guint counter, bool branches, bool has_middle)
 {
     guint length = 2 + below(self, 22), step = below(self, length), skip = below(self, length);
+    guint middle = below(self, step + 1);
     guint test = step + below(self, length - step);
     guint advances[] = {below(self, length + 1), below(self, length + 1), below(self, length + 1)};
     for (guint i = 0; i < length; i++) {
         emit_work(self);
+        if (i == middle && has_middle)
+            g_string_append(self->out, "middle:\n");
         if (i == step)
             emit(self, counters[counter].step);
         if (i == test)
@@ -107,9 +110,11 @@ static char *generate(GRand *random, bool branches)
     Writer self = {random, g_string_new("\t.align 3\n\t.global f\nf:\til $9,0\n"), g_rand_int_range(random, 2, 16)};
     guint counter = below(&self, G_N_ELEMENTS(counters));
     emit(&self, counters[counter].start);
-    emit(&self, PICK(&self, "hbrr again,top", "hbrr again,top", "hbrr again,top; nop", "", "br top"));
+    const char *way_in = PICK(&self, "", "", "nop", "br top", "br middle", "brnz $0,middle");
+    emit(&self, PICK(&self, "hbrr again,top", "hbrr again,top", ""));
+    emit(&self, way_in);
     g_string_append(self.out, "top:\n");
-    emit_body(&self, counter, branches);
+    emit_body(&self, counter, branches, strstr(way_in, "middle"));
     g_string_append_printf(self.out, "again:\t%s,top\n", counters[counter].branch);
     for (guint i = 0, count = below(&self, 5); i < count; i++)
         g_string_append_printf(self.out, "\tstqd $%u,%u($6)\n", 3 + below(&self, FIRST_VALUE - 3 + self.n_values),

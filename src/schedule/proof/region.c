@@ -205,6 +205,16 @@ static guint32 next_call(const SpuRegion *self, SpuSide side, guint32 address)
     return SPU_NO_ADDRESS;
 }
 
+/* Code that nothing leads to is tried all the same. */
+static bool is_only_jumped_to(const SpuRegion *self, guint32 address)
+{
+    const SpuAnalysis *analysis = self->analysis[SPU_SIDE_BEFORE];
+    const SpuBlock *block = spu_flow_block_at(analysis->flow, spu_region_next(self, SPU_SIDE_BEFORE, address));
+    return block && !block->is_entry && spu_program_is_code(analysis->program, address - 4) &&
+           !spu_falls_through(analysis->program, address - 4) &&
+           !(spu_program_insn(analysis->program, address - 4)->flags & (SPU_IS_CALL | SPU_IS_STOP));
+}
+
 /* The region's start, and where each of its calls and stops comes back to. */
 static bool enter_in_order(SpuRegion *self)
 {
@@ -212,7 +222,8 @@ static bool enter_in_order(SpuRegion *self)
     for (SpuSide side = 0; side < SPU_N_SIDES; side++)
         at[side] = self->n_ahead ? word_at(self, side, self->n_ahead - 1) : (guint32)-4;
     while (at[SPU_SIDE_BEFORE] != SPU_NO_ADDRESS && at[SPU_SIDE_AFTER] != SPU_NO_ADDRESS) {
-        add_entry(self, at[SPU_SIDE_BEFORE] + 4, at[SPU_SIDE_AFTER] + 4);
+        if (!is_only_jumped_to(self, at[SPU_SIDE_BEFORE] + 4))
+            add_entry(self, at[SPU_SIDE_BEFORE] + 4, at[SPU_SIDE_AFTER] + 4);
         for (SpuSide side = 0; side < SPU_N_SIDES; side++)
             at[side] = next_call(self, side, at[side] + 4);
     }

@@ -1,0 +1,112 @@
+/* The text that the optimizer writes. */
+#include "schedule/runs.h"
+#include "support.h"
+
+#define AHEAD "\xef\xbb\xbf# caf\xe9\r\n  .equ src, 4\r\n  .equ px, 10\r\n  .global f\r\nf:\r\n"
+#define BEHIND "  bi    $lr   # no line end"
+
+static const SpuOptimizeOptions pipeline = {SPU_LEVEL_PIPELINE, 1, true, 0};
+
+static guint occurrences(const char *text, const char *part)
+{
+    g_auto(GStrv) pieces = g_strsplit(text, part, -1);
+    return g_strv_length(pieces) - 1;
+}
+
+static char *optimized(const char *source, SpuOptimizeOptions options)
+{
+    g_autoptr(SpuOptimization) result = test_optimize(source, options);
+    g_assert_nonnull(result->change);
+    test_every_count(result, 12, TEST_FAR_APART);
+    return test_source_of(result->after.revision);
+}
+
+static void test_keeps_what_the_user_wrote(void)
+{
+    const char *source = AHEAD "top:  # the label's\r\n"
+                               "  # above the load\r\n"
+                               "  lqd   $px, 2*16($src)   # na\xefve\r\n"
+                               "  lnop                    # on padding\r\n"
+                               "  /* two\r\n     lines */\r\n"
+                               "  FM    $11, $px, $7\r\n"
+                               "  stqd  $11, 0($3)\r\n"
+                               "  ai $src,$src,16 ; ai $3,$3,16 ; ai $5,$5,-1\r\n"
+                               "  brnz  $5, top\r\n" BEHIND;
+    g_autofree char *text = optimized(source, pipeline);
+    g_assert_true(g_str_has_prefix(text, AHEAD));
+    g_assert_true(g_str_has_suffix(text, BEHIND));
+    g_assert_cmpuint(occurrences(text, "\n"), ==, occurrences(text, "\r\n"));
+    for (const char *const *once =
+             (const char *const[]){"top:  # the label's", "# above the load", "# on padding", "/* two\r\n     lines */",
+                                   "_prologue:", "# Kernel", "_epilogue:", NULL};
+         *once; once++)
+        g_assert_cmpuint(occurrences(text, *once), ==, 1);
+    g_assert_cmpuint(occurrences(text, "# na\xefve"), ==, occurrences(text, "lqd "));
+    g_assert_cmpuint(occurrences(text, "lqd   $px"), ==, occurrences(text, "lqd "));
+    g_assert_cmpuint(occurrences(text, ", 2*16"), ==, occurrences(text, "lqd "));
+    g_assert_nonnull(strstr(text, "FM    $"));
+}
+
+static void test_macros_and_symbols(void)
+{
+    g_autofree char *text = optimized(".macro step r\nlqd \\r,i*16($4)\nlqr $12,table+i*16\na \\r,\\r,$12\n"
+                                      "stqd \\r,i*16($3)\n.set i,i+1\n.endm\n"
+                                      ".global f\nf: hbrr 2f,1f\ntop:\n1: .set i,0\nstep $10\nstep $11\n"
+                                      "ai $4,$4,32\nai $3,$3,32\nai $5,$5,-1\n2: brnz $5,1b; il $3,i\nbi $lr\n"
+                                      ".data\n.align 4\ntable: .long 1,2,3,4,5,6,7,8\n",
+                                      pipeline);
+    g_assert_nonnull(strstr(text, "# Expanded: step $10"));
+    g_assert_cmpuint(occurrences(text, "hbrr"), ==, 1);
+}
+
+static void test_pixels_follow(void)
+{
+    const char *source = ".global f\nf:\n# spuvis: 4 samples\ntop: lqd $10,0($4)\nstqd $10,0($3)\nai $4,$4,16\n"
+                         "ai $3,$3,16\nai $5,$5,-1\nbrnz $5,top\nbi $lr\n";
+    for (guint unroll = 1; unroll <= 3; unroll++) {
+        g_autoptr(SpuOptimization) result =
+            test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, unroll, true, 0});
+        SpuSelection reopened = spu_selection_of_loop(result->after.revision->analysis, result->after.selection.loop);
+        g_assert_cmpfloat(reopened.pixels, ==, 4 * result->iterations);
+        g_assert_cmpstr(reopened.unit, ==, "sample");
+    }
+}
+
+static void test_hint_out_of_reach(void)
+{
+    g_autofree char *text = optimized(".global f\nf: hbrr again,top\n.rept 244\nnop\n.endr\ntop: lqd $10,0($4)\n"
+                                      "fm $10,$10,$7\nstqd $10,0($3)\nai $4,$4,16\nai $3,$3,16\nai $5,$5,-1\n"
+                                      "again: brnz $5,top\nbi $lr\n",
+                                      pipeline);
+    g_assert_true(g_str_has_prefix(text, ".global f\nf: lnop\n"));
+    g_assert_nonnull(strstr(text, "hbrr again,top"));
+}
+
+static void test_refusals(void)
+{
+    static const char *const sources[] = {
+        "top: lqd $3,0($4)\n.if 1\nfm $3,$3,$3\n.endif\nstqd $3,0($6)\nbrnz $5,top\n",
+        "top: lqr $3,.+64\nfm $3,$3,$3\nstqd $3,0($6)\nbrnz $5,top\n",
+        ".macro all\ntop: lqd $3,0($4)\nstqd $3,0($6)\nbrnz $5,top\n.endm\nall\n",
+        "br .+16\ntop: lqd $3,0($4)\nstqd $3,0($6)\nbrnz $5,top\nbi $lr\n",
+        "il $3,end-top\ntop: lqd $7,0($4)\nstqd $7,0($6)\nbrnz $5,top\nend: bi $lr\n",
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(sources); i++) {
+        g_autoptr(SpuRevision) revision = test_revision(sources[i]);
+        g_autoptr(SpuMessages) messages = spu_messages_new();
+        SpuSelection selection = spu_selection_of_hottest(revision->analysis);
+        g_assert_null(spu_optimize(revision, &selection, &pipeline, NULL, messages));
+        g_assert_nonnull(spu_messages_find(messages, "cannot-optimize"));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/source/keeps-what-the-user-wrote", test_keeps_what_the_user_wrote);
+    g_test_add_func("/source/macros-and-symbols", test_macros_and_symbols);
+    g_test_add_func("/source/pixels-follow", test_pixels_follow);
+    g_test_add_func("/source/hint-out-of-reach", test_hint_out_of_reach);
+    g_test_add_func("/source/refusals", test_refusals);
+    return g_test_run();
+}
