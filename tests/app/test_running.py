@@ -74,7 +74,7 @@ class Running(WindowTest):
         app.find("The output is the same as when the file was opened.*")
 
         source = app.find("Source text", "text")
-        source.queryEditableText().insertText(original.index("        wrch"), "ai $second, $second, 1\n", 23)
+        source.queryEditableText().insertText(original.index("wrch"), "il $4, 1; ", len("il $4, 1; "))
         app.wait(lambda: app.key("F5") or app.search(".*it sends other mail\\."), "a changed output")
 
     def test_stepping_shows_registers_and_the_stream(self):
@@ -95,7 +95,7 @@ class Running(WindowTest):
         app.click(app.find(STRIP))
         app.find(r"The run, from cycle 3\d{4} to 3\d{4}")
 
-        app.find("Export the Run", "push button").queryAction().doAction(0)
+        app.click(app.find("Export the Run"))
         app.press("Profile as _?CSV…", "menu item")
         app.choose_file("Export the Run", self.home / "profile.csv")
         app.wait((self.home / "profile.csv").exists, "the profile")
