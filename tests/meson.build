@@ -4,11 +4,12 @@ test_environment = {
   'GIO_USE_VFS': 'local',
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'leaks.supp'),
   'SPUVIS_CLI': cli.full_path(),
   'SPUVIS_EXAMPLES': meson.project_source_root() / 'data' / 'examples',
 }
 test_support = declare_dependency(
-  link_with: static_library('test-support', 'support.c', 'support-revision.c', dependencies: core),
+  link_with: static_library('test-support', 'support.c', 'support-revision.c', 'support-scratch.c', dependencies: core),
   include_directories: include_directories('.'),
   dependencies: core,
 )

@@ -1,28 +1,8 @@
 #include "support-cli.h"
 
-char *test_path(const char *name)
-{
-    g_mkdir_with_parents(g_get_user_data_dir(), 0700);
-    return g_build_filename(g_get_user_data_dir(), name, NULL);
-}
-
-void test_write(const char *name, const char *text)
-{
-    g_autofree char *path = test_path(name);
-    g_assert_true(g_file_set_contents(path, text, -1, NULL));
-}
-
-char *test_read(const char *name)
-{
-    g_autofree char *path = test_path(name);
-    char *text;
-    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
-    return text;
-}
-
 GSubprocessLauncher *test_launcher_new(GSubprocessFlags flags)
 {
-    g_autofree char *folder = test_path(".");
+    g_autofree char *folder = test_scratch_path(".");
     GSubprocessLauncher *launcher = g_subprocess_launcher_new(flags | G_SUBPROCESS_FLAGS_STDERR_PIPE);
     g_subprocess_launcher_set_cwd(launcher, folder);
     return launcher;

@@ -1,14 +1,12 @@
-/* Runs the real spuvis-cli in the test's own folder. Needs G_TEST_OPTION_ISOLATE_DIRS. */
+/* Runs the real spuvis-cli in the scratch folder. */
 #pragma once
+#include "support.h"
+
 #include <gio/gio.h>
 
 typedef struct {
     char *out, *err;
 } TestOutput;
-
-char *test_path(const char *name);
-void test_write(const char *name, const char *text);
-char *test_read(const char *name);
 
 /* Starts in that folder, with standard error piped. */
 GSubprocessLauncher *test_launcher_new(GSubprocessFlags flags);

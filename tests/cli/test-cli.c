@@ -89,14 +89,14 @@ static void assert_holds(const Case *self, const char *text, const char *part)
 
 static void test_cases(void)
 {
-    test_write("a.s", LOOP);
-    test_write("with:colon.s", LOOP);
-    test_write("noted.s", "# spuvis: 3 samples\n" LOOP);
-    test_write("bad.s", "nop\nfrobnicate $3\n");
-    test_write("skip.s", "top: brz $4,on\nil $5,0\non: brnz $3,top\n");
-    test_write("defined.S", "ai $3,$3,STEP\n");
-    test_write("alias.s", "stqd $3,0($4)\nlqd $5,0($6)\n");
-    test_write("stops.s", "_start: lnop\nstop 0x2000\n");
+    test_scratch_write("a.s", LOOP);
+    test_scratch_write("with:colon.s", LOOP);
+    test_scratch_write("noted.s", "# spuvis: 3 samples\n" LOOP);
+    test_scratch_write("bad.s", "nop\nfrobnicate $3\n");
+    test_scratch_write("skip.s", "top: brz $4,on\nil $5,0\non: brnz $3,top\n");
+    test_scratch_write("defined.S", "ai $3,$3,STEP\n");
+    test_scratch_write("alias.s", "stqd $3,0($4)\nlqd $5,0($6)\n");
+    test_scratch_write("stops.s", "_start: lnop\nstop 0x2000\n");
     for (const Case *self = cases; self < cases + G_N_ELEMENTS(cases); self++) {
         g_auto(TestOutput) output = test_cli(self->arguments, self->status);
         assert_holds(self, output.out, self->out);
@@ -110,11 +110,11 @@ static void test_extension_implies_format(void)
         {"r.JSON", "{"},    {"r.csv", "address,"}, {"r.png", "\x89PNG"},
         {"r.svg", "<?xml"}, {"r.pdf", "%PDF"},     {"r.txt", "a.s, loop “top”"},
     };
-    test_write("a.s", LOOP);
+    test_scratch_write("a.s", LOOP);
     for (guint i = 0; i < G_N_ELEMENTS(starts); i++) {
         g_autofree char *arguments = g_strconcat("analyze a.s -o ", starts[i][0], NULL);
         g_auto(TestOutput) output = test_cli(arguments, 0);
-        g_autofree char *written = test_read(starts[i][0]);
+        g_autofree char *written = test_scratch_read(starts[i][0]);
         g_assert_cmpstr(output.out, ==, "");
         g_assert_true(g_str_has_prefix(written, starts[i][1]));
     }
@@ -130,19 +130,19 @@ static void test_standard_input(void)
 
 static void test_move_in_place(void)
 {
-    test_write("a.s", "il $3,0\r\nfsm $4,$3\r\nil $5,0\r\n");
+    test_scratch_write("a.s", "il $3,0\r\nfsm $4,$3\r\nil $5,0\r\n");
     g_auto(TestOutput) refused = test_cli("move a.s --line 2 --before 1 -o a.s", 3);
     g_auto(TestOutput) moved = test_cli("move a.s --line 3 --before 2 -o a.s", 0);
-    g_autofree char *text = test_read("a.s");
+    g_autofree char *text = test_scratch_read("a.s");
     g_assert_cmpstr(text, ==, "il $3,0\r\nil $5,0\r\nfsm $4,$3\r\n");
 }
 
 /* The report is long enough to go to standard output in pieces. */
 static void test_long_report(void)
 {
-    test_write("a.s", ".rept 2000\nai $3,$3,1\n.endr\n");
+    test_scratch_write("a.s", ".rept 2000\nai $3,$3,1\n.endr\n");
     g_auto(TestOutput) piped = test_cli("analyze a.s --format json", 0), saved = test_cli("analyze a.s -o a.json", 0);
-    g_autofree char *text = test_read("a.json");
+    g_autofree char *text = test_scratch_read("a.json");
     g_assert_true(g_str_equal(piped.out, text));
 
     g_autoptr(GSubprocessLauncher) launcher = test_launcher_new(0);
@@ -170,7 +170,7 @@ static bool colors_terminal(const char *arguments, const char *no_color, int sta
 
 static void test_terminal(void)
 {
-    test_write("a.s", "nop\n");
+    test_scratch_write("a.s", "nop\n");
     g_assert_true(colors_terminal("analyze a.s", "", 0));
     g_assert_false(colors_terminal("analyze a.s", "1", 0));
     g_assert_false(colors_terminal("analyze a.s --format png", "", 2));
@@ -180,7 +180,7 @@ static void test_terminal(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cli/cases", test_cases);
     g_test_add_func("/cli/extension-implies-format", test_extension_implies_format);
     g_test_add_func("/cli/standard-input", test_standard_input);

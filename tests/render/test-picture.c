@@ -1,35 +1,22 @@
 #include "render/picture.h"
 #include "support-layout.h"
+#include "support.h"
 
 #define TALL ".rept 320\nfa $3,$3,$3\n.endr\n" /* 1,920 rows */
 #define AWKWARD_TITLE "<a&b> \"\xff\n"
-
-static char *scratch_path(const char *name)
-{
-    g_mkdir_with_parents(g_get_user_data_dir(), 0700);
-    return g_build_filename(g_get_user_data_dir(), name, NULL);
-}
 
 static bool export(const char *source, SpuPictureFormat format, const char *name, SpuMessages *messages)
 {
     g_autoptr(SpuLayout) layout = test_layout(source, SPU_VIEW_STRAIGHT, NULL);
     g_autoptr(SpuPicture) picture = spu_picture_of_diagram(&(SpuPoster){.layout = layout, .title = AWKWARD_TITLE});
-    g_autofree char *path = scratch_path(name);
+    g_autofree char *path = test_scratch_path(name);
     return spu_picture_write(picture, format, SPU_THEME_LIGHT, path, messages);
-}
-
-static GString *read_back(const char *name)
-{
-    g_autofree char *path = scratch_path(name), *contents = NULL;
-    gsize length;
-    g_assert_true(g_file_get_contents(path, &contents, &length, NULL));
-    return g_string_new_len(contents, (gssize)length);
 }
 
 /* How many separate runs of rows have the colour of a float instruction's issue cell. */
 static guint count_heads(const char *name)
 {
-    g_autofree char *path = scratch_path(name);
+    g_autofree char *path = test_scratch_path(name);
     cairo_surface_t *image = cairo_image_surface_create_from_png(path);
     g_assert_cmpint(cairo_surface_status(image), ==, CAIRO_STATUS_SUCCESS);
     SpuColor color = spu_palette(SPU_THEME_LIGHT)->families[SPU_FAMILY_FLOAT];
@@ -74,18 +61,18 @@ static void test_clipboard_is_never_split(void)
 static void test_svg_is_well_formed(void)
 {
     g_assert_true(export(TEST_LOOP, SPU_PICTURE_SVG, "one.svg", NULL));
-    g_autoptr(GString) svg = read_back("one.svg");
+    g_autofree char *svg = test_scratch_read("one.svg");
     static const GMarkupParser ignoring = {0};
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&ignoring, 0, NULL, NULL);
-    g_assert_true(g_markup_parse_context_parse(context, svg->str, (gssize)svg->len, NULL));
+    g_assert_true(g_markup_parse_context_parse(context, svg, -1, NULL));
     g_assert_true(g_markup_parse_context_end_parse(context, NULL));
-    g_assert_nonnull(strstr(svg->str, "<svg"));
-    g_assert_null(strstr(svg->str, "<image"));
+    g_assert_nonnull(strstr(svg, "<svg"));
+    g_assert_null(strstr(svg, "<image"));
 }
 
 static char *text_of_pdf(const char *name)
 {
-    g_autofree char *path = scratch_path(name);
+    g_autofree char *path = test_scratch_path(name);
     const char *command[] = {"pdftotext", "-layout", path, "-", NULL};
     char *text;
     g_assert_true(g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &text, NULL, NULL, NULL));
@@ -112,7 +99,7 @@ static void test_failed_write(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/picture/png", test_png);
     g_test_add_func("/picture/split-png-loses-nothing", test_split_png_loses_nothing);
     g_test_add_func("/picture/clipboard-is-never-split", test_clipboard_is_never_split);

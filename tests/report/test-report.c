@@ -14,29 +14,15 @@ static const char loop[] = "top: ai $3,$3,16\n"
                            "brnz $3,top\n"
                            "bi $0\n";
 
-static char *scratch_path(void)
-{
-    g_mkdir_with_parents(g_get_user_data_dir(), 0700);
-    return g_build_filename(g_get_user_data_dir(), "report", NULL);
-}
-
-static char *read_back(void)
-{
-    g_autofree char *path = scratch_path();
-    char *text;
-    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
-    return text;
-}
-
 static char *report_on(const char *source, SpuReport report, SpuFormat format)
 {
     g_autoptr(SpuRevision) revision = test_revision(source);
-    g_autofree char *path = scratch_path();
+    g_autofree char *path = test_scratch_path("report");
     report.revision = revision;
     report.selection = spu_selection_of_hottest(revision->analysis);
     report.selection.pixels = 4;
     g_assert_true(spu_report_write(&report, format, path, NULL));
-    return read_back();
+    return test_scratch_read("report");
 }
 
 static void assert_value(const char *json, const char *path, const char *expected)
@@ -167,27 +153,27 @@ static void add_version(GPtrArray *versions, const char *name, const char *sourc
 static void test_versions(void)
 {
     g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func((GDestroyNotify)spu_version_free);
-    g_autofree char *path = scratch_path();
+    g_autofree char *path = test_scratch_path("report");
     add_version(versions, "=first", loop, 1, 0);
     add_version(versions, "wider", loop, 4, 10);
     add_version(versions, "bare", "il $3,0; il $4,0; il $5,0", 2, 4);
 
     g_assert_true(spu_versions_write(versions, SPU_FORMAT_JSON, SPU_THEME_LIGHT, path, NULL));
-    g_autofree char *json = read_back();
+    g_autofree char *json = test_scratch_read("report");
     assert_value(json, "$.versions[*].speedup", "[1,4,6]");
     assert_value(json, "$.versions[*].code_bytes", "[28,28,12]");
     assert_value(json, "$.versions[*].registers", "[5,5,3]");
     assert_value(json, "$.versions[*].run_speedup", "[1,2.5]");
 
     g_assert_true(spu_versions_write(versions, SPU_FORMAT_CSV, SPU_THEME_LIGHT, path, NULL));
-    g_autofree char *csv = read_back();
+    g_autofree char *csv = test_scratch_read("report");
     g_assert_nonnull(strstr(csv, "\r\n'=first,top,"));
     g_assert_true(g_str_has_suffix(csv, ",12,6,4,2.5\r\n"));
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/report/json", test_json);
     g_test_add_func("/report/json-origins", test_json_origins);
     g_test_add_func("/report/csv", test_csv);
