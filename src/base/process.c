@@ -103,8 +103,8 @@ bool spu_process_run(const SpuProcess *process, SpuProcessResult *result, GError
 
 void spu_process_result_clear(SpuProcessResult *result)
 {
-    if (result->output) {
+    if (result->output)
         g_string_free(g_steal_pointer(&result->output), TRUE);
+    if (result->errors)
         g_string_free(g_steal_pointer(&result->errors), TRUE);
-    }
 }
