@@ -2,6 +2,8 @@
 
 #include "disasm/disasm.h"
 
+#include <glib/gstdio.h>
+
 Outcome outcome_of(const char *source, const SpuAsmOptions *options)
 {
     const SpuAsmOptions plain = {.path = "test.s"};
@@ -60,9 +62,34 @@ char *outcome_outline(const Outcome *self, const char *source)
     return g_string_free(out, FALSE);
 }
 
+static void remove_tree(const char *path)
+{
+    GDir *folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        remove_tree(inner);
+    }
+    g_clear_pointer(&folder, g_dir_close);
+    g_assert_cmpint(g_remove(path), ==, 0);
+}
+
+static void remove_scratch(gpointer data)
+{
+    char **root = data;
+    remove_tree(*root);
+    g_clear_pointer(root, g_free);
+}
+
+/* G_TEST_OPTION_ISOLATE_DIRS would do this, but it leaks. */
 char *scratch_file(const char *name, const char *content)
 {
-    char *path = g_build_filename(g_get_user_cache_dir(), name, NULL);
+    static char *root;
+    if (!root) {
+        root = g_dir_make_tmp("spuvis-test-XXXXXX", NULL);
+        g_assert_nonnull(root);
+        g_test_queue_destroy(remove_scratch, &root);
+    }
+    char *path = g_build_filename(root, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
     if (content)

@@ -18,7 +18,7 @@ void outcome_assert_says(const Outcome *self, SpuSeverity severity, const char *
 /* Each statement of the first file as "LINE KIND:its range of @source", children indented, one on a line. */
 char *outcome_outline(const Outcome *self, const char *source);
 
-/* The path of @name in a folder that GLib removes after the test. With @content, the file is written. */
+/* The path of @name in a folder that is removed after the test. With @content, the file is written. */
 char *scratch_file(const char *name, const char *content);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)

@@ -107,7 +107,8 @@ static void test_errors(void)
 static void test_missing_cpp(void)
 {
     g_autofree char *path = g_strdup(g_getenv("PATH"));
-    g_setenv("PATH", g_get_user_cache_dir(), TRUE);
+    g_autofree char *empty = scratch_file("bin", NULL);
+    g_setenv("PATH", empty, TRUE);
     g_auto(Outcome) outcome = preprocessed("lnop", (SpuAsmOptions){0});
     g_setenv("PATH", path, TRUE);
     outcome_assert_says(&outcome, SPU_SEVERITY_ERROR, "missing-cpp", 0, "install");
@@ -138,7 +139,7 @@ static void test_idle_program(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cpp/predefined", test_predefined);
     g_test_add_func("/cpp/options", test_options);
     g_test_add_func("/cpp/names-add-no-option", test_names_add_no_option);

@@ -102,7 +102,7 @@ static void test_utf16_include(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     const char *folder = g_getenv("SPUVIS_FORMS");
     g_autoptr(GDir) forms = g_dir_open(folder, 0, NULL);
     g_assert_nonnull(forms);

@@ -84,7 +84,7 @@ static void test_full_local_store(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/asm/refusals", test_refusals);
     g_test_add_func("/asm/deep-expression", test_deep_expression);
     g_test_add_func("/asm/endless-include", test_endless_include);
