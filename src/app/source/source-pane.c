@@ -216,6 +216,8 @@ static void spu_source_pane_init(SpuSourcePane *self)
 {
     GtkTextIter start;
     gtk_widget_init_template(GTK_WIDGET(self));
+    /* The view may change its extent while it is being drawn, which leaves a scrollbar drawn after it unallocated. */
+    gtk_widget_insert_before(GTK_WIDGET(self->view), self->scroller, NULL);
     gtk_widget_set_direction(self->scroller, GTK_TEXT_DIR_LTR);
     gtk_widget_set_direction(GTK_WIDGET(self->view), GTK_TEXT_DIR_LTR);
     self->buffer = gtk_text_view_get_buffer(self->view);
