@@ -9,7 +9,7 @@ static void add_sentence(GString *out, SpuPhrase *phrase)
 {
     g_autofree char *text = spu_phrase_take_text(phrase);
     if (text)
-        g_string_append_printf(out, "%s%s", out->len ? "\n" : "", text);
+        g_string_append_printf(out, "%s• %s", out->len ? "\n" : "", text);
 }
 
 /* The explanations are clauses whose subject is the instruction. */
@@ -17,7 +17,7 @@ static void add_clause(GString *out, const SpuEvent *event, SpuPhrase *clause)
 {
     g_autofree char *text = spu_phrase_take_text(clause);
     if (text)
-        g_string_append_printf(out, "%s%s %s", out->len ? "\n" : "", spu_ops[event->step.insn.op].mnemonic, text);
+        g_string_append_printf(out, "%s• %s %s", out->len ? "\n" : "", spu_ops[event->step.insn.op].mnemonic, text);
 }
 
 /* Returns how many lines it has found for @events (guint). */

@@ -8,6 +8,16 @@
 
 #define MAX_CARDS 8
 #define SPACING 6
+#define PAUSE_MS 200 /* so that nothing is searched for between two keys */
+
+/* A remedy without the assembled result, which in a large file takes many megabytes. */
+typedef struct {
+    SpuRevision *revision;
+    SpuEdit *edit;
+    bool needs_proof;
+    SpuPhrase *label;
+    double gain;
+} Offer;
 
 /* The question that a task is asked, and its answer. */
 typedef struct {
@@ -16,7 +26,7 @@ typedef struct {
     SpuMoveFlags flags;
 
     GPtrArray *advice;
-    SpuRemedy *remedies[MAX_CARDS];
+    Offer *offers[MAX_CARDS];
     SpuBestMove move;
     SpuPhrase *beyond_moves; /* if no move gains */
 } Findings;
@@ -26,10 +36,28 @@ struct _SpuAdviceView {
     SpuPage *page;
     GtkBox *move_cards, *advice_cards;
     Findings *asked; /* without an answer */
+    guint timer;
     SpuTask *advice_task, *move_task;
 };
 
 G_DEFINE_FINAL_TYPE(SpuAdviceView, spu_advice_view, ADW_TYPE_BIN)
+
+static Offer *offer_new(const SpuRemedy *remedy)
+{
+    Offer *self = g_new(Offer, 1);
+    *self = (Offer){spu_revision_ref(remedy->change->before), spu_edit_copy(remedy->change->edit),
+                    remedy->change->needs_proof, spu_phrase_copy(remedy->label), remedy->gain};
+    return self;
+}
+
+static void offer_free(gpointer data)
+{
+    Offer *self = data;
+    spu_revision_unref(self->revision);
+    spu_edit_free(self->edit);
+    spu_phrase_free(self->label);
+    g_free(self);
+}
 
 static Findings *findings_new(SpuRevision *revision, const SpuSelection *selection, SpuMoveFlags flags)
 {
@@ -42,7 +70,7 @@ static void findings_free(gpointer data)
 {
     Findings *self = data;
     for (guint i = 0; i < MAX_CARDS; i++)
-        g_clear_pointer(&self->remedies[i], spu_remedy_free);
+        g_clear_pointer(&self->offers[i], offer_free);
     g_clear_pointer(&self->advice, g_ptr_array_unref);
     spu_phrase_free(self->beyond_moves);
     spu_revision_unref(self->revision);
@@ -103,17 +131,21 @@ static void add_show_button(GtkBox *card, const SpuProgram *program, guint32 add
 
 static void apply_cb(SpuAdviceView *self, GObject *button)
 {
-    const SpuRemedy *remedy = g_object_get_data(button, "remedy");
-    spu_page_apply(self->page, remedy->change);
+    const Offer *offer = g_object_get_data(button, "offer");
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    SpuChange *change = spu_change_new(offer->revision, spu_edit_copy(offer->edit), messages);
+    if (change)
+        change->needs_proof = offer->needs_proof;
+    spu_page_finish_edit(self->page, change, messages);
 }
 
-/* Takes @remedy. */
-static void add_remedy_button(SpuAdviceView *self, GtkBox *card, SpuRemedy *remedy)
+/* Takes @offer. */
+static void add_remedy_button(SpuAdviceView *self, GtkBox *card, Offer *offer)
 {
-    add_text(card, spu_phrase_take_text(spu_phrase_of_gain(remedy->gain)), "success");
-    GtkWidget *button = add_button(card, spu_phrase_word(remedy->label, SPU_WORDING_ISOLATED));
+    add_text(card, spu_phrase_take_text(spu_phrase_of_gain(offer->gain)), "success");
+    GtkWidget *button = add_button(card, spu_phrase_word(offer->label, SPU_WORDING_ISOLATED));
     gtk_widget_add_css_class(button, "suggested-action");
-    g_object_set_data_full(G_OBJECT(button), "remedy", remedy, (GDestroyNotify)spu_remedy_free);
+    g_object_set_data_full(G_OBJECT(button), "offer", offer, offer_free);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(apply_cb), self);
 }
 
@@ -121,8 +153,10 @@ static void find_advice(gpointer data, const SpuJob *job)
 {
     Findings *findings = data;
     findings->advice = spu_advice_list(findings->revision, &findings->selection);
-    for (guint i = 0; i < MIN(findings->advice->len, MAX_CARDS) && !spu_job_is_cancelled(job); i++)
-        findings->remedies[i] = spu_advice_find_remedy(findings->revision, findings->advice->pdata[i]);
+    for (guint i = 0; i < MIN(findings->advice->len, MAX_CARDS) && !spu_job_is_cancelled(job); i++) {
+        g_autoptr(SpuRemedy) remedy = spu_advice_find_remedy(findings->revision, findings->advice->pdata[i]);
+        findings->offers[i] = remedy ? offer_new(remedy) : NULL;
+    }
 }
 
 static void show_advice(gpointer owner, gpointer data)
@@ -133,8 +167,8 @@ static void show_advice(gpointer owner, gpointer data)
     for (guint i = 0; i < MIN(findings->advice->len, MAX_CARDS); i++) {
         const SpuAdvice *advice = findings->advice->pdata[i];
         GtkBox *card = add_card(self->advice_cards, spu_advice_kind_title(advice->kind), spu_advice_message(advice));
-        if (findings->remedies[i])
-            add_remedy_button(self, card, g_steal_pointer(&findings->remedies[i]));
+        if (findings->offers[i])
+            add_remedy_button(self, card, g_steal_pointer(&findings->offers[i]));
         else
             add_show_button(card, findings->revision->program, advice->address);
     }
@@ -182,10 +216,19 @@ static void show_move(gpointer owner, gpointer data)
     }
 }
 
-static void update(SpuAdviceView *self)
+static void start_cb(gpointer data)
 {
     static const SpuTaskCalls advice_calls = {find_advice, NULL, show_advice, findings_free};
     static const SpuTaskCalls move_calls = {find_move, NULL, show_move, findings_free};
+    SpuAdviceView *self = data;
+    const Findings *asked = self->asked;
+    self->timer = 0;
+    spu_task_start(&self->advice_task, &advice_calls, self, findings_new(asked->revision, &asked->selection, asked->flags));
+    spu_task_start(&self->move_task, &move_calls, self, findings_new(asked->revision, &asked->selection, asked->flags));
+}
+
+static void update(SpuAdviceView *self)
+{
     SpuDocument *document = spu_page_get_document(self->page);
     SpuRevision *revision = spu_document_get_revision(document);
     const SpuSelection *selection = spu_document_get_selection(document);
@@ -199,8 +242,10 @@ static void update(SpuAdviceView *self)
     /* The old cards keep their room until the new ones come, so that the panel does not jump. */
     gtk_widget_set_sensitive(GTK_WIDGET(self->advice_cards), FALSE);
     gtk_widget_set_sensitive(GTK_WIDGET(self->move_cards), FALSE);
-    spu_task_start(&self->advice_task, &advice_calls, self, findings_new(revision, selection, flags));
-    spu_task_start(&self->move_task, &move_calls, self, findings_new(revision, selection, flags));
+    spu_task_abandon(&self->advice_task);
+    spu_task_abandon(&self->move_task);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    self->timer = g_timeout_add_once(PAUSE_MS, start_cb, self);
 }
 
 void spu_advice_view_set_page(SpuAdviceView *self, SpuPage *page)
@@ -213,6 +258,7 @@ void spu_advice_view_set_page(SpuAdviceView *self, SpuPage *page)
 static void spu_advice_view_dispose(GObject *object)
 {
     SpuAdviceView *self = SPU_ADVICE_VIEW(object);
+    g_clear_handle_id(&self->timer, g_source_remove);
     spu_task_abandon(&self->advice_task);
     spu_task_abandon(&self->move_task);
     g_clear_pointer(&self->asked, findings_free);

@@ -11,6 +11,7 @@ struct _SpuOutline {
     SpuPage *page;
     SpuAnalysis *analysis;
     GPtrArray *loops; /* const SpuLoop * */
+    GtkWidget *list;
     GtkStringList *rows;
     GtkSingleSelection *choice;
     GHashTable *bound; /* GtkListItem * */
@@ -87,7 +88,6 @@ static void fill_row(SpuOutline *self, GtkListItem *item)
     spu_label_take_text(title, entry.kind == SPU_SELECTION_FUNCTION
                                    ? spu_text_new("%s", entry.label)
                                    : spu_phrase_take_text(spu_phrase_of_selection(&entry)));
-    gtk_widget_set_tooltip_text(box, gtk_label_get_text(title));
     char *detail = NULL;
     if (entry.kind == SPU_SELECTION_LOOP)
         detail = describe_loop(self, &entry);
@@ -100,7 +100,7 @@ static void setup_cb(SpuOutline *self, GtkListItem *item)
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
-    GtkWidget *detail = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
+    GtkWidget *detail = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "css-classes",
                                      (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL);
     gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
     gtk_box_append(GTK_BOX(box), title);
@@ -174,7 +174,10 @@ static void update(SpuOutline *self, bool lists_again)
     self->is_updating = true;
     if (lists_again || revision->analysis != self->analysis)
         list_entries(self, revision->analysis);
-    gtk_single_selection_set_selected(self->choice, position_of(self, spu_document_get_selection(document)));
+    guint position = position_of(self, spu_document_get_selection(document));
+    if (position != gtk_single_selection_get_selected(self->choice) && position != GTK_INVALID_LIST_POSITION)
+        gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", position);
+    gtk_single_selection_set_selected(self->choice, position);
     self->is_updating = false;
 }
 
@@ -200,7 +203,8 @@ static void chosen_cb(SpuOutline *self)
 void spu_outline_step(SpuOutline *self, int step)
 {
     guint count = count_entries(self), position = gtk_single_selection_get_selected(self->choice);
-    gtk_single_selection_set_selected(self->choice, position >= count ? 0 : (position + count + step) % count);
+    SpuSelection selection = entry_at(self, position >= count ? 0 : (position + count + step) % count);
+    spu_page_select(self->page, &selection);
 }
 
 void spu_outline_set_page(SpuOutline *self, SpuPage *page)
@@ -239,7 +243,7 @@ static void spu_outline_init(SpuOutline *self)
     g_signal_connect_object(factory, "setup", G_CALLBACK(setup_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(factory, "bind", G_CALLBACK(bind_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(factory, "unbind", G_CALLBACK(unbind_cb), self, G_CONNECT_SWAPPED);
-    GtkWidget *list = gtk_list_view_new(GTK_SELECTION_MODEL(self->choice), factory);
+    GtkWidget *list = self->list = gtk_list_view_new(GTK_SELECTION_MODEL(self->choice), factory);
     gtk_widget_add_css_class(list, "navigation-sidebar");
     gtk_widget_add_css_class(list, "outline");
     spu_widget_take_name(list, g_strdup(_("Loops and functions")));

@@ -11,6 +11,7 @@
 
 #define LABEL_DEPTH 0.08 /* leaves room for the label above a loop */
 #define CURSOR_DEPTH 0.4
+#define MAX_COLORED_LINES 20000 /* GtkSourceView reads the rest of the file again after each key */
 
 struct _SpuSourcePane {
     AdwBin parent_instance;
@@ -166,12 +167,20 @@ static void theme_changed_cb(SpuSourcePane *self)
     g_object_set(self->picked, "paragraph-background-rgba", &tint, NULL);
 }
 
+static void choose_language(SpuSourcePane *self)
+{
+    GtkSourceLanguage *spu = gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "spu");
+    bool is_huge = gtk_text_buffer_get_line_count(self->buffer) > MAX_COLORED_LINES;
+    gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(self->buffer), is_huge ? NULL : spu);
+}
+
 void spu_source_pane_set_page(SpuSourcePane *self, SpuPage *page)
 {
     SpuDocument *document = spu_page_get_document(page);
     self->page = g_object_ref(page);
     g_signal_connect_object(document, "spliced", G_CALLBACK(remember_top_cb), self, G_CONNECT_SWAPPED);
     self->mirror = spu_mirror_new(document, self->buffer);
+    choose_language(self);
     g_signal_connect_object(document, "spliced", G_CALLBACK(restore_top_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "changed", G_CALLBACK(document_changed_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "picked", G_CALLBACK(picked_cb), self, G_CONNECT_SWAPPED);
@@ -224,9 +233,6 @@ static void spu_source_pane_init(SpuSourcePane *self)
     gtk_text_buffer_get_start_iter(self->buffer, &start);
     self->target = gtk_text_buffer_create_mark(self->buffer, NULL, &start, TRUE);
     self->picked = gtk_text_buffer_create_tag(self->buffer, NULL, NULL);
-    gtk_source_buffer_set_language(
-        GTK_SOURCE_BUFFER(self->buffer),
-        gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "spu"));
     spu_search_bar_set_view(self->search_bar, GTK_SOURCE_VIEW(self->view));
     spu_add_completion(GTK_SOURCE_VIEW(self->view));
     spu_theme_watch(self, G_CALLBACK(theme_changed_cb));
