@@ -307,7 +307,8 @@ void spu_lift_paint(SpuLift *self, SpuPainter *painter, SpuHighlights highlights
     spu_diagram_paint(painter, self->preview ? self->preview : self->layout, &highlights, cr, visible);
     g_autoptr(GArray) shown = g_array_new(FALSE, FALSE, sizeof(SpuDrop));
     for (guint i = 0; i < self->n_places; i++) {
-        if (self->marks[i].event != SPU_NONE)
+        /* The no-ops that could be filled are elsewhere in a preview, and their marks would cover other text. */
+        if (self->marks[i].event != SPU_NONE && !(self->preview && self->marks[i].side == SPU_DROP_ON))
             g_array_append_val(shown, self->marks[i]);
     }
     spu_diagram_paint_drops(painter, self->layout, (const SpuDrop *)(void *)shown->data, shown->len, cr, visible);
