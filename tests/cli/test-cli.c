@@ -144,6 +144,7 @@ static void test_long_report(void)
     g_auto(TestOutput) piped = test_cli("analyze a.s --format json", 0), saved = test_cli("analyze a.s -o a.json", 0);
     g_autofree char *text = test_scratch_read("a.json");
     g_assert_true(g_str_equal(piped.out, text));
+    g_assert_cmpstr(saved.out, ==, "");
 
     g_autoptr(GSubprocessLauncher) launcher = test_launcher_new(0);
     g_subprocess_launcher_set_stdout_file_path(launcher, "/dev/full");

@@ -43,8 +43,8 @@ static void test_ghosts(void)
 {
     g_autoptr(SpuLayout) whole = test_layout(TEST_LOOP, SPU_VIEW_STEADY, NULL);
     g_autoptr(SpuLayout) trimmed = test_layout(TEST_LOOP, SPU_VIEW_STEADY, &(SpuLayoutOptions){.ghost_cycles = 2});
-    g_assert_cmpint(spu_layout_row(whole, 0).iteration, ==, -1);
-    g_assert_cmpint(spu_layout_row(whole, spu_layout_count_rows(whole) - 1).iteration, ==, 1);
+    g_assert_true(spu_layout_row(whole, 0).iteration == -1);
+    g_assert_true(spu_layout_row(whole, spu_layout_count_rows(whole) - 1).iteration == 1);
     g_assert_cmpint(spu_layout_row_of(trimmed, 0), ==, SPU_NONE);
     g_assert_cmpint(spu_layout_find(trimmed, 8), ==, 6);
     g_assert_cmpint(spu_layout_row_of(trimmed, 6), ==, 2);

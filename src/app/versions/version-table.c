@@ -167,16 +167,22 @@ static void add_row(SpuVersionTable *self, const SpuTable *table, guint index)
                 G_CALLBACK(remove_cb), spu_text_new(N_("Remove %s"), name));
 }
 
-static void rebuild(SpuVersionTable *self)
+static void fill_grid(SpuVersionTable *self)
 {
-    g_autoptr(SpuTable) table = self->versions->len ? spu_versions_table(self->versions) : NULL;
-    self->n_columns = table ? table->is_number->len : 0;
-    self->grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 2, NULL);
-    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->grid));
+    g_autoptr(SpuTable) table = spu_versions_table(self->versions);
+    self->n_columns = table->is_number->len;
     for (guint column = 0; column < self->n_columns; column++)
         gtk_widget_add_css_class(add_label(self, table, column, 0, "caption"), "dim-label");
     for (guint i = 0; i < self->versions->len; i++)
         add_row(self, table, i);
+}
+
+static void rebuild(SpuVersionTable *self)
+{
+    self->grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 2, NULL);
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->grid));
+    if (self->versions->len > 0)
+        fill_grid(self);
     update(self);
 }
 
