@@ -1,6 +1,7 @@
 /* Optimizes each block of a selection on its own. The last goes first, so that the others keep their addresses. */
 #include "advice/advice.h"
 #include "analysis/liveness.h"
+#include "schedule/guards.h"
 #include "schedule/proof.h"
 #include "schedule/request.h"
 
@@ -13,19 +14,6 @@ typedef struct {
     double largest;      /* the bound of the one that sets its limit */
     guint n_searched;
 } Progress;
-
-static guint count_unguarded(const SpuProgram *program)
-{
-    guint count = 0;
-    for (guint32 at = 0; at < 4 * program->n_words; at += 4) {
-        if (!spu_program_is_code(program, at) || !(spu_program_insn(program, at)->flags & SPU_IS_HINT) ||
-            spu_program_target(program, at) == SPU_NO_ADDRESS)
-            continue;
-        SpuHintedRun run = spu_hinted_run(program, spu_program_target(program, at));
-        count += run.can_hang && (run.first_guard == SPU_NO_ADDRESS || run.second_guard == SPU_NO_ADDRESS);
-    }
-    return count;
-}
 
 static double time_original(const SpuPassage *passage)
 {
@@ -95,7 +83,7 @@ static bool improve_block(Progress *self, guint32 first, guint32 last, guint n_l
     if (obstacle)
         meet_obstacle(self, obstacle);
     if (!change || spu_change_gain(change, &self->selection) < 0 ||
-        count_unguarded(change->after->program) > count_unguarded(change->before->program))
+        spu_count_unguarded_runs(change->after->program) > spu_count_unguarded_runs(change->before->program))
         return true;
     SpuSelection block = {.kind = SPU_SELECTION_LINES, .first = first, .last = last};
     if (!spu_prove(change, &block, request->options->no_alias, request->deadline.job, request->messages))

@@ -136,7 +136,7 @@ static SpuItem instantiate(Expansion *self, gint32 index, gint32 iteration)
     for (guint n = 0; n < operation->uses->len; n++) {
         const SpuUse *use = spu_use_at(operation, n);
         gint32 variable = resolve(self, use, iteration, time, &shortfall);
-        if (use->field == SPU_OPERAND_NONE)
+        if (exit && use->field == SPU_OPERAND_NONE)
             keep(self, exit, use, variable, shortfall);
         else if (variable != SPU_NONE)
             item.variables[use->field] = variable;

@@ -7,7 +7,7 @@ static inline SpuInsn spu_encode(SpuOp op, gint32 first, gint32 second, gint32 t
 {
     const gint32 values[] = {first, second, third};
     guint32 word = spu_ops[op].base_word;
-    for (guint i = 0; i < MIN(spu_op_count_operands(op), G_N_ELEMENTS(values)); i++)
+    for (guint i = 0; i < G_N_ELEMENTS(values) && spu_ops[op].operands[i] != SPU_OPERAND_NONE; i++)
         word = spu_operand_insert(op, spu_ops[op].operands[i], word, values[i]);
     return spu_insn_decode(word);
 }

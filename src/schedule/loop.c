@@ -1,5 +1,6 @@
 /* Optimizes a straight loop: every level up to the one asked for competes. */
 #include "analysis/liveness.h"
+#include "schedule/guards.h"
 #include "schedule/proof.h"
 #include "schedule/request.h"
 
@@ -102,6 +103,25 @@ static SpuSelection select_kernel(const SpuChange *change, const SpuListing *lis
     return loop ? spu_selection_of_loop(analysis, loop) : spu_selection_of_file(analysis);
 }
 
+/* False if the guards push a hint out of reach. Runs that were unguarded before are the user's to keep. */
+static bool guard_ways_in(SpuChange **change, guint32 prologue, SpuSelection *kernel, GPtrArray *notes)
+{
+    SpuRevision *before = (*change)->before, *middle = (*change)->after;
+    if (spu_count_unguarded_runs(middle->program) <= spu_count_unguarded_runs(before->program))
+        return true;
+    g_autoptr(SpuEdit) edit = spu_guard_runs_into(middle, prologue, kernel, notes);
+    if (edit->splices->len == 0)
+        return true;
+    g_autoptr(GBytes) source = spu_edit_apply(edit, middle->source);
+    SpuChange *whole = spu_change_new(before, spu_edit_between(before->source, source), NULL);
+    if (!whole)
+        return false;
+    *kernel = spu_selection_follow(kernel, middle, edit, whole->after);
+    spu_change_free(*change);
+    *change = whole;
+    return true;
+}
+
 static bool adopt(SpuRequest *self, const SpuPassage *passage, const SpuListing *listing)
 {
     SpuOptimization *result = self->result;
@@ -110,9 +130,14 @@ static bool adopt(SpuRequest *self, const SpuPassage *passage, const SpuListing 
     g_autoptr(SpuChange) change = spu_request_write(self, listing, passage, notes, &why);
     if (!change)
         return spu_request_refuse(self, why);
+    SpuSelection kernel = select_kernel(change, listing, passage->first);
+    if (!guard_ways_in(&change, passage->first, &kernel, notes))
+        return spu_request_refuse(
+            self,
+            spu_phrase_new(
+                N_("A hinted run that leads into it would grow long enough to hang the SPU; give that run two hbrp.")));
     if (!spu_prove(change, self->selection, self->options->no_alias, self->deadline.job, self->messages))
         return false;
-    SpuSelection kernel = select_kernel(change, listing, passage->first);
     if (spu_selection_cost(change->after->analysis, &kernel) / spu_listing_iterations(listing) >= result->before.cycles)
         return true;
     bool overlaps = listing->shape.stages > 1 || listing->shape.copies > 1;

@@ -286,10 +286,10 @@ static guint32 find_own_hint(const SpuPassage *self, const SpuLoop *loop)
     const SpuRelocation *relocations =
         hint == SPU_NO_ADDRESS ? NULL : spu_program_relocations_at(program, hint, &count);
     for (guint i = 0; i < count; i++) {
-        const SpuSymbol *symbol = &program->symbols[relocations[i].symbol];
+        SpuSymbol symbol = program->symbols[relocations[i].symbol];
         bool is_right = spu_relocation_names_hinted_branch(relocations[i].type)
-                            ? symbol->value == self->last && !(symbol->flags & SPU_SYMBOL_ANONYMOUS)
-                            : symbol == self->label;
+                            ? symbol.value == self->last && !(symbol.flags & SPU_SYMBOL_ANONYMOUS)
+                            : self->label && symbol.statement == self->label->statement;
         fitting += is_right && relocations[i].addend == 0;
     }
     return fitting == 2 ? hint : SPU_NO_ADDRESS;

@@ -5,7 +5,6 @@ import unittest
 from harness import WindowTest, is_enabled
 
 TITLE = "Optimize"
-APPLY = r"_?Apply.*"
 
 
 class Optimizing(WindowTest):
@@ -16,7 +15,7 @@ class Optimizing(WindowTest):
         return app, app.focus(TITLE)
 
     def apply(self, app, dialog):
-        app.press(APPLY, within=dialog)
+        app.press("Apply", within=dialog)
         app.wait_until_gone(TITLE, dialog.getRoleName())
         app.focus()
 
@@ -56,7 +55,7 @@ class Optimizing(WindowTest):
         app.type("900\t")
         app.press("Cancel", within=dialog)
         app.find("Search Cancelled", within=dialog)
-        self.assertFalse(is_enabled(app.find(APPLY, "push button", dialog)))
+        self.assertFalse(is_enabled(app.find("Apply", "push button", dialog)))
 
     def test_a_refusal_says_what_to_change(self):
         source = "top: lqd $3,0($4)\n.if 1\nai $5,$5,-1\n.endif\nbrnz $5,top\n"

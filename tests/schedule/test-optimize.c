@@ -113,6 +113,23 @@ static void test_long_loops(void)
     }
 }
 
+/* The run from `outer` is 44 instructions until the loop gets a prologue. */
+static void test_run_into_loop(void)
+{
+    const char *source =
+        ".align 3\n.global f\nf: hbrr jump,outer\njump: br outer\nouter:\n.rept 36\nai $7,$7,1\n.endr\n"
+        "top:\n" SCALE "\nbrnz $5,top\nbi $lr\n";
+    g_autoptr(SpuOptimization) result = test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 1, true, 0});
+    const SpuProgram *before = result->before.revision->program, *after = result->after.revision->program;
+    SpuHintedRun run = spu_hinted_run(after, test_address(after, "outer"));
+    g_assert_false(spu_hinted_run(before, test_address(before, "outer")).can_hang);
+    g_assert_true(run.can_hang);
+    g_assert_cmpuint(run.first_guard, !=, SPU_NO_ADDRESS);
+    g_assert_cmpuint(run.second_guard, !=, SPU_NO_ADDRESS);
+    g_assert_cmpfloat(result->after.cycles, ==, 4);
+    test_every_count(result, 8, TEST_FAR_APART);
+}
+
 /* At each end of the range, an unrolled loop must not mistake its limit. */
 static void test_limits_that_wrap(void)
 {
@@ -176,6 +193,7 @@ int main(int argc, char **argv)
     g_test_add_func("/optimize/reasons", test_reasons);
     g_test_add_func("/optimize/too-few-registers", test_too_few_registers);
     g_test_add_func("/optimize/long-loops", test_long_loops);
+    g_test_add_func("/optimize/run-into-loop", test_run_into_loop);
     g_test_add_func("/optimize/limits-that-wrap", test_limits_that_wrap);
     g_test_add_func("/optimize/block", test_block);
     g_test_add_func("/optimize/cancel", test_cancel);
