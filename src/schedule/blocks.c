@@ -72,6 +72,16 @@ static void meet_obstacle(Progress *self, SpuPhrase *obstacle)
         self->obstacle = obstacle;
 }
 
+/* The block's own loop counts too, where that is not what was selected. */
+static bool does_harm(const Progress *self, const SpuChange *change, guint32 first)
+{
+    const SpuAnalysis *analysis = self->revision->analysis;
+    const SpuLoop *loop = spu_flow_loop_at(analysis->flow, first);
+    SpuSelection around = loop ? spu_selection_of_loop(analysis, loop) : self->selection;
+    return spu_change_gain(change, &self->selection) < 0 || spu_change_gain(change, &around) < 0 ||
+           spu_count_unguarded_runs(change->after->program) > spu_count_unguarded_runs(change->before->program);
+}
+
 /* A block off the timed path gains nothing that the judge sees, but is kept, being faster on its own. */
 static bool improve_block(Progress *self, guint32 first, guint32 last, guint n_left)
 {
@@ -82,8 +92,7 @@ static bool improve_block(Progress *self, guint32 first, guint32 last, guint n_l
     g_autoptr(SpuChange) change = listing ? spu_request_write(request, listing, passage, NULL, &obstacle) : NULL;
     if (obstacle)
         meet_obstacle(self, obstacle);
-    if (!change || spu_change_gain(change, &self->selection) < 0 ||
-        spu_count_unguarded_runs(change->after->program) > spu_count_unguarded_runs(change->before->program))
+    if (!change || does_harm(self, change, first))
         return true;
     SpuSelection block = {.kind = SPU_SELECTION_LINES, .first = first, .last = last};
     if (!spu_prove(change, &block, request->options->no_alias, request->deadline.job, request->messages))
