@@ -14,7 +14,7 @@ static const struct {
     [SPU_ADVICE_FETCH_STARVATION] = {"fetch-starvation", N_("Starved instruction fetch")},
     [SPU_ADVICE_DOUBLE_PRECISION] = {"double-precision", N_("Double precision")},
     [SPU_ADVICE_MISALIGNED_OFFSET] = {"misaligned-offset", N_("Misaligned offset")},
-    [SPU_ADVICE_LITTLE_OVERLAP] = {"little-overlap", N_("Iterations barely overlap")},
+    [SPU_ADVICE_LITTLE_OVERLAP] = {"little-overlap", N_("Loose schedule")},
     [SPU_ADVICE_STACK_TRAFFIC] = {"stack-traffic", N_("Variables on the stack")},
 };
 

@@ -178,17 +178,17 @@ void spu_check_overlap(SpuReview *review)
         LOOSE_SHARE * loose < figures->bounds.best)
         return;
 
-    SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_LITTLE_OVERLAP, review->loop->first, loose);
-    spu_addresses_add(advice->addresses, review->loop->last);
-    advice->reason = spu_phrase_new(N_("Lines %u to %u take %g cycles where %g could do."), advice->line,
-                                    spu_program_line(review->program, review->loop->last),
-                                    spu_round_cycles(figures->steady.cycles), spu_round_cycles(figures->bounds.best));
     const SpuEvent *waiter = find_needless_wait(review);
+    SpuAdvice *advice =
+        spu_review_add(review, SPU_ADVICE_LITTLE_OVERLAP, waiter ? waiter->blame_origin : review->loop->first, loose);
+    advice->reason = spu_phrase_new(N_("Lines %u to %u take %g cycles where %g could do."),
+                                    review->selection.first_line, review->selection.last_line,
+                                    spu_round_cycles(figures->steady.cycles), spu_round_cycles(figures->bounds.best));
     if (waiter) {
         advice->reason = spu_phrase_append(advice->reason, name_longest_wait(review, waiter, advice));
-        advice->remedy = spu_phrase_new(N_("Move line %u up, or let Optimize reorder the loop."),
-                                        spu_program_line(review->program, waiter->blame_origin));
+        advice->remedy = spu_phrase_new(N_("Move line %u up, or let Optimize reorder the loop."), advice->line);
     } else {
+        spu_addresses_add(advice->addresses, review->loop->last);
         advice->remedy = spu_phrase_new(N_("The pipes fill and drain in every iteration. Unroll the loop further, to "
                                            "pay for that less often, or let Optimize overlap the iterations."));
     }
