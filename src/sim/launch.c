@@ -118,6 +118,19 @@ static bool is_apart(const SpuLaunch *self, const SpuBuffer *buffer, const SpuVa
     return true;
 }
 
+static void warn_of_overwritten_code(const SpuLaunch *self, const SpuBuffer *buffer, const SpuValueReader *reader)
+{
+    for (guint32 at = buffer->address & ~3u; at < buffer->address + buffer->length; at += 4) {
+        if (spu_program_word(self->program, at)->kind == SPU_WORD_CODE) {
+            SpuPosition position = spu_program_position(self->program, at);
+            spu_warning(reader->messages, "overwritten-code", &position,
+                        N_("%s %s overwrites this instruction; the program ends at 0x%x"), reader->option, reader->text,
+                        self->program->end);
+            return;
+        }
+    }
+}
+
 static bool read_input(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting)
 {
     g_autofree char *address = g_strdup(reader->text);
@@ -132,7 +145,12 @@ static bool read_input(SpuLaunch *self, const SpuValueReader *reader, SpuSetting
     if (!buffer->bytes)
         return false;
     buffer->length = g_bytes_get_size(buffer->bytes);
-    return fits(buffer, reader) && (!buffer->in_main_memory || is_apart(self, buffer, reader));
+    if (!fits(buffer, reader))
+        return false;
+    if (buffer->in_main_memory)
+        return is_apart(self, buffer, reader);
+    warn_of_overwritten_code(self, buffer, reader);
+    return true;
 }
 
 /* Buffers do not overlap, so their shares of the dump add up to all of it if it is mapped. */

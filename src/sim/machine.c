@@ -235,7 +235,7 @@ bool spu_machine_map_memory(SpuMachine *self, guint64 address, const void *bytes
 bool spu_machine_read_memory(const SpuMachine *self, guint64 address, void *bytes, gsize length)
 {
     bool is_mapped = spu_memory_has(self->memory, address, length);
-    if (is_mapped && bytes)
+    if (is_mapped)
         spu_memory_read(self->memory, address, bytes, length);
     return is_mapped;
 }

@@ -85,7 +85,7 @@ guint32 spu_machine_stack_extent(const SpuMachine *self);
 
 /* Main memory gets a copy of @bytes. False if they overlap what is mapped or pass the last address. */
 bool spu_machine_map_memory(SpuMachine *self, guint64 address, const void *bytes, gsize length);
-/* False unless all of the range is mapped. With NULL @bytes it only tells that. */
+/* False unless all of the range is mapped. */
 bool spu_machine_read_memory(const SpuMachine *self, guint64 address, void *bytes, gsize length);
 /* Queues a word for the inbound mailbox, which has room for any number. */
 void spu_machine_post_mail(SpuMachine *self, guint32 word);

@@ -23,10 +23,21 @@ static bool is_copy(const SpuInsn *insn)
 {
     switch (insn->op) {
     case SPU_OP_ORI:
+    case SPU_OP_ORHI:
+    case SPU_OP_ORBI:
+    case SPU_OP_XORI:
     case SPU_OP_AI:
+    case SPU_OP_AHI:
+    case SPU_OP_SHLI:
+    case SPU_OP_ROTI:
+    case SPU_OP_SHLQBII:
+    case SPU_OP_ROTQBII:
+    case SPU_OP_ROTQMBYI:
     case SPU_OP_SHLQBYI:
     case SPU_OP_ROTQBYI:
         return insn->immediate == 0;
+    case SPU_OP_ANDI:
+        return insn->immediate == -1;
     case SPU_OP_OR:
     case SPU_OP_AND:
         return insn->ra == insn->rb;

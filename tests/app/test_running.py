@@ -69,7 +69,7 @@ class Running(WindowTest):
 
         app.click(app.line(28), across=0.3)
         app.key("alt+Down")
-        app.find("• mailbox.s")
+        app.find("The text has changed since this run.*")
         app.key("F5")
         app.find("The output is the same as when the file was opened.*")
 

@@ -187,8 +187,7 @@ static void test_double_edges(void)
 {
     static const struct {
         SpuOp op;
-        guint64 a, b, result;
-        guint32 flags;
+        guint64 a, b, result, flags;
     } edges[] = {
         {SPU_OP_DFA, 0x7ff0000000000000, 0xfff0000000000000, 0x7ff8000000000000, 0x400},
         {SPU_OP_DFM, 0xfff8000000000123, 0x3ff0000000000000, 0x7ff8000000000000, 0x200},

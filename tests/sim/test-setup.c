@@ -64,6 +64,14 @@ static void test_dump_spans_buffers(void)
     g_assert_cmpmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), "\2\3", 2);
 }
 
+static void test_buffer_over_code(void)
+{
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    g_autoptr(SpuLaunch) launch = try_launch("nop\n" PROGRAM, "--load buffer=u32:1 --load 6=u8:1", messages);
+    g_assert_cmpuint(messages->n_others, ==, 1);
+    g_assert_cmpuint(spu_messages_find(messages, "overwritten-code")->line, ==, 2);
+}
+
 static void test_entry(void)
 {
     g_autoptr(SpuLaunch) both = test_launch("nop; main: nop; _start: nop", NULL);
@@ -160,6 +168,7 @@ int main(int argc, char **argv)
     g_test_add_func("/setup/values", test_values);
     g_test_add_func("/setup/refusals", test_refusals);
     g_test_add_func("/setup/dump-spans-buffers", test_dump_spans_buffers);
+    g_test_add_func("/setup/buffer-over-code", test_buffer_over_code);
     g_test_add_func("/setup/entry", test_entry);
     g_test_add_func("/setup/notes", test_notes);
     g_test_add_func("/setup/notes-name-no-files", test_notes_name_no_files);

@@ -61,17 +61,24 @@ static void add_message(SpuRunOverview *self, const SpuMessage *message, SpuTone
     gtk_box_append(self->messages, label);
 }
 
-static void list_messages(SpuRunOverview *self, const SpuMachine *machine)
+static void add_warnings(SpuRunOverview *self, const SpuMessages *messages)
 {
+    for (guint i = 0; i < messages->list->len; i++)
+        if (((const SpuMessage *)messages->list->pdata[i])->severity == SPU_SEVERITY_WARNING)
+            add_message(self, messages->list->pdata[i], SPU_TONE_WARNING);
+}
+
+static void list_messages(SpuRunOverview *self, const SpuTrial *trial)
+{
+    const SpuMachine *machine = trial->run->machine;
     for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self->messages)));)
         gtk_box_remove(self->messages, child);
     g_autoptr(SpuPhrase) why = spu_explain_ending(machine);
     SpuPosition end = spu_program_position(spu_machine_program(machine), spu_machine_address(machine));
     add_message(self, &(SpuMessage){.file = (char *)end.file, .line = end.line, .text = why},
                 spu_status_is_success(spu_machine_status(machine)) ? SPU_TONE_PLAIN : SPU_TONE_BAD);
-    const GPtrArray *warnings = spu_machine_warnings(machine)->list;
-    for (guint i = 0; i < warnings->len; i++)
-        add_message(self, warnings->pdata[i], SPU_TONE_WARNING);
+    add_warnings(self, trial->messages);
+    add_warnings(self, spu_machine_warnings(machine));
 }
 
 void spu_run_overview_show(SpuRunOverview *self, SpuPage *page, const SpuTrial *trial)
@@ -83,7 +90,7 @@ void spu_run_overview_show(SpuRunOverview *self, SpuPage *page, const SpuTrial *
     spu_label_take_phrase(self->verdict, spu_trial_verdict(trial, &tone));
     spu_widget_set_tone(GTK_WIDGET(self->verdict), tone);
     spu_label_take_phrase(self->transfers, spu_run_describe_transfers(trial->run));
-    list_messages(self, trial->run->machine);
+    list_messages(self, trial);
     spu_chart_area_show(self->breakdown, draw_breakdown, self->breakdown_cycles);
     spu_chart_area_show(self->strip_area, draw_strip, &self->strip);
 }

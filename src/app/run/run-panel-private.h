@@ -27,7 +27,7 @@ struct _SpuRunPanel {
 };
 
 /* run-panel.c */
-/* Unfolds the panel, and makes its parts fit the task, trial and stepper that it has. */
+/* Makes the panel fit its task, trial and stepper, and unfolds it for a task or a step. */
 void spu_run_panel_update(SpuRunPanel *self);
 void spu_run_panel_show_progress(gpointer self, double fraction, guint64 cycles);
 /* Opens the dialog, with the errors in @problems. */

@@ -15,6 +15,8 @@ static SpuPhrase *describe_state(SpuRunPanel *self)
 {
     if (self->task)
         return spu_phrase_new(N_("Running…"));
+    if (!self->stepper && self->trial && !spu_page_get_heat(self->page))
+        return spu_phrase_new(N_("The text has changed since this run. F5 runs it again."));
     if (!self->stepper)
         return self->trial ? spu_run_headline(self->trial->run) : NULL;
     const SpuMachine *machine = spu_stepper_machine(self->stepper);
@@ -25,6 +27,11 @@ static SpuPhrase *describe_state(SpuRunPanel *self)
                           (long long)spu_machine_cycles(machine) - 1);
 }
 
+static void show_state(SpuRunPanel *self)
+{
+    spu_label_take_phrase(self->headline, describe_state(self));
+}
+
 void spu_run_panel_update(SpuRunPanel *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
@@ -32,11 +39,12 @@ void spu_run_panel_update(SpuRunPanel *self)
          view = gtk_widget_get_next_sibling(view))
         gtk_stack_page_set_visible(gtk_stack_get_page(self->views, view),
                                    self->trial || (view == GTK_WIDGET(self->state) && self->stepped));
-    spu_label_take_phrase(self->headline, describe_state(self));
+    show_state(self);
     gtk_widget_set_visible(self->progress, self->task != NULL);
     gtk_widget_action_set_enabled(widget, "run.export", self->trial != NULL);
     gtk_stack_set_visible_child_name(self->screens, self->task || self->trial || self->stepper ? "results" : "empty");
-    gtk_widget_activate_action(widget, "win.show-run", NULL);
+    if (self->task || self->stepper)
+        gtk_widget_activate_action(widget, "win.show-run", NULL);
 }
 
 void spu_run_panel_show_progress(gpointer self, double fraction, guint64 cycles)
@@ -178,6 +186,7 @@ GtkWidget *spu_run_panel_new(SpuPage *page)
 {
     SpuRunPanel *self = g_object_new(SPU_TYPE_RUN_PANEL, NULL);
     self->page = g_object_ref(page);
+    g_signal_connect_object(page, "heat-changed", G_CALLBACK(show_state), self, G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }
 

@@ -54,19 +54,25 @@ void spu_strip_scroll(SpuStrip *self, double share)
     show(self, self->first + share * (self->end - self->first), self->end - self->first);
 }
 
-static SpuRect plot_area(SpuPainter *painter, double width)
+static bool is_used(const SpuStrip *self, const Row *row)
 {
-    double titles = 0, gap = spu_painter_pixels(painter, GAP);
-    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++)
-        titles = MAX(titles, ceil(spu_painter_measure(painter, SPU_FONT_SMALL, _(rows[i].title))));
+    return row->is_inverse || spu_machine_activity(self->run->machine)->lanes[row->lane].n_intervals;
+}
+
+static SpuRect plot_area(const SpuStrip *self, SpuPainter *painter, double width)
+{
+    double titles = 0, height = 0, gap = spu_painter_pixels(painter, GAP);
+    for (const Row *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
+        titles = MAX(titles, ceil(spu_painter_measure(painter, SPU_FONT_SMALL, _(row->title))));
+        height += is_used(self, row) * spu_painter_pixels(painter, ROW_HEIGHT);
+    }
     double shares = ceil(spu_painter_measure(painter, SPU_FONT_SMALL, "100%"));
-    return (SpuRect){titles + gap, 0, MAX(floor(width - titles - shares - 2 * gap), 1),
-                     G_N_ELEMENTS(rows) * spu_painter_pixels(painter, ROW_HEIGHT)};
+    return (SpuRect){titles + gap, 0, MAX(floor(width - titles - shares - 2 * gap), 1), height};
 }
 
 double spu_strip_cycle_at(const SpuStrip *self, SpuPainter *painter, double width, double x)
 {
-    SpuRect area = plot_area(painter, width);
+    SpuRect area = plot_area(self, painter, width);
     return self->first + CLAMP((x - area.x) / area.width, 0, 1) * (self->end - self->first);
 }
 
@@ -140,12 +146,17 @@ static void paint_axis(const SpuStrip *self, SpuPainter *painter, cairo_t *cr, S
 
 double spu_strip_paint(const SpuStrip *self, SpuPainter *painter, cairo_t *cr, double width)
 {
-    SpuRect area = plot_area(painter, width);
+    SpuRect area = plot_area(self, painter, width);
     double line = spu_painter_pixels(painter, ROW_HEIGHT), bar = spu_painter_pixels(painter, BAR_HEIGHT);
     if (!cr)
         return area.height + line;
-    for (guint i = 0; i < G_N_ELEMENTS(rows); i++)
-        paint_row(self, painter, cr, &rows[i], (SpuRect){area.x, i * line + floor((line - bar) / 2), area.width, bar});
+    SpuRect track = {area.x, floor((line - bar) / 2), area.width, bar};
+    for (const Row *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
+        if (is_used(self, row)) {
+            paint_row(self, painter, cr, row, track);
+            track.y += line;
+        }
+    }
     paint_axis(self, painter, cr, area);
     if ((double)self->cursor >= self->first && (double)self->cursor <= self->end) {
         spu_set_color(cr, spu_painter_get_palette(painter)->text, 1);

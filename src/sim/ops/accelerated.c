@@ -6,7 +6,9 @@
 
 #include <float.h>
 
-#ifdef __x86_64__
+/* GCC for Windows does not align the stack for AVX. */
+#if defined(__x86_64__) && !defined(_WIN32)
+#define HAS_X86_HANDLERS
 #include <immintrin.h>
 #endif
 
@@ -104,7 +106,7 @@ SINGLE_ROWS(DEFINE_PORTABLE)
 
 const SpuHandler spu_portable_handlers[SPU_N_OPS + 1] = {SINGLE_ROWS(SPU_LIST_HANDLER)};
 
-#ifdef __x86_64__
+#ifdef HAS_X86_HANDLERS
 #define AVX2 __attribute__((target("avx2,fma")))
 #define SSSE3 __attribute__((target("ssse3")))
 
