@@ -14,6 +14,7 @@
 #define CORNER 3
 #define HATCH_STEP 6
 #define LEAST_PART 0.005 /* in cycles: what shows as more than 0 */
+#define PLAIN_BAR_STRENGTH 0.55
 #define MAX_NAME_SHARE 0.4
 
 /* Entries of a key that follow each other and wrap, as words do. */
@@ -142,7 +143,9 @@ static double paint_bars(SpuPainter *painter, cairo_t *cr, SpuRect box, const Sp
         bar.width = bars[i].value > 0 ? MAX(round(room * bars[i].value / largest), 1) : 0;
         if (full > 0)
             fill_round(painter, cr, track, spu_color_mix(palette->background, palette->dim, 0.2));
-        fill_round(painter, cr, bar, palette->cycles[bars[i].stands_out ? SPU_CYCLE_DUAL : SPU_CYCLE_SINGLE]);
+        fill_round(painter, cr, bar,
+                   spu_color_mix(palette->background, palette->cycles[SPU_CYCLE_DUAL],
+                                 bars[i].stands_out ? 1 : PLAIN_BAR_STRENGTH));
         spu_set_color(cr, palette->text, 1);
         spu_painter_text(painter, cr, SPU_FONT_SMALL, bars[i].name, (SpuRect){0, y, names, line}, 0);
         spu_painter_text(painter, cr, caption_font(&bars[i]), bars[i].caption,

@@ -34,7 +34,9 @@ static SpuRect tag_area(const SpuGeometry *geometry, SpuDrop drop)
         area.x -= area.width;
     else
         area.y += (drop.side == SPU_DROP_AFTER ? area.height : -area.height) / 2;
-    area.y = MAX(area.y, -geometry->unit);
+    /* Above the first row there is no room, and beside it the next place has its tag. */
+    if (area.y < 0)
+        area = (SpuRect){area.x - area.width, -geometry->unit, area.width, area.height};
     return area;
 }
 
