@@ -1,5 +1,6 @@
 #include "report/optimize/optimization.h"
 
+#include "advice/explain.h"
 #include "analysis/figures.h"
 #include "render/table.h"
 #include "render/text.h"
@@ -61,7 +62,8 @@ SpuPhrase *spu_optimization_verdict(const SpuOptimization *self)
     verdict = spu_phrase_append(verdict, describe_limit(self->bound.limit));
     if (self->timed_out && !self->optimal)
         verdict = spu_phrase_append(verdict, spu_phrase_new(N_("The search ran out of time, and may gain from more.")));
-    return verdict;
+    SpuFigures figures = spu_figures_measure(self->after.revision->analysis, &self->after.selection);
+    return spu_phrase_append(verdict, spu_explain_assumptions(figures.assumptions));
 }
 
 SpuPhrase *spu_optimization_cost(const SpuOptimization *self)
