@@ -10,25 +10,41 @@
 #define AS_ON_ENTRY BIT(2) /* the register's own origin, which gets a bit when it is first read */
 #define STACK BIT(3)
 
-typedef enum { KIND_SYMBOL, KIND_VARIABLE, KIND_NUMBER, N_KINDS } OriginKind;
+#define QUADWORD 16u
+
+typedef enum { KIND_SYMBOL, KIND_VARIABLE, KIND_SLOT, KIND_NUMBER, N_KINDS } OriginKind;
 
 static const struct {
     guint first, count;
-} kind_bits[N_KINDS] = {{4, 14}, {18, 38}, {56, 8}};
+} kind_bits[N_KINDS] = {{4, 12}, {16, 30}, {46, 13}, {59, 5}};
 
 #define KIND_MASK(kind) BITS(kind_bits[kind].first, kind_bits[kind].count)
 
-/* Keys of KIND_VARIABLE are a register, or one of these plus an address. */
-enum { KEY_SLOT = 1 << 20, KEY_CHANNEL_READ = 2 << 20 };
+/* Keys that are no register and no address: one of these plus a symbol's index, or an instruction's address. */
+enum { KEY_UNDEFINED = 1 << 20, KEY_CHANNEL_READ = 2 << 20 };
+
+#define NO_SLOT G_MAXUINT
+
+/* How far a register is from its one origin, as the bits that may be 1 and those that may be 0. Paths merge by OR. */
+typedef struct {
+    guint32 ones, zeros;
+} Offset;
+
+#define ANY_OFFSET ((Offset){G_MAXUINT32, G_MAXUINT32})
 
 typedef struct {
     SpuOrigins of[SPU_N_REGISTERS + 1];
+    Offset offsets[SPU_N_REGISTERS + 1];
 } State;
 
+/* A slot is a quadword at a fixed address, or at a known offset from one origin. */
 typedef struct {
     const SpuProgram *program;
+    const SpuFlow *flow;
     GHashTable *numbers[N_KINDS]; /* key to bit number */
-    guint64 stored[64];           /* by the bit of a slot, of LOADED or of STACK: the pointers stored there */
+    GHashTable *in_slot;          /* to a guint64: the pointers stored there */
+    /* By the bit of an origin: the pointers in the memory that it points to, and those of them in no known slot. */
+    guint64 anywhere[64], astray[64];
     guint64 plain_bases;
     bool grew;
 } Tracer;
@@ -76,7 +92,8 @@ static SpuOrigins sum(SpuOrigins a, SpuOrigins b, bool advances_second)
 {
     if (likeness_to_pointer(a) < likeness_to_pointer(b))
         return either(as_index(a), b);
-    if (likeness_to_pointer(a) == likeness_to_pointer(b) && (advances_second || a.pointer & LOADED))
+    if (likeness_to_pointer(a) == likeness_to_pointer(b) &&
+        (advances_second || a.pointer & (LOADED | KIND_MASK(KIND_SLOT))))
         return either(a, b);
     return either(a, as_index(b));
 }
@@ -89,7 +106,7 @@ static SpuOrigins of_symbol(Tracer *tracer, guint32 address)
         return (SpuOrigins){0};
     /* Two names for one place are one pointer. */
     const SpuSymbol *symbol = &tracer->program->symbols[relocation->symbol];
-    guint key = symbol->section == SPU_SYMBOL_UNDEFINED ? KEY_SLOT + (guint)relocation->symbol : symbol->value;
+    guint key = symbol->section == SPU_SYMBOL_UNDEFINED ? KEY_UNDEFINED + (guint)relocation->symbol : symbol->value;
     return (SpuOrigins){.pointer = BIT(bit_number(tracer, KIND_SYMBOL, key))};
 }
 
@@ -105,14 +122,97 @@ static SpuOrigins of_address(Tracer *tracer, const State *state, guint32 address
     return sum(of_symbol(tracer, address), base, false);
 }
 
-/* The bit of the memory that a load or store names: one of its own for a variable at a fixed address. */
-static guint memory_bit(Tracer *tracer, guint32 address, const SpuInsn *insn)
+static guint find_slot(const Tracer *tracer, const State *state, guint32 address, SpuOrigins place)
 {
+    const SpuInsn *insn = spu_program_insn(tracer->program, address);
     guint32 target = spu_program_target(tracer->program, address);
     if (target != SPU_NO_ADDRESS)
-        return bit_number(tracer, KIND_VARIABLE, KEY_SLOT + target / 16);
-    bool is_stack = spu_op_has_operand(insn->op, SPU_OPERAND_BASE) && insn->ra == SPU_REGISTER_STACK;
-    return g_bit_nth_lsf(is_stack ? STACK : LOADED, -1);
+        return target / QUADWORD;
+    if (!spu_op_has_operand(insn->op, SPU_OPERAND_BASE) || spu_program_word(tracer->program, address)->unknown_operand)
+        return NO_SLOT;
+    Offset offset = state->offsets[insn->ra];
+    if (offset.ones != ~offset.zeros || offset.ones % QUADWORD || place.index || place.pointer & UNKNOWN)
+        return NO_SLOT;
+    for (guint bit = 0; bit < 64; bit++)
+        if (place.pointer == BIT(bit))
+            return (bit * SPU_LOCAL_STORE_SIZE + (offset.ones + (guint32)insn->immediate) % SPU_LOCAL_STORE_SIZE) /
+                   QUADWORD;
+    return NO_SLOT;
+}
+
+/* A bare number is told from a variable, but not from another number. */
+static guint64 pointer_of(SpuOrigins place)
+{
+    return place.pointer ? place.pointer : place.index ? UNKNOWN : KIND_MASK(KIND_NUMBER);
+}
+
+static void grow(Tracer *tracer, guint64 *set, guint64 more)
+{
+    tracer->grew |= (more & ~*set) != 0;
+    *set |= more;
+}
+
+static void scatter(Tracer *tracer, guint64 memory[64], SpuOrigins place, guint64 pointers)
+{
+    for (guint bit = 0; bit < 64; bit++)
+        if ((pointer_of(place) | place.index) & BIT(bit))
+            grow(tracer, &memory[bit], pointers);
+}
+
+static guint64 gather(const guint64 memory[64], SpuOrigins place)
+{
+    guint64 pointers = 0, reached = pointer_of(place) & UNKNOWN ? G_MAXUINT64 : pointer_of(place) | UNKNOWN;
+    for (guint bit = 0; bit < 64; bit++)
+        if (reached & BIT(bit))
+            pointers |= memory[bit];
+    return pointers;
+}
+
+static guint64 *slot_contents(Tracer *tracer, guint slot)
+{
+    guint64 *contents = g_hash_table_lookup(tracer->in_slot, GUINT_TO_POINTER(slot));
+    if (!contents)
+        g_hash_table_insert(tracer->in_slot, GUINT_TO_POINTER(slot), contents = g_new0(guint64, 1));
+    return contents;
+}
+
+static void store(Tracer *tracer, SpuOrigins place, guint slot, guint64 pointers)
+{
+    scatter(tracer, tracer->anywhere, place, pointers);
+    if (slot == NO_SLOT)
+        scatter(tracer, tracer->astray, place, pointers);
+    else
+        grow(tracer, slot_contents(tracer, slot), pointers);
+}
+
+static SpuOrigins load(Tracer *tracer, SpuOrigins place, guint slot)
+{
+    if (slot == NO_SLOT)
+        return (SpuOrigins){.pointer = LOADED | gather(tracer->anywhere, place)};
+    guint64 as_on_entry = BIT(bit_number(tracer, KIND_SLOT, slot));
+    scatter(tracer, tracer->anywhere, place, as_on_entry);
+    return (SpuOrigins){.pointer = as_on_entry | *slot_contents(tracer, slot) | gather(tracer->astray, place)};
+}
+
+/* What a loop adds to a register in every pass is a stride, never a pointer. */
+static bool is_only_writer_in_loop(const Tracer *tracer, guint32 address, guint reg)
+{
+    const SpuLoop *loop = spu_flow_loop_at(tracer->flow, address);
+    if (!loop || address < loop->first || address > loop->last)
+        return false;
+    guint32 at = address;
+    do
+        at = at == loop->first ? loop->last : at - 4;
+    while (spu_program_insn(tracer->program, at)->write != reg);
+    return at == address;
+}
+
+static SpuOrigins of_addition(Tracer *tracer, const State *state, guint32 address, const SpuInsn *insn)
+{
+    SpuOrigins a = read_register(tracer, state, insn->ra), b = read_register(tracer, state, insn->rb);
+    if ((insn->rt == insn->ra || insn->rt == insn->rb) && is_only_writer_in_loop(tracer, address, insn->rt))
+        return insn->rt == insn->ra ? either(a, as_index(b)) : either(as_index(a), b);
+    return sum(a, b, insn->rt == insn->rb);
 }
 
 static SpuOrigins of_operands(Tracer *tracer, const State *state, const SpuInsn *insn, guint count)
@@ -125,14 +225,9 @@ static SpuOrigins of_operands(Tracer *tracer, const State *state, const SpuInsn 
 
 static SpuOrigins of_result(Tracer *tracer, const State *state, guint32 address, const SpuInsn *insn)
 {
-    if (insn->flags & SPU_IS_LOAD) {
-        guint bit = memory_bit(tracer, address, insn);
-        return (SpuOrigins){.pointer = (BIT(bit) == STACK ? LOADED : BIT(bit)) | tracer->stored[bit]};
-    }
     switch (insn->op) {
     case SPU_OP_A:
-        return sum(read_register(tracer, state, insn->ra), read_register(tracer, state, insn->rb),
-                   insn->rt == insn->rb);
+        return of_addition(tracer, state, address, insn);
     case SPU_OP_SF:
         return either(read_register(tracer, state, insn->rb), as_index(read_register(tracer, state, insn->ra)));
     case SPU_OP_MPYA:
@@ -155,22 +250,36 @@ static SpuOrigins of_result(Tracer *tracer, const State *state, guint32 address,
     }
     SpuOrigins all = either(of_operands(tracer, state, insn, SPU_MAX_READS), of_symbol(tracer, address));
     bool scales = (insn->unit == SPU_UNIT_WS && insn->immediate != 0) || insn->unit == SPU_UNIT_FI;
-    return scales ? as_index(all) : all;
+    bool is_small = insn->op == SPU_OP_ANDI && insn->immediate >= 0;
+    return scales || is_small ? as_index(all) : all;
+}
+
+static Offset offset_of_result(const Tracer *tracer, const State *state, guint32 address, const SpuInsn *insn)
+{
+    Offset offset = state->offsets[insn->ra];
+    bool is_copy = insn->op == SPU_OP_ORI && insn->immediate == 0;
+    if ((insn->op != SPU_OP_AI && !is_copy) || spu_program_word(tracer->program, address)->unknown_operand)
+        return ANY_OFFSET;
+    guint32 moved = offset.ones + (guint32)insn->immediate;
+    return offset.ones == ~offset.zeros ? (Offset){moved, ~moved} : offset;
 }
 
 static void trace_instruction(Tracer *tracer, State *state, guint32 address, SpuOrigins *access)
 {
     const SpuInsn *insn = spu_program_insn(tracer->program, address);
-    if (insn->flags & (SPU_IS_LOAD | SPU_IS_STORE))
-        *access = either(*access, of_address(tracer, state, address, insn));
-    if (insn->flags & SPU_IS_STORE) {
-        guint64 *stored = &tracer->stored[memory_bit(tracer, address, insn)];
-        guint64 pointer = read_register(tracer, state, insn->rt).pointer;
-        tracer->grew |= (pointer & ~*stored) != 0;
-        *stored |= pointer;
+    if (insn->flags & (SPU_IS_LOAD | SPU_IS_STORE)) {
+        SpuOrigins place = of_address(tracer, state, address, insn);
+        guint slot = find_slot(tracer, state, address, place);
+        *access = either(*access, place);
+        if (insn->flags & SPU_IS_STORE)
+            store(tracer, place, slot, read_register(tracer, state, insn->rt).pointer);
+        else
+            state->of[insn->write] = load(tracer, place, slot);
+    } else if (insn->write != SPU_NO_REGISTER) {
+        state->of[insn->write] = of_result(tracer, state, address, insn);
     }
     if (insn->write != SPU_NO_REGISTER)
-        state->of[insn->write] = of_result(tracer, state, address, insn);
+        state->offsets[insn->write] = offset_of_result(tracer, state, address, insn);
     if (insn->flags & SPU_IS_CALL && spu_is_call(tracer->program, address))
         for (guint reg = SPU_REGISTER_STACK + 1; reg < SPU_REGISTER_FIRST_SAVED; reg++)
             state->of[reg].pointer |= UNKNOWN;
@@ -183,6 +292,9 @@ static bool merge(State *into, const State *from)
         SpuOrigins merged = either(into->of[reg], from->of[reg]);
         grew |= merged.pointer != into->of[reg].pointer || merged.index != into->of[reg].index;
         into->of[reg] = merged;
+        Offset *offset = &into->offsets[reg], other = from->offsets[reg];
+        grew |= other.ones & ~offset->ones || other.zeros & ~offset->zeros;
+        *offset = (Offset){offset->ones | other.ones, offset->zeros | other.zeros};
     }
     return grew;
 }
@@ -196,14 +308,21 @@ static bool is_entered_from_outside(const SpuFlow *flow, const SpuBlock *block, 
     return block->is_entry;
 }
 
-static void trace_blocks(Tracer *tracer, const SpuFlow *flow, const SpuBlock *begin, const SpuBlock *end,
-                         SpuOrigins *accesses)
+static void enter(State *state)
 {
+    for (guint reg = 0; reg < SPU_N_REGISTERS; reg++) {
+        state->of[reg].pointer = AS_ON_ENTRY;
+        state->offsets[reg].zeros = G_MAXUINT32;
+    }
+}
+
+static void trace_blocks(Tracer *tracer, const SpuBlock *begin, const SpuBlock *end, SpuOrigins *accesses)
+{
+    const SpuFlow *flow = tracer->flow;
     g_autofree State *before = g_new0(State, end - begin);
     for (const SpuBlock *block = begin; block < end; block++)
         if (is_entered_from_outside(flow, block, begin, end))
-            for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
-                before[block - begin].of[reg].pointer = AS_ON_ENTRY;
+            enter(&before[block - begin]);
     do {
         tracer->grew = false;
         for (const SpuBlock *block = begin; block < end; block++) {
@@ -229,11 +348,12 @@ SpuOriginTrace spu_origins_trace(const SpuAnalysis *analysis, guint32 first, gui
     while (end < flow->blocks + flow->n_blocks && end->function == end[-1].function)
         end++;
 
-    Tracer tracer = {.program = analysis->program};
+    g_autoptr(GHashTable) in_slot = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Tracer tracer = {.program = analysis->program, .flow = flow, .in_slot = in_slot};
     for (OriginKind kind = 0; kind < N_KINDS; kind++)
         tracer.numbers[kind] = g_hash_table_new(NULL, NULL);
     g_autofree SpuOrigins *accesses = g_new0(SpuOrigins, (end[-1].last - begin->first) / 4 + 1);
-    trace_blocks(&tracer, flow, begin, end, accesses);
+    trace_blocks(&tracer, begin, end, accesses);
     for (OriginKind kind = 0; kind < N_KINDS; kind++)
         g_hash_table_unref(tracer.numbers[kind]);
 
@@ -245,7 +365,9 @@ SpuOriginTrace spu_origins_trace(const SpuAnalysis *analysis, guint32 first, gui
 bool spu_origins_are_different(const SpuOriginTrace *trace, guint first_index, guint second_index)
 {
     SpuOrigins a = trace->of_access[first_index], b = trace->of_access[second_index];
-    if (!a.pointer || !b.pointer || (a.pointer | b.pointer) & UNKNOWN)
+    a.pointer = pointer_of(a);
+    b.pointer = pointer_of(b);
+    if ((a.pointer | b.pointer) & UNKNOWN)
         return false;
     guint64 crossed = ((a.pointer & b.index) | (a.index & b.pointer));
     return !(a.pointer & b.pointer) && !crossed && !(a.index & b.index & trace->surely_pointers);

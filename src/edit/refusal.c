@@ -49,8 +49,9 @@ static SpuPhrase *describe_order(const SpuRefusal *self, SpuConflictKind kind, g
     guint own = line_of(self, moved), other = line_of(self, crossed);
     switch (kind) {
     case SPU_CONFLICT_MEMORY:
-        return spu_phrase_new(N_("line %u (%s) and line %u (%s) may touch the same memory; keep them in order"), own,
-                              own_text, other, text);
+        return spu_phrase_new(N_("line %u (%s) and line %u (%s) may touch the same memory through what may be one "
+                                 "pointer, which no-alias does not cover; keep them in order"),
+                              own, own_text, other, text);
     case SPU_CONFLICT_ALIAS:
         return spu_phrase_new(N_("line %u (%s) and line %u (%s) may touch the same memory through different "
                                  "pointers; if those never overlap, promise so with no-alias"),

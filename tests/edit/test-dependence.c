@@ -37,6 +37,44 @@ static void test_origins(void)
     g_assert_cmpint(order("brz $7,pair\nori $4,$3,0\npair: stqd $9,0($3)\nlqd $8,0($4)", 0), ==, SPU_CONFLICT_MEMORY);
 }
 
+#define PAIR "pair: stqd $9,0($3)\nlqd $8,0($4)\nbrnz $20,pair\nstop\n"
+#define VARIABLES ".data\n.align 4\nv: .space 32\n"
+
+static void test_pointers_in_memory(void)
+{
+    static const char *const one_pointer[] = {
+        "stqd $3,32($1)\nai $5,$1,32\nlqd $4,0($5)\n" PAIR,
+        "ai $5,$1,32\nstqd $3,0($5)\nlqd $4,32($1)\n" PAIR,
+        "stqx $3,$1,$5\nlqd $4,32($1)\n" PAIR,
+        "stqd $3,32($1)\nlqx $4,$5,$1\n" PAIR,
+        "stqd $3,-16($1)\nai $1,$1,-48\nlqd $4,32($1)\n" PAIR,
+        "stqd $3,0($5)\nbrz $6,1f\nai $5,$5,16\n1: lqd $4,-16($5)\n" PAIR,
+        "stqr $3,v\nila $5,v\nlqd $4,0($5)\n" PAIR VARIABLES,
+        "lqr $3,v+16\nila $5,v\nlqd $4,16($5)\n" PAIR VARIABLES,
+        "lqd $3,16($5)\nai $6,$5,8\nlqd $4,0($6)\n" PAIR,
+    };
+    static const char *const two_pointers[] = {
+        "lqd $3,0($5)\nlqd $4,16($5)\n" PAIR,
+        "ai $1,$1,-64\nstqd $5,32($1)\nstqd $6,48($1)\nlqd $3,32($1)\nlqd $4,48($1)\n" PAIR,
+        "lqr $3,v\nlqr $4,v+16\n" PAIR VARIABLES,
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(one_pointer); i++)
+        g_assert_cmpint(order(one_pointer[i], 0), ==, SPU_CONFLICT_MEMORY);
+    for (guint i = 0; i < G_N_ELEMENTS(two_pointers); i++)
+        g_assert_cmpint(order(two_pointers[i], 0), ==, SPU_CONFLICT_ALIAS);
+}
+
+static void test_indexes(void)
+{
+    g_assert_cmpint(order("pair: stqd $9,0($3)\nlqd $8,0($4)\na $3,$5,$3\na $4,$5,$4\nbr pair", 0), ==,
+                    SPU_CONFLICT_ALIAS);
+    g_assert_cmpint(order("a $3,$5,$3\na $4,$5,$4\n" PAIR, 0), ==, SPU_CONFLICT_MEMORY);
+    g_assert_cmpint(order("andi $5,$5,0xf0\nandi $6,$6,0x70\npair: stqx $9,$5,$3\nlqx $8,$6,$3", 0), ==,
+                    SPU_CONFLICT_MEMORY);
+    g_assert_cmpint(order("il $3,0x1000\n" PAIR, 0), ==, SPU_CONFLICT_ALIAS);
+    g_assert_cmpint(order("il $3,0x1000\nila $4,0x1000\n" PAIR, 0), ==, SPU_CONFLICT_MEMORY);
+}
+
 static bool is_live(const char *source, guint reg)
 {
     g_autoptr(SpuRevision) revision = test_revision(source);
@@ -60,6 +98,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/dependence/offsets", test_offsets);
     g_test_add_func("/dependence/origins", test_origins);
+    g_test_add_func("/dependence/pointers-in-memory", test_pointers_in_memory);
+    g_test_add_func("/dependence/indexes", test_indexes);
     g_test_add_func("/dependence/liveness", test_liveness);
     return g_test_run();
 }
