@@ -1,6 +1,7 @@
 #include "edit/spacing.h"
 
 #include "analysis/hang.h"
+#include "edit/computed.h"
 
 #define QUADWORD 16u
 #define QUADWORD_POWER 4
@@ -92,6 +93,20 @@ static void add_reference(Finder *self, const SpuRelocation *relocation)
             add_exact(self, SPU_SPACING_ACCESSED, origin, word(at), owner);
 }
 
+static void add_computed_uses(Finder *self)
+{
+    g_autoptr(GArray) uses = spu_computed_uses_find(self->analysis);
+    g_autofree bool *is_held = g_new0(bool, self->program->n_words + 1);
+    for (guint i = 0; i < uses->len; i++) {
+        const SpuComputedUse *use = &g_array_index(uses, SpuComputedUse, i);
+        for (guint32 at = use->first; at <= use->last; at += 4) {
+            if (spu_program_word(self->program, at)->kind == SPU_WORD_CODE && !is_held[at / 4])
+                add_exact(self, SPU_SPACING_COMPUTED, place(use->base), word(at), use->user);
+            is_held[at / 4] = true;
+        }
+    }
+}
+
 static void add_measured_labels(Finder *self)
 {
     const SpuSymbol *previous = NULL;
@@ -145,6 +160,7 @@ static GArray *find_in_whole_program(const SpuAnalysis *analysis)
     add_hints(&self);
     for (guint i = 0; i < self.program->n_relocations; i++)
         add_reference(&self, &self.program->relocations[i]);
+    add_computed_uses(&self);
     add_measured_labels(&self);
     add_unaligned_data(&self);
     return self.spacings;
@@ -177,7 +193,7 @@ bool spu_spacing_holds(const SpuSpacing *self, SpuSpacingMap map, gconstpointer 
     if (self->from.address != SPU_NO_ADDRESS && !map(data, self->from, &from_lowest, &from_highest))
         return true;
     if (!map(data, self->to, &to_lowest, &to_highest))
-        return self->kind != SPU_SPACING_ACCESSED;
+        return self->kind != SPU_SPACING_ACCESSED && self->kind != SPU_SPACING_COMPUTED;
     if (self->kind == SPU_SPACING_DATA)
         return (to_lowest - (guint32)self->least) % QUADWORD == 0;
     return (gint32)(to_lowest - from_highest) <= self->most && (gint32)(to_highest - from_lowest) >= self->least;
@@ -215,6 +231,10 @@ static SpuPhrase *describe(const SpuSpacing *self, const SpuProgram *program)
     case SPU_SPACING_ACCESSED:
         return spu_phrase_new(N_("line %u uses the instruction on line %u as data; leave that where it is"), line,
                               far_line);
+    case SPU_SPACING_COMPUTED:
+        return spu_phrase_new(
+            N_("line %u uses a computed address, which may be that of line %u; leave that where it is"), line,
+            far_line);
     default:
         return spu_phrase_new(N_("the data on line %u would shift within its quadword; put .align 4 before it"), line);
     }

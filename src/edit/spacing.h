@@ -10,6 +10,7 @@ typedef enum {
     SPU_SPACING_MEASURED,  /* a number is computed from labels */
     SPU_SPACING_FIXED,     /* addresses cannot be told from numbers */
     SPU_SPACING_ACCESSED,  /* the program loads or stores this code */
+    SPU_SPACING_COMPUTED,  /* it jumps to, loads or stores this code at a distance from a label */
     SPU_SPACING_DATA,      /* data that no directive aligns keeps its place in a quadword */
 } SpuSpacingKind;
 

@@ -80,6 +80,20 @@ static void test_distances(void)
     refuses("lqr $9,code\nstop\n.align 4\ncode: il $3,1\nil $4,2\n", 5, 4, 1, "as data");
 }
 
+#define STEPS "ai $7,$7,1\nai $8,$8,1\n"
+
+static void test_computed_addresses(void)
+{
+    refuses("ila $5,steps\na $5,$4,$5\nbi $5\nsteps: " STEPS, 5, 4, 3, "computed address");
+    refuses("ila $5,end\nsf $5,$4,$5\nbi $5\n" STEPS "end: stop\n", 5, 4, 3, "computed address");
+    refuses("brsl $5,.+4\na $5,$5,$4\nbi $5\n" STEPS, 5, 4, 3, "computed address");
+    refuses("ila $5,code\nlqd $6,0($5)\nstop\ncode: " STEPS, 5, 4, 2, "computed address");
+    moves("ila $5,to\na $5,$5,$126\nbi $5\nto:\n" STEPS, 6, 5, 0,
+          "ila $5,to\na $5,$5,$126\nbi $5\nto:\nai $8,$8,1\nai $7,$7,1\n");
+    moves("ila $5,table\na $5,$5,$4\nbi $5\ntable: br to\nbr to\nto:\n" STEPS, 8, 7, 0,
+          "ila $5,table\na $5,$5,$4\nbi $5\ntable: br to\nbr to\nto:\nai $8,$8,1\nai $7,$7,1\n");
+}
+
 static void test_hang_guards(void)
 {
     const char *source =
@@ -133,6 +147,7 @@ int main(int argc, char **argv)
     g_test_add_func("/move/memory", test_memory);
     g_test_add_func("/move/labels", test_labels);
     g_test_add_func("/move/distances", test_distances);
+    g_test_add_func("/move/computed-addresses", test_computed_addresses);
     g_test_add_func("/move/hang-guards", test_hang_guards);
     g_test_add_func("/move/meaning-of-text", test_meaning_of_text);
     g_test_add_func("/move/macros", test_macros);
