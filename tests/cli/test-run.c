@@ -15,14 +15,14 @@ static JsonObject *parse(const char *text)
 
 static void test_linked_files_with_buffers(void)
 {
-    test_write("caller.s", CALLER);
-    test_write("callee.s", CALLEE);
-    test_write("in.raw", "aaaabbbbccccdddd");
+    test_scratch_write("caller.s", CALLER);
+    test_scratch_write("callee.s", CALLEE);
+    test_scratch_write("in.raw", "aaaabbbbccccdddd");
     g_auto(TestOutput) output = test_cli("run caller.s callee.s --load 0x1000=in.raw --dump 0x1004:8=out.raw "
                                          "--dump 0x1000:2 --clock 100 --format json",
                                          0);
     g_autoptr(JsonObject) report = parse(output.out);
-    g_autofree char *dumped = test_read("out.raw");
+    g_autofree char *dumped = test_scratch_read("out.raw");
     g_assert_cmpstr(dumped, ==, "bbbccccd");
     g_assert_cmpstr(json_object_get_string_member(report, "status"), ==, "returned");
     g_assert_cmpint(json_object_get_int_member(report, "instructions"), ==, 8);
@@ -52,8 +52,8 @@ static void test_exits(void)
         {"run caller.s callee.s --dump 0:4=no/such/folder", 1, "no/such/folder"},
         {"run caller.s callee.s --max-cycles 10", 3, "--max-cycles"},
     };
-    test_write("caller.s", CALLER);
-    test_write("callee.s", CALLEE);
+    test_scratch_write("caller.s", CALLER);
+    test_scratch_write("callee.s", CALLEE);
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(TestOutput) output = test_cli(cases[i].arguments, cases[i].status);
         if (!strstr(output.err, cases[i].said))
@@ -63,8 +63,8 @@ static void test_exits(void)
 
 static void test_printed_text_stays_text(void)
 {
-    test_write("print.s",
-               "main: il $3,27; brsl $0,putchar; il $3,0; brsl $0,putchar; il $3,'x'; brsl $0,putchar; stop");
+    test_scratch_write("print.s",
+                       "main: il $3,27; brsl $0,putchar; il $3,0; brsl $0,putchar; il $3,'x'; brsl $0,putchar; stop");
     g_auto(TestOutput) text = test_cli("run print.s", 0);
     g_auto(TestOutput) json = test_cli("run print.s --format json", 0);
     g_autoptr(JsonObject) report = parse(json.out);
@@ -74,7 +74,7 @@ static void test_printed_text_stays_text(void)
 
 static void test_profile_as_csv(void)
 {
-    test_write("loop.s", "main: il $3,5\nagain: ai $3,$3,-1\nbrnz $3,again\nstop\n");
+    test_scratch_write("loop.s", "main: il $3,5\nagain: ai $3,$3,-1\nbrnz $3,again\nstop\n");
     g_auto(TestOutput) output = test_cli("run loop.s --format csv --clock 1", 0);
     /* Five passes of 3 cycles, four misses of 17, and the first ai waits a cycle for $3. */
     g_assert_nonnull(strstr(output.out, "\r\nloop,again,loop.s,2,4,84,84,74,84,10,1,5,16.8\r\n"));
@@ -95,14 +95,14 @@ static GSubprocess *interrupt_after(gulong microseconds)
 /* A signal that comes before the run has begun just ends the program, so the next is sent later. */
 static void test_interrupt(void)
 {
-    test_write("endless.s", "main: br main\n");
+    test_scratch_write("endless.s", "main: br main\n");
     g_autoptr(GSubprocess) child = interrupt_after(G_USEC_PER_SEC / 10);
     for (gulong seconds = 1; seconds < 60 && g_subprocess_get_if_signaled(child); seconds *= 2) {
         g_object_unref(child);
         child = interrupt_after(seconds * G_USEC_PER_SEC);
     }
     g_assert_cmpint(g_subprocess_get_exit_status(child), ==, 3);
-    g_autofree char *text = test_read("report.json");
+    g_autofree char *text = test_scratch_read("report.json");
     g_autoptr(JsonObject) report = parse(text);
     g_assert_cmpstr(json_object_get_string_member(report, "status"), ==, "interrupted");
 }
@@ -110,7 +110,7 @@ static void test_interrupt(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/run/linked-files-with-buffers", test_linked_files_with_buffers);
     g_test_add_func("/run/exits", test_exits);
     g_test_add_func("/run/printed-text-stays-text", test_printed_text_stays_text);
