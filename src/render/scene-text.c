@@ -162,13 +162,16 @@ static void paint_call(const SpuScene *self, guint index)
     g_autofree char *name = spu_text_printable(spu_layout_call(self->layout, row->first)->text);
     g_autofree char *summary = spu_layout_summary(row);
     const char *arguments = spu_text_split_word(name);
-    double right = geometry->is_v ? odd->left - geometry->cell : even->right - geometry->cell;
+    /* A call has no bars, so a long summary may reach into the lanes. */
+    double needed = spu_painter_measure(geometry->painter, SPU_FONT_SMALL, summary) + geometry->cell;
+    double summary_left = MAX(MIN(odd->mnemonic, odd->right - needed), geometry->bars);
+    double right = (geometry->is_v ? MIN(odd->left, summary_left) : even->right) - geometry->cell;
     double after_name =
         even->mnemonic + spu_painter_measure(geometry->painter, SPU_FONT_CODE_BOLD, name) + geometry->cell;
     write_at(self, index, SPU_FONT_CODE_BOLD, self->palette->text, name, even->mnemonic, right, 0);
     write_at(self, index, SPU_FONT_CODE, self->palette->text, arguments, MAX(after_name, even->operands), right, 0);
     if (geometry->is_v)
-        write_at(self, index, SPU_FONT_SMALL, self->palette->dim, summary, odd->mnemonic, odd->right, 0);
+        write_at(self, index, SPU_FONT_SMALL, self->palette->dim, summary, summary_left, odd->right, 0);
 }
 
 /* The reason stands over the instruction that waits, and spills toward the middle when it is long. */

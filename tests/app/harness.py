@@ -138,6 +138,11 @@ class App:
 
         self.wait(enabled, f"{name} to be enabled").queryAction().doAction(0)
 
+    def wait_until_placed(self, name, role=None):
+        """Until then the widget may not be on the screen, and would miss keys."""
+        node = self.find(name, role)
+        self.wait(lambda: node.queryComponent().getExtents(pyatspi.WINDOW_COORDS).height > 0, f"{name} to show")
+
     def text(self, name):
         return text_of(self.find(name, "text"))
 
@@ -149,7 +154,8 @@ class App:
 
     def cycles(self):
         """What the selection costs, from the diagram's title."""
-        return float(name_of(self.find(r".+ · [\d.]+ cycles?", "label")).split()[-2])
+        title = r".+ · ([\d.]+) cycles?( \(.*\))?"
+        return float(self.wait(lambda: re.fullmatch(title, name_of(self.find(title, "label"))), "the title")[1])
 
     def wait_for_cycles(self, cycles):
         self.wait(lambda: self.cycles() == cycles, f"{cycles} cycles")
@@ -220,13 +226,20 @@ class App:
         self.wait(accepted, f"{title} to close")
         self.focus()
 
+    def _geometry(self, frame):
+        lines = xdotool("getwindowgeometry", "--shell", self._window(re.escape(frame.name))).split()
+        values = dict(line.split("=") for line in lines)
+        return tuple(int(values[key]) for key in ("X", "Y", "WIDTH", "HEIGHT"))
+
+    def size(self):
+        return self._geometry(self._frame(None))[2:]
+
     def point(self, node, across=0.5, down=0.5):
         """The screen position of a spot in a widget, given as fractions of its size."""
         frame = node
         while frame.parent != self.root:
             frame = frame.parent
-        geometry = xdotool("getwindowgeometry", "--shell", self._window(re.escape(frame.name)))
-        x, y, width, height = (int(re.search(rf"^{key}=(-?\d+)", geometry, re.M)[1]) for key in "X Y WIDTH HEIGHT".split())
+        x, y, width, height = self._geometry(frame)
         outer, inner = (each.queryComponent().getExtents(pyatspi.WINDOW_COORDS) for each in (frame, node))
         return (
             round(x + (width - outer.width) / 2 - outer.x + inner.x + inner.width * across),
@@ -268,9 +281,7 @@ class App:
 
     def screenshot(self, path):
         """Needs ImageMagick, which the tests do not."""
-        window = self._window(re.escape(self._frame(None).name))
-        geometry = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", window).split())
-        crop = "{WIDTH}x{HEIGHT}+{X}+{Y}".format(**geometry)
+        crop = "{2}x{3}+{0}+{1}".format(*self._geometry(self._frame(None)))
         subprocess.run(["import", "-window", "root", "-crop", crop, "+repage", str(path)], check=True)
 
     def wait_for_exit(self):

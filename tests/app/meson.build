@@ -1,6 +1,7 @@
 # The system's Python, which is the one that has pyatspi.
 python = find_program('/usr/bin/python3', 'python3')
 foreach name : [
+  'commands',
   'dragging',
   'versions',
   'editing',

@@ -95,6 +95,7 @@ class Editing(WindowTest):
     def test_search_and_completion(self):
         app = self.start_on(LOOP)
         app.key("ctrl+f")
+        app.wait_until_placed("Find")
         app.type("stqd")
         app.find("1 of 1")
         app.find(r"Line 9, at .*")

@@ -51,8 +51,11 @@ static char *make_title(SpuDiagramPane *self)
     if (stretch || !spu_document_get_revision(document))
         return g_strdup(stretch ? stretch->title : "");
     g_autofree char *name = spu_phrase_take_text(spu_phrase_of_selection(spu_document_get_selection(document)));
-    g_autofree char *cycles =
-        spu_phrase_take_text(spu_phrase_of_cycles(spu_figures_cost(spu_document_get_figures(document))));
+    const SpuFigures *figures = spu_document_get_figures(document);
+    SpuPhrase *cost = spu_phrase_of_cycles(spu_figures_cost(figures));
+    if (spu_document_get_view(document) == SPU_VIEW_STRAIGHT && spu_figures_cost(figures) != (double)figures->cycles)
+        cost = spu_phrase_append(cost, spu_phrase_new(N_("(%lld straight)"), (long long)figures->cycles));
+    g_autofree char *cycles = spu_phrase_take_text(cost);
     return g_strdup_printf("%s · %s", name, cycles);
 }
 

@@ -20,21 +20,27 @@ static void add_clause(GString *out, const SpuEvent *event, SpuPhrase *clause)
         g_string_append_printf(out, "%s• %s %s", out->len ? "\n" : "", spu_ops[event->step.insn.op].mnemonic, text);
 }
 
-/* Returns how many lines it has found for @events (guint). */
-static guint list_lines(const SpuProgram *program, const SpuTimeline *timeline, const GArray *events, GString *list)
+static int compare_lines(gconstpointer a, gconstpointer b)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < events->len; i++) {
-        guint line = spu_program_line(program, timeline->events[g_array_index(events, guint, i)].step.origin);
-        if (!g_hash_table_add(seen, GUINT_TO_POINTER(line)))
+    return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
+}
+
+/* Turns @events (guint) into their lines, and returns how many different ones it has put in @list. */
+static guint list_lines(const SpuProgram *program, const SpuTimeline *timeline, GArray *events, GString *list)
+{
+    guint *lines = (guint *)(void *)events->data, count = 0;
+    for (guint i = 0; i < events->len; i++)
+        lines[i] = spu_program_line(program, timeline->events[lines[i]].step.origin);
+    g_array_sort(events, compare_lines);
+    for (guint i = 0; i < events->len && count <= MAX_LINES_LISTED; i++) {
+        if (i > 0 && lines[i] == lines[i - 1])
             continue;
-        if (g_hash_table_size(seen) > MAX_LINES_LISTED) {
+        if (++count > MAX_LINES_LISTED)
             g_string_append(list, ", …");
-            break;
-        }
-        g_string_append_printf(list, "%s%u", list->len ? ", " : "", line);
+        else
+            g_string_append_printf(list, "%s%u", list->len ? ", " : "", lines[i]);
     }
-    return g_hash_table_size(seen);
+    return count;
 }
 
 static SpuPhrase *name_producers(const SpuProgram *program, const SpuTimeline *timeline, guint index)

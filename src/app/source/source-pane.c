@@ -135,6 +135,8 @@ static void document_changed_cb(SpuSourcePane *self)
     const SpuProgram *program = spu_document_get_revision(document)->program;
     bool is_other_code = !self->program || (program == self->program && selection->first != self->selection_first);
     self->program = program;
+    if (!spu_document_is_current(document))
+        picked_cb(self);
     self->selection_first = selection->first;
     if (is_other_code && !self->is_syncing && !spu_mirror_is_busy(self->mirror))
         scroll_to(self, selection->first_line, LABEL_DEPTH);

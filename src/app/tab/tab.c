@@ -6,6 +6,11 @@
 #include "app/inspector/instruction-view.h"
 #include "app/support/settings.h"
 
+#define OUTLINE_WIDTH 170
+#define INSPECTOR_WIDTH 296
+#define NARROW_OUTLINE_WIDTH 140
+#define NARROW_INSPECTOR_WIDTH 268
+
 struct _SpuTab {
     AdwBin parent_instance;
     SpuStorage *storage;
@@ -71,6 +76,8 @@ static void update(SpuTab *self)
 void spu_tab_show_source(SpuTab *self, bool shows, bool is_narrow)
 {
     self->has_room = !(shows && is_narrow);
+    gtk_widget_set_size_request(GTK_WIDGET(self->outline), is_narrow ? NARROW_OUTLINE_WIDTH : OUTLINE_WIDTH, -1);
+    gtk_widget_set_size_request(self->inspector, is_narrow ? NARROW_INSPECTOR_WIDTH : INSPECTOR_WIDTH, -1);
     gtk_widget_set_visible(GTK_WIDGET(self->source), shows);
     update(self);
 }

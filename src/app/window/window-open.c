@@ -52,7 +52,9 @@ static void member_chosen_cb(GtkListBox *list, GtkListBoxRow *row, Choice *choic
 
 static GtkWidget *member_row_new(const SpuMember *member)
 {
-    g_autofree char *name = g_utf8_make_valid(member->name, -1);
+    guint32 number;
+    g_autofree char *name = spu_parse_number(member->name, &number) ? spu_text_new(N_("SPU Image %u"), number)
+                                                                    : g_utf8_make_valid(member->name, -1);
     g_autofree char *description = g_utf8_make_valid(member->description, -1);
     g_autofree char *title = g_markup_escape_text(name, -1);
     g_autofree char *subtitle = g_markup_escape_text(description, -1);
