@@ -186,6 +186,16 @@ class App:
     def _wait_until_closed(self, title):
         self.wait(lambda: self._frame(title) is None, f"{title} to close")
 
+    def command(self, name):
+        """Activates an action of the main window as its menu item would."""
+
+        def activated():
+            actions = self._frame(None).queryAction()
+            names = [actions.getName(index) for index in range(actions.nActions)]
+            return f"win.{name}" in names and actions.doAction(names.index(f"win.{name}"))
+
+        self.wait(activated, f"the command {name}")
+
     def key(self, *keys):
         xdotool("key", *keys)
 

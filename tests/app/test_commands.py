@@ -26,7 +26,7 @@ class Listing(unittest.TestCase):
     def test_the_shortcuts_window_lists_every_key(self):
         listed = set(re.findall(r"win\.([\w-]+)", (ROOT / "ui" / "help-overlay.ui").read_text()))
         # These have several keys each, of which the window shows one.
-        self.assertEqual(self.with_keys - listed, {"zoom-in", "zoom-out"})
+        self.assertEqual(self.with_keys - listed, {"redo", "zoom-in", "zoom-out"})
 
 
 class Opening(WindowTest):

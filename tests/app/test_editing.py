@@ -134,6 +134,8 @@ class Editing(WindowTest):
         app.key("Home", "Down", "t")
         app.find(".*line 2 is taken.*")
         self.assertNotEqual(app.cycles(), falling)
+        app.click(app.line(2), across=0.93)
+        app.wait_for_cycles(falling)
 
     def test_a_call_unfolds(self):
         app = self.start_on(MACROS)

@@ -8,6 +8,7 @@ from harness import PROGRAM, WindowTest
 from samples import ADD, COUNT, LOOP, LOOP_CYCLES, assemble, executable, mnemonics
 
 FASTER = LOOP.replace("\ta\t$8,$7,$6\n\tstqd\t$8", "\tlnop\n\tstqd\t$7")
+LONG = "hottest:\n" + "\tnop\n" * 100 + "\tbrnz\t$5,hottest\n"
 CHANGED = "Another program has changed this file.*"
 
 
@@ -28,6 +29,19 @@ class Files(WindowTest):
         self.write("new.s", FASTER).replace(path)
         app.find(r"The file has changed, and was loaded again\. Saves 2 cycles\.")
         self.assertEqual((app.source(), app.cycles()), (FASTER, LOOP_CYCLES - 2))
+
+    def test_a_reload_keeps_the_loop_and_the_scroll_position(self):
+        def two_loops(step):
+            return "\n\nsecond:\n" + f"\tai\t$3,$3,{step}\n" * 80 + "\tbrnz\t$3,second\n" + LONG
+
+        path = self.write("sample.s", two_loops(1))
+        app = self.start(path)
+        app.cycles()
+        app.key("ctrl+bracketright", "End")
+        app.line(84)
+        path.write_text(two_loops(2))
+        app.row(r"Line 83: ai \$3,\$3,2")
+        app.find("Loop second · .*")
 
     def test_unsaved_edits_and_a_newer_file_both_survive(self):
         app = self.start_with_an_edit()
@@ -131,8 +145,35 @@ class Files(WindowTest):
         self.assertEqual(path.read_bytes(), binary)
         self.assertEqual(mnemonics((self.home / "program.s").read_text())[1:4], ["lqd", "ai", "a"])
 
+    def test_a_patched_copy_holds_the_new_order(self):
+        words = assemble(self.write("sample.s", LOOP))
+        app = self.start(self.write("program.elf", executable(words)))
+        app.cycles()
+        app.key("End", "Up", "alt+shift+Up")
+        app.find("• program.elf", "frame")
+        app.command("save-patched")
+        app.choose_file("Save Patched Copy", self.home / "copy.elf")
+        app.wait((self.home / "copy.elf").exists, "the copy")
+        words[6:8] = words[7], words[6]
+        self.assertEqual((self.home / "copy.elf").read_bytes(), executable(words))
+
+    def test_marks_correct_the_guess_at_what_is_code(self):
+        dump = b"".join(word.to_bytes(4, "big") for word in assemble(self.write("sample.s", LOOP)))
+        app = self.start()
+        app.command("open-dump")
+        app.choose_file("Open Local-Store Dump", self.write("store.bin", dump))
+        app.answer("Address of the Dump", "Open", "0x1000")
+        app.cycles()
+        app.command("mark-data")
+        app.answer("Mark as Data", "Mark", "0x1000-0x1024")
+        app.find("No Instructions")
+        app.command("mark-code")
+        app.answer("Mark as Code", "Mark", "0x1000-0x1024")
+        app.find(r"Loop 0x1008")
+
     def test_preferences_reach_the_assembler(self):
-        app = self.start(self.write("sample.S", LOOP.replace("$7,$6", "$7,AMOUNT")), settings={"defines": "['AMOUNT=$9']"})
+        path = self.write("sample.S", LOOP.replace("$7,$6", "$7,AMOUNT"))
+        app = self.start(path, settings={"defines": "['AMOUNT=$9']"})
         app.row(rf"Line {ADD}: a \$8,\$7,\$9")
         app.key("ctrl+comma")
         app.focus("Preferences")

@@ -26,7 +26,8 @@ class Entry(typing.NamedTuple):
 @functools.cache
 def _bus():
     session = Gio.bus_get_sync(Gio.BusType.SESSION)
-    reply = session.call_sync("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress", None, None, 0, NO_TIME_LIMIT)
+    launcher = "org.a11y.Bus"
+    reply = session.call_sync(launcher, "/org/a11y/bus", launcher, "GetAddress", None, None, 0, NO_TIME_LIMIT)
     flags = Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION
     return Gio.DBusConnection.new_for_address_sync(reply[0], flags)
 

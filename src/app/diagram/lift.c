@@ -185,7 +185,8 @@ static SpuPhrase *describe_place(const SpuLift *self)
     case SPU_PLACE_FILL:
         return spu_phrase_new(N_("It replaces the no-op on line %u."), line);
     default:
-        return spu_phrase_new(N_("It goes above line %u of the previous iteration, and a copy ahead of the loop."), line);
+        return spu_phrase_new(N_("It goes above line %u of the previous iteration, and a copy ahead of the loop."),
+                              line);
     }
 }
 

@@ -223,7 +223,8 @@ static void start_cb(gpointer data)
     SpuAdviceView *self = data;
     const Findings *asked = self->asked;
     self->timer = 0;
-    spu_task_start(&self->advice_task, &advice_calls, self, findings_new(asked->revision, &asked->selection, asked->flags));
+    spu_task_start(&self->advice_task, &advice_calls, self,
+                   findings_new(asked->revision, &asked->selection, asked->flags));
     spu_task_start(&self->move_task, &move_calls, self, findings_new(asked->revision, &asked->selection, asked->flags));
 }
 

@@ -31,7 +31,8 @@ static void show_call(SpuInstructionView *self, const SpuStatement *call, const 
 {
     spu_label_take_text(self->text, g_strdup(call->text));
     spu_label_take_text(self->operation, spu_layout_summary(row));
-    spu_label_take_phrase(self->place, spu_phrase_new(N_("Line %u. It moves as a whole. Space unfolds it."), call->line));
+    spu_label_take_phrase(self->place,
+                          spu_phrase_new(N_("Line %u. It moves as a whole. Space unfolds it."), call->line));
     spu_label_take_text(self->links, NULL);
     spu_label_take_text(self->encoding, NULL);
 }

@@ -53,8 +53,12 @@ static gsize offset_of(SpuMirror *self, const GtkTextIter *place)
     gsize length;
     const char *text = g_bytes_get_data(self->shown, &length);
     gsize offset = spu_line_start(self->shown, spu_line_offset(self->shown, gtk_text_iter_get_line(place) + 1));
-    for (int left = gtk_text_iter_get_line_offset(place); left > 0 && offset < length; left--)
-        read_character(text, length, &offset);
+    for (int left = gtk_text_iter_get_line_offset(place); left > 0 && offset < length; left--) {
+        gsize next = offset;
+        if (read_character(text, length, &next) == '\n')
+            break;
+        offset = next;
+    }
     return offset;
 }
 

@@ -377,9 +377,11 @@ void spu_window_add_actions(SpuWindow *self, GtkApplication *application)
     }
     set_keys(application, "export::png", "<Control>e");
     set_keys(application, "export::csv", "<Control><Shift>e");
+    set_keys(application, "cpu::cell", "<Control>1");
+    set_keys(application, "cpu::edp", "<Control>2");
     add_switch(self, "timeline", "<Control>t");
     add_switch(self, "critical-path", "<Control>k");
     add_switch(self, "addresses", "<Control><Shift>h");
-    add_switch(self, "compiled-lines", NULL);
-    add_switch(self, "fold-calls", NULL);
+    add_switch(self, "compiled-lines", "<Control><Shift>f");
+    add_switch(self, "fold-calls", "<Control>m");
 }

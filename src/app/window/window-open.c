@@ -135,8 +135,8 @@ static void dump_chosen_cb(GtkWidget *window, const char *path)
     SpuWindow *self = SPU_WINDOW(window);
     g_free(self->dump_path);
     self->dump_path = g_strdup(path);
-    spu_prompt(window, _("Open Local-Store Dump"), _("The address of the file’s first byte:"), "0x0", _("_Open"),
-               base_entered_cb);
+    spu_prompt(window, _("Address of the Dump"), _("Where the file’s first byte lies in the local store:"), "0x0",
+               _("_Open"), base_entered_cb);
 }
 
 void spu_window_choose_dump(SpuWindow *self)

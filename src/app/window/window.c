@@ -128,6 +128,8 @@ void spu_window_add_tab(SpuWindow *self, SpuStorage *storage)
     g_signal_connect_object(page, "line-wanted", G_CALLBACK(source_wanted_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(tab, "finished", G_CALLBACK(tab_finished_cb), self, G_CONNECT_SWAPPED);
     spu_tab_show_source(tab, spu_window_shows_source(self), self->is_narrow);
+    /* Else the tab view would hand the focus to the new tab's first field, and select its text. */
+    gtk_window_set_focus(GTK_WINDOW(self), NULL);
     adw_tab_view_set_selected_page(self->tabs, adw_tab_view_append(self->tabs, GTK_WIDGET(tab)));
     update_tabs(self);
     if (!spu_document_get_revision(spu_page_get_document(page)))
