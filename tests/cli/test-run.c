@@ -61,6 +61,17 @@ static void test_exits(void)
     }
 }
 
+static void test_assumed_timing_is_named(void)
+{
+    test_scratch_write("double.s", "main: dfa $3,$3,$3; bi $0");
+    g_auto(TestOutput) text = test_cli("run double.s --cpu edp", 0);
+    g_auto(TestOutput) assumed = test_cli("run double.s --cpu edp --format json", 0);
+    g_auto(TestOutput) measured = test_cli("run double.s --format json", 0);
+    g_assert_nonnull(strstr(text.out, "Assumed, not measured"));
+    g_assert_nonnull(strstr(assumed.out, "\"assumptions\": \"Assumed, not measured"));
+    g_assert_nonnull(strstr(measured.out, "\"assumptions\": null"));
+}
+
 static void test_printed_text_stays_text(void)
 {
     test_scratch_write("print.s",
@@ -113,6 +124,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/run/linked-files-with-buffers", test_linked_files_with_buffers);
     g_test_add_func("/run/exits", test_exits);
+    g_test_add_func("/run/assumed-timing-is-named", test_assumed_timing_is_named);
     g_test_add_func("/run/printed-text-stays-text", test_printed_text_stays_text);
     g_test_add_func("/run/profile-as-csv", test_profile_as_csv);
 #ifdef G_OS_UNIX

@@ -19,7 +19,7 @@ struct _SpuRunOverview {
     SpuStrip strip;
     double breakdown_cycles[SPU_N_CYCLE_KINDS];
     double pointer_x;
-    GtkLabel *verdict, *transfers;
+    GtkLabel *verdict, *transfers, *assumptions;
     GtkBox *messages;
     SpuChartArea *breakdown, *strip_area;
 };
@@ -90,6 +90,7 @@ void spu_run_overview_show(SpuRunOverview *self, SpuPage *page, const SpuTrial *
     spu_label_take_phrase(self->verdict, spu_trial_verdict(trial, &tone));
     spu_widget_set_tone(GTK_WIDGET(self->verdict), tone);
     spu_label_take_phrase(self->transfers, spu_run_describe_transfers(trial->run));
+    spu_label_take_phrase(self->assumptions, spu_run_assumptions(trial->run));
     list_messages(self, trial);
     spu_chart_area_show(self->breakdown, draw_breakdown, self->breakdown_cycles);
     spu_chart_area_show(self->strip_area, draw_strip, &self->strip);
@@ -156,6 +157,7 @@ static void spu_run_overview_class_init(SpuRunOverviewClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "run-overview.ui");
     gtk_widget_class_bind_template_child(widget_class, SpuRunOverview, verdict);
     gtk_widget_class_bind_template_child(widget_class, SpuRunOverview, transfers);
+    gtk_widget_class_bind_template_child(widget_class, SpuRunOverview, assumptions);
     gtk_widget_class_bind_template_child(widget_class, SpuRunOverview, messages);
     gtk_widget_class_bind_template_child(widget_class, SpuRunOverview, breakdown);
     gtk_widget_class_bind_template_child(widget_class, SpuRunOverview, strip_area);

@@ -1,5 +1,6 @@
 #include "render/run/summary.h"
 
+#include "advice/explain.h"
 #include "render/chart.h"
 #include "render/run/quad-text.h"
 #include "render/run/strip.h"
@@ -18,6 +19,11 @@ SpuPhrase *spu_run_headline(const SpuRun *run)
     return spu_phrase_new(N_("%llu cycles, %.2f µs at %g MHz, %llu instructions, IPC %.2f"), cycles,
                           spu_run_microseconds(run), run->launch->megahertz, instructions,
                           spu_ratio((double)instructions, (double)cycles));
+}
+
+SpuPhrase *spu_run_assumptions(const SpuRun *run)
+{
+    return spu_explain_assumptions(run->launch->cpu->timing_is_assumed ? SPU_ASSUMES_EDP : 0);
 }
 
 SpuPhrase *spu_run_describe_transfers(const SpuRun *run)
@@ -143,9 +149,14 @@ static double draw_figures(SpuPainter *painter, cairo_t *cr, double width, const
 {
     g_autoptr(SpuPhrase) phrase = spu_run_headline(run);
     g_autofree char *text = spu_phrase_word(phrase, SPU_WORDING_ISOLATED);
+    g_autoptr(SpuPhrase) assumptions = spu_run_assumptions(run);
+    g_autofree char *caveat = assumptions ? spu_phrase_word(assumptions, SPU_WORDING_ISOLATED) : NULL;
     if (cr)
         spu_set_color(cr, spu_painter_get_palette(painter)->text, 1);
-    return spu_painter_paragraph(painter, cr, SPU_FONT_BODY, text, (SpuRect){0, 0, width, 0});
+    double height = spu_painter_paragraph(painter, cr, SPU_FONT_BODY, text, (SpuRect){0, 0, width, 0});
+    if (caveat)
+        height += spu_painter_paragraph(painter, cr, SPU_FONT_SMALL, caveat, (SpuRect){0, height, width, 0});
+    return height;
 }
 
 static double draw_run(SpuPainter *painter, cairo_t *cr, double width, gconstpointer data)

@@ -6,6 +6,8 @@
 
 /* Its cycles, microseconds, instructions and IPC. */
 SpuPhrase *spu_run_headline(const SpuRun *run);
+/* The unmeasured rules that its cycles rest on; NULL if there are none. */
+SpuPhrase *spu_run_assumptions(const SpuRun *run);
 /* Its transfers and waits; NULL if there were none. */
 SpuPhrase *spu_run_describe_transfers(const SpuRun *run);
 /* What it printed and mailed, and the dumps that go to no file, as translated lines under headings. */

@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "render/run/summary.h"
 #include "report/run/report-private.h"
 
 static void add_hex(SpuJson *json, const char *key, const guint8 *bytes, gsize count)
@@ -44,6 +45,8 @@ static void add_figures(SpuJson *json, const SpuRun *run)
     spu_json_number(json, "microseconds", spu_run_microseconds(run));
     spu_json_number(json, "ipc", spu_ratio((double)instructions, (double)cycles));
     spu_json_breakdown(json, breakdown);
+    g_autoptr(SpuPhrase) assumptions = spu_run_assumptions(run);
+    spu_json_phrase(json, "assumptions", assumptions);
     spu_json_open_object(json, "dma");
     spu_json_integer(json, "transfers", (gint64)activity->transfers);
     spu_json_integer(json, "bytes", (gint64)activity->bytes);

@@ -1,4 +1,3 @@
-#include "advice/explain.h"
 #include "render/run/summary.h"
 #include "report/run/report-private.h"
 
@@ -46,8 +45,7 @@ void spu_run_report_text(const SpuRun *run, GString *out)
         g_string_append_printf(out, "%s\n", output);
     add_line(out, spu_explain_ending(run->machine));
     add_line(out, spu_run_headline(run));
-    add_line(out,
-             spu_explain_assumptions(run->launch->cpu && run->launch->cpu->timing_is_assumed ? SPU_ASSUMES_EDP : 0));
+    add_line(out, spu_run_assumptions(run));
     add_line(out, spu_run_describe_transfers(run));
     add_table(out, breakdown_table(run));
     for (SpuProfileKind kind = 0; kind < SPU_N_PROFILE_KINDS; kind++)
