@@ -196,9 +196,10 @@ static bool read_dump(SpuLaunch *self, const SpuValueReader *reader, SpuSetting 
 
 static bool read_limit(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting)
 {
-    if (!g_ascii_isdigit(*reader->text) || strspn(reader->text, "0xX") == strlen(reader->text))
-        return spu_values_refuse(reader, spu_phrase_new(N_("give a whole number above 0")));
-    return spu_values_read_integer(reader, reader->text, 64, &self->max_cycles);
+    const SpuValueReader quiet = {reader->program, reader->option, reader->text, NULL};
+    return (g_ascii_isdigit(*reader->text) && spu_values_read_integer(&quiet, reader->text, 64, &self->max_cycles) &&
+            self->max_cycles > 0) ||
+           spu_values_refuse(reader, spu_phrase_new(N_("give a whole number above 0")));
 }
 
 static bool read_clock(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting)

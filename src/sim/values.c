@@ -34,6 +34,8 @@ static bool read_number(const SpuValueReader *self, const char *text, guint bits
 bool spu_values_read_integer(const SpuValueReader *self, const char *text, guint bits, guint64 *value)
 {
     gsize length = strcspn(text, "+-");
+    if (!*text)
+        return spu_values_refuse(self, spu_phrase_new(N_("a number or symbol is missing")));
     if (!length || g_ascii_isdigit(*text))
         return read_number(self, text, bits, value);
     g_autofree char *name = g_strstrip(g_strndup(text, length));
