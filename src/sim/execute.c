@@ -87,13 +87,11 @@ void spu_machine_retire(SpuMachine *self, guint count, guint32 next)
 /* Returns how many were executed, which a handler can make fewer. */
 static inline guint execute(SpuCore *core, guint32 address, guint count)
 {
-    const SpuOperation *first = &core->operations[address / 4], *op = first;
+    const SpuOperation *first = &core->operations[address / 4];
     core->end = first + count;
     core->next = SPU_NO_ADDRESS;
-    do
-        op->run(core, op);
-    while (++op < core->end);
-    return op - first;
+    first->run(core, first);
+    return core->end - first;
 }
 
 static inline guint32 next_after(const SpuMachine *self, guint count)

@@ -50,13 +50,15 @@ static void branch_on_event(SpuMachine *self, const SpuInsn *insn)
 static void branch(SpuMachine *self, const SpuInsn *insn)
 {
     SpuOp plain = spu_op_of_word(insn->word & ~(DISABLES_INTERRUPTS | ENABLES_INTERRUPTS));
+    const SpuOperation *op = &self->core.operations[self->address / 4];
+    self->core.end = op + 1;
     self->core.next = SPU_NO_ADDRESS;
     if (plain == SPU_OP_IRET)
         self->core.next = self->channels.interrupt_return;
     else if (plain == SPU_OP_BISLED)
         branch_on_event(self, insn);
     else
-        spu_control_handlers[plain](&self->core, &self->core.operations[self->address / 4]);
+        spu_control_handlers[plain](&self->core, op);
     bool taken = self->core.next != SPU_NO_ADDRESS;
     if (taken && insn->op != plain)
         self->channels.interrupts_enabled = !(insn->word & DISABLES_INTERRUPTS);

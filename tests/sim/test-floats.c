@@ -213,6 +213,7 @@ static void assert_same_effect(SpuCore *core, SpuHandler fast, SpuHandler plain,
 {
     const U32x4 old_value = core->registers[op->rt], old_fpscr = core->fpscr;
     U32x4 values[2], fpscrs[2];
+    core->end = op + 1;
     for (guint i = 0; i < 2; i++) {
         (i ? fast : plain)(core, op);
         values[i] = core->registers[op->rt];

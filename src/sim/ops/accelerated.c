@@ -97,7 +97,9 @@ INLINE bool interpolate(SpuCore *core, const SpuOperation *op, U32x4 x, U32x4 es
     {                                                                                                                  \
         G_GNUC_UNUSED const U32x4 a = core->registers[op->ra], b = core->registers[op->rb],                            \
                                   c = core->registers[op->rc], t = core->registers[op->rt];                            \
-        if (!attempt(core, op, __VA_ARGS__))                                                                           \
+        if (G_LIKELY(attempt(core, op, __VA_ARGS__)))                                                                  \
+            spu_core_go_on(core, op);                                                                                  \
+        else                                                                                                           \
             (plain_handlers)[SPU_OP_##id](core, op);                                                                   \
     }
 #define DEFINE_PORTABLE(id, ...) DEFINE_ATTEMPT(run_##id, spu_single_handlers, id, __VA_ARGS__)

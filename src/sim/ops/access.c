@@ -2,17 +2,29 @@
 #include "isa/registers.h"
 #include "sim/ops/core.h"
 
+static inline void load_plainly(SpuCore *core, const SpuOperation *op, guint32 address)
+{
+    core->registers[op->rt] = core->store[address / 16];
+    spu_core_go_on(core, op);
+}
+
+static inline void store_plainly(SpuCore *core, const SpuOperation *op, guint32 address)
+{
+    core->store[address / 16] = core->registers[op->rt];
+    spu_core_go_on(core, op);
+}
+
 /* The rare cases are calls in tail position, so that the common ones need no stack frame. */
 static G_GNUC_NO_INLINE void load_noticed(SpuCore *core, const SpuOperation *op, guint32 address)
 {
     spu_core_notice_load(core, op, address);
-    core->registers[op->rt] = core->store[address / 16];
+    load_plainly(core, op, address);
 }
 
 static G_GNUC_NO_INLINE void store_noticed(SpuCore *core, const SpuOperation *op, guint32 address)
 {
     spu_core_notice_store(core, op, address);
-    core->store[address / 16] = core->registers[op->rt];
+    store_plainly(core, op, address);
 }
 
 static inline void load(SpuCore *core, const SpuOperation *op, guint32 address)
@@ -21,7 +33,7 @@ static inline void load(SpuCore *core, const SpuOperation *op, guint32 address)
     if (G_UNLIKELY(spu_operation_loses_bits(op, address) | (core->guards[address / 16] & SPU_GUARD_GET)))
         load_noticed(core, op, address);
     else
-        core->registers[op->rt] = core->store[address / 16];
+        load_plainly(core, op, address);
 }
 
 static inline void store(SpuCore *core, const SpuOperation *op, guint32 address)
@@ -31,7 +43,7 @@ static inline void store(SpuCore *core, const SpuOperation *op, guint32 address)
     if (G_UNLIKELY(spu_operation_loses_bits(op, address) | core->guards[address / 16] | overflows))
         store_noticed(core, op, address);
     else
-        core->store[address / 16] = core->registers[op->rt];
+        store_plainly(core, op, address);
 }
 
 #define DEFINE_HANDLER(id, access, address)                                                                            \

@@ -29,6 +29,7 @@ static void halt(SpuCore *core, const SpuOperation *op, bool fires)
                                     b = spu_preferred(core->registers[op->rb]),                                        \
                                     t = spu_preferred(core->registers[op->rt]), i = (guint32)op->immediate;            \
         effect;                                                                                                        \
+        spu_core_go_on(core, op);                                                                                      \
     }
 
 /* clang-format off */

@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct SpuCore SpuCore;
 typedef struct SpuOperation SpuOperation;
+/* Carries out @op, and ends with spu_core_go_on(). */
 typedef void (*SpuHandler)(SpuCore *core, const SpuOperation *op);
 
 /* An instruction decoded for the place where it lies. */
@@ -61,6 +62,13 @@ SpuHandler spu_accelerated_handler(SpuOp op);
 void spu_core_notice_load(SpuCore *self, const SpuOperation *op, guint32 address);
 void spu_core_notice_store(SpuCore *self, const SpuOperation *op, guint32 address);
 
+/* Each handler jumps to the next by itself, which hosts predict far better than calls from one loop. */
+static inline void spu_core_go_on(SpuCore *self, const SpuOperation *op)
+{
+    if (G_LIKELY(++op != self->end))
+        op->run(self, op);
+}
+
 /* Not 0 if an access to @address loses bits that are being watched. */
 static inline guint spu_operation_loses_bits(const SpuOperation *op, guint32 address)
 {
@@ -91,5 +99,6 @@ static inline U32x4 spu_writable_fpscr_bits(void)
                                  c = (Type)core->registers[op->rc], t = (Type)core->registers[op->rt];                 \
         G_GNUC_UNUSED const guint32 i = (guint32)op->immediate;                                                        \
         core->registers[op->rt] = (U32x4)(result);                                                                     \
+        spu_core_go_on(core, op);                                                                                      \
     }
 #define SPU_LIST_HANDLER(id, ...) [SPU_OP_##id] = run_##id,

@@ -186,6 +186,7 @@ static guint64 test_special(guint64 bits, guint32 classes)
             core->fpscr[spu_lane(1 + half, 4)] |= s.flags;                                                             \
         }                                                                                                              \
         core->registers[op->rt] = spu_vector_of_halves(halves[0], halves[1]);                                          \
+        spu_core_go_on(core, op);                                                                                      \
     }
 
 /* clang-format off */
