@@ -111,13 +111,17 @@ static GArray *pad_kernel(const SpuCode *code, bool *has_hint)
     const SpuCpu *cpu = code->graph->cpu;
     g_autoptr(GArray) rows = spu_rows_new(code->kernel, cpu);
     guint words = count_words(rows);
-    bool starves = words >= SPU_HANG_RUN;
+    bool starves;
     *has_hint = words + words / SHORTEST_ACCESS_RUN + 2 * SPARE_WORDS > SPU_HINT_REACH;
     if (*has_hint)
         spu_rows_hint(rows, kernel_hint());
-    if (!starves)
-        time_rows(cpu, rows, &starves);
-    g_autoptr(GArray) fed = starves ? feed_fetch(cpu, rows, spu_rows_guard(rows)) : g_array_ref(rows);
+    g_autoptr(GArray) bare = spu_rows_pad(rows, 0, SPU_NO_ADDRESS);
+    double bare_cycles = time_rows(cpu, rows, &starves);
+    if (words < SPU_HANG_RUN && !starves)
+        return g_steal_pointer(&bare);
+    g_autoptr(GArray) fed = feed_fetch(cpu, rows, spu_rows_guard(rows));
+    if (words < SPU_HANG_RUN && time_rows(cpu, fed, &starves) >= bare_cycles)
+        return g_steal_pointer(&bare);
     return spu_rows_pad(fed, 0, SPU_NO_ADDRESS);
 }
 

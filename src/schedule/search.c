@@ -11,7 +11,7 @@
 #define MAX_ROUNDS 7
 #define EPSILON 1e-6
 
-/* Of two that are as fast, the one that changes less wins. */
+/* Of two that are as fast, the one that changes less wins, and then the shorter. */
 static double score(double cycles, gint32 copies, SpuLevel level)
 {
     return cycles * (1 + COPY_COST * (copies - 1) + LEVEL_COST * level);
@@ -23,9 +23,10 @@ static double score_of(const SpuListing *listing)
     return score(listing->cycles, listing->shape.copies + listing->outgrows_hint, listing->level);
 }
 
-static bool would_win(const SpuSearch *self, double cycles, double its_score)
+static bool would_win(const SpuSearch *self, double cycles, double its_score, bool wins_tie)
 {
-    return cycles < self->to_beat - EPSILON && (!self->best || its_score < score_of(self->best) - EPSILON);
+    return cycles < self->to_beat - EPSILON &&
+           (!self->best || its_score < score_of(self->best) + (wins_tie ? EPSILON : -EPSILON));
 }
 
 static gint32 most_copies(const SpuGraph *graph)
@@ -79,7 +80,7 @@ static void judge(SpuSearch *self, const SpuProblem *problem, gint32 *times)
     double planned = (double)problem->shape.period / problem->graph->body->unroll;
     if (!code && (self->forgone == 0 || planned < self->forgone))
         self->forgone = planned;
-    if (listing && would_win(self, listing->cycles, score_of(listing))) {
+    if (listing && would_win(self, listing->cycles, score_of(listing), self->best && listing->end < self->best->end)) {
         g_clear_pointer(&self->best, spu_listing_free);
         self->best = g_steal_pointer(&listing);
     }
@@ -97,10 +98,10 @@ static void list_shapes(const SpuGraph *graph, gint32 period, GArray *shapes)
     }
 }
 
-static bool is_promising(const SpuSearch *self, const SpuGraph *graph, SpuShape shape)
+static bool is_promising(const SpuSearch *self, const SpuGraph *graph, SpuShape shape, bool wins_tie)
 {
     double cycles = (double)shape.period / graph->body->unroll;
-    return would_win(self, cycles, score(cycles, shape.copies, graph->level));
+    return would_win(self, cycles, score(cycles, shape.copies, graph->level), wins_tie);
 }
 
 static void guess_period(SpuSearch *self, const SpuGraph *graph, gint32 period)
@@ -109,7 +110,7 @@ static void guess_period(SpuSearch *self, const SpuGraph *graph, gint32 period)
     list_shapes(graph, period, shapes);
     for (guint i = 0; i < shapes->len && !spu_job_is_cancelled(self->deadline->job); i++) {
         SpuShape shape = g_array_index(shapes, SpuShape, i);
-        g_autoptr(SpuProblem) problem = is_promising(self, graph, shape) ? pose(graph, shape) : NULL;
+        g_autoptr(SpuProblem) problem = is_promising(self, graph, shape, true) ? pose(graph, shape) : NULL;
         g_autofree gint32 *times = problem ? g_new0(gint32, problem->n_tasks) : NULL;
         if (problem && spu_problem_guess(problem, times))
             judge(self, problem, times);
@@ -156,7 +157,7 @@ static SpuAnswer solve_shape(Solving *self, SpuShape shape)
 static bool is_worth_solving(const Solving *self, SpuShape shape)
 {
     return shape.period > (self->graph->level == SPU_LEVEL_PIPELINE ? 0 : self->refuted) &&
-           is_promising(self->search, self->graph, shape) &&
+           is_promising(self->search, self->graph, shape, false) &&
            (self->round < 2 || shape.period < longest_period(self->search, self->graph));
 }
 
