@@ -3,11 +3,12 @@
 
 #include "isa/registers.h"
 
-#define LOAD_OFFSET_REGISTER 126 /* position-independent code adds it to a label to get that same label */
+#define LOAD_OFFSET_REGISTER 126 /* GCC's */
 
 typedef struct {
     bool is_code, has_offset;
     guint32 base;
+    bool is_load_offset; /* position-independent code adds it to a label to get that same label */
 } Pointer;
 
 static Pointer of_label(const SpuProgram *program, guint32 address)
@@ -20,7 +21,7 @@ static Pointer of_label(const SpuProgram *program, guint32 address)
     guint32 base = symbol->value + (guint32)relocation->addend;
     bool is_code = symbol->section >= 0 && !(symbol->flags & SPU_SYMBOL_FUNCTION) &&
                    spu_program_word(program, base)->kind == SPU_WORD_CODE;
-    return (Pointer){is_code, false, base};
+    return (Pointer){.is_code = is_code, .base = base};
 }
 
 static Pointer of_result(const SpuProgram *program, const Pointer *pointers, guint32 address)
@@ -31,15 +32,20 @@ static Pointer of_result(const SpuProgram *program, const Pointer *pointers, gui
     case SPU_OP_ILA:
         return of_label(program, address);
     case SPU_OP_BRSL:
-        return (Pointer){!spu_is_call(program, address), false, address + 4};
+        return (Pointer){.is_code = !spu_is_call(program, address), .base = address + 4};
     case SPU_OP_AI:
     case SPU_OP_ORI:
-        return (Pointer){a.is_code, a.has_offset || insn->immediate, a.base};
+        return (Pointer){.is_code = a.is_code, .has_offset = a.has_offset || insn->immediate, .base = a.base};
     case SPU_OP_A:
+        if (a.is_load_offset || insn->ra == LOAD_OFFSET_REGISTER)
+            return b;
+        if (b.is_load_offset || insn->rb == LOAD_OFFSET_REGISTER)
+            return a;
+        return (Pointer){.is_code = a.is_code != b.is_code, .has_offset = true, .base = a.is_code ? a.base : b.base};
     case SPU_OP_SF:
-        if (insn->ra == LOAD_OFFSET_REGISTER || insn->rb == LOAD_OFFSET_REGISTER)
-            return insn->op == SPU_OP_SF ? (Pointer){0} : insn->rb == LOAD_OFFSET_REGISTER ? a : b;
-        return (Pointer){a.is_code != b.is_code, true, a.is_code ? a.base : b.base};
+        if (a.is_code)
+            return (Pointer){.is_load_offset = b.is_code && a.base == b.base};
+        return (Pointer){.is_code = b.is_code, .has_offset = true, .base = b.base};
     default:
         return (Pointer){0};
     }
