@@ -126,6 +126,7 @@ static SpuObject *run_passes(Assembly *assembly, SpuMessages *messages)
             finish_object(self);
         if (self->messages->n_errors && !asm_check_not_c(assembly->sources, messages))
             return NULL;
+        asm_sort_messages(self);
         spu_messages_extend(messages, self->messages);
         return self->messages->n_errors ? NULL : spu_object_ref(self->object);
     }

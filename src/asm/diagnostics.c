@@ -1,5 +1,7 @@
 #include "asm/diagnostics.h"
 
+#include "base/file.h"
+
 SpuPosition asm_position(const Assembler *self, Spot spot)
 {
     const Sources *sources = self->assembly->sources;
@@ -14,8 +16,9 @@ SpuPosition asm_position(const Assembler *self, Spot spot)
         return (SpuPosition){file->path, statement->line, MIN(spot.column, length) + 1, statement->text, length};
     }
     guint line = statement->line;
+    char newline = spu_text_newline(file->text, file->length);
     for (const char *at = begin; at < found; at++)
-        line += *at == '\n';
+        line += *at == newline;
     return asm_sources_position(sources, statement->file, line, found - file->text);
 }
 
@@ -147,6 +150,35 @@ void asm_report_oddities(Assembler *self, const Scanner *scanner)
         spu_messages_add(self->messages, oddity == ODDITY_OPEN_COMMENT ? SPU_SEVERITY_ERROR : SPU_SEVERITY_WARNING,
                          "syntax", &position, describe_oddity(oddity));
     }
+}
+
+typedef struct {
+    guint line;
+    SpuMessage *message;
+} PlacedMessage;
+
+static int compare_lines(gconstpointer a, gconstpointer b)
+{
+    guint first = ((const PlacedMessage *)a)->line, second = ((const PlacedMessage *)b)->line;
+    return (first > second) - (first < second);
+}
+
+void asm_sort_messages(Assembler *self)
+{
+    GPtrArray *list = self->messages->list;
+    const char *own_file = asm_sources_file(self->assembly->sources, 0)->path;
+    g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(PlacedMessage));
+    guint line = 0;
+    for (guint i = 0; i < list->len; i++) {
+        const SpuMessage *next = i + 1 < list->len ? list->pdata[i + 1] : NULL;
+        const SpuMessage *outer = next && g_str_equal(next->kind, "expansion") ? next : list->pdata[i];
+        if (g_strcmp0(outer->file, own_file) == 0)
+            line = outer->line;
+        g_array_append_vals(placed, &((PlacedMessage){line, list->pdata[i]}), 1);
+    }
+    g_array_sort(placed, compare_lines);
+    for (guint i = 0; i < list->len; i++)
+        list->pdata[i] = g_array_index(placed, PlacedMessage, i).message;
 }
 
 bool asm_spend(Assembler *self, guint64 statements, guint64 bytes)

@@ -1,5 +1,7 @@
 #include "asm/scanner.h"
 
+#include "base/file.h"
+
 #include "asm/lexer.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -48,7 +50,7 @@ void asm_scanner_start(Scanner *self, const char *text, gsize length, guint32 fi
     text = length ? text : "";
     GString *buffer = self->buffer ? self->buffer : g_string_new(NULL);
     *self = (Scanner){.start = text, .at = text, .end = text + length, .buffer = buffer, .file = file, .line = 1};
-    self->newline = !memchr(text, '\n', length) && memchr(text, '\r', length) ? '\r' : '\n';
+    self->newline = spu_text_newline(text, length);
     g_string_set_size(buffer, length);
     if (starts_with(text, self->end, BYTE_ORDER_MARK))
         self->at += strlen(BYTE_ORDER_MARK);

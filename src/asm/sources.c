@@ -91,7 +91,7 @@ SpuPosition asm_sources_line_position(const Sources *self, guint32 file, guint32
     const SourceFile *source = asm_sources_file(self, file);
     const char *at = source->text, *end = at + source->length;
     for (guint32 passed = 1; passed < line && at; passed++) {
-        at = memchr(at, '\n', end - at);
+        at = memchr(at, spu_text_newline(source->text, source->length), end - at);
         at = at ? at + 1 : NULL;
     }
     if (!line || !at)

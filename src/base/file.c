@@ -135,3 +135,10 @@ bool spu_file_is_same(const char *path, const char *other_path)
     g_autofree char *id = identify(path), *other_id = identify(other_path);
     return id && g_strcmp0(id, other_id) == 0;
 }
+
+char spu_text_newline(const char *text, gsize length)
+{
+    const gsize telling_bytes = 8192;
+    bool has_cr = length && memchr(text, '\r', MIN(length, telling_bytes));
+    return has_cr && !memchr(text, '\n', MIN(length, telling_bytes + 1)) ? '\r' : '\n';
+}

@@ -8,5 +8,7 @@ GBytes *spu_file_read(const char *path, const SpuPosition *position, SpuMessages
 /* Replaces the file whole or not at all, keeping its mode and any symlink to it. A device or pipe is written
  * directly. Errors have the kind "unwritable". */
 bool spu_file_write(const char *path, const void *data, gsize length, SpuMessages *messages);
+/* The character that ends the lines of @text: CR if its beginning has that and no LF, else LF. */
+char spu_text_newline(const char *text, gsize length);
 /* Whether both exist and are one file, by whatever names. */
 bool spu_file_is_same(const char *path, const char *other_path);

@@ -9,7 +9,7 @@
 #define SPU_MAX_MACRO_DEPTH 200u         /* macros, repeats and conditionals within each other */
 #define SPU_MAX_INCLUDE_DEPTH 64u
 #define SPU_MAX_EXPRESSION_DEPTH 256u
-#define SPU_MAX_CPP_PROCESSOR_SECONDS 2u
+#define SPU_MAX_CPP_PROCESSOR_SECONDS 1u
 #define SPU_MAX_CPP_SECONDS 10u
 #define SPU_MAX_CPP_MEMORY_BYTES (512u << 20)
 #define SPU_MAX_UNLOADED_BYTES (64u << 20) /* of debug sections and their like, which take no local store */

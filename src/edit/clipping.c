@@ -38,16 +38,29 @@ static bool starts_line(GBytes *source, const SpuStatement *statement)
     return spu_is_only_comment(source, spu_line_start(source, statement->begin), statement->begin);
 }
 
-static bool ends_line(GBytes *source, const SpuStatement *statement)
+/* Past the end of the line that @statement ends on, and of those that a comment begun there runs on to. */
+static gsize end_of_lines(GBytes *source, const SpuStatement *statement)
 {
-    return spu_is_only_comment(source, statement->end, spu_line_end(source, statement->end));
+    gsize length, at = spu_skip_separators(source, statement->end);
+    const char *text = g_bytes_get_data(source, &length);
+    while (at + 1 < length && text[at] == '/' && text[at + 1] == '*') {
+        for (at += 3; at < length && !(text[at - 1] == '*' && text[at] == '/');)
+            at++;
+        at = spu_skip_separators(source, MIN(at + 1, length));
+    }
+    return spu_line_end(source, at);
 }
 
-static gsize end_of_line_text(GBytes *source, gsize offset)
+static bool ends_line(GBytes *source, const SpuStatement *statement)
+{
+    return spu_is_only_comment(source, statement->end, end_of_lines(source, statement));
+}
+
+static gsize end_of_line_text(GBytes *source, const SpuStatement *statement)
 {
     const char *text = g_bytes_get_data(source, NULL);
-    gsize end = spu_line_end(source, offset);
-    while (end > offset && (text[end - 1] == '\n' || text[end - 1] == '\r'))
+    gsize end = end_of_lines(source, statement);
+    while (end > statement->end && (text[end - 1] == '\n' || text[end - 1] == '\r'))
         end--;
     return end;
 }
@@ -64,7 +77,7 @@ static GString *cut_lines(SpuEdit *edit, GBytes *source, gsize begin, gsize end)
 {
     const char *text = g_bytes_get_data(source, NULL);
     GString *lines = g_string_new_len(text + begin, (gssize)(end - begin));
-    if (text[end - 1] != '\n')
+    if (text[end - 1] != spu_line_break(source))
         g_string_append(lines, spu_line_ending(source, end));
     spu_edit_splice(edit, begin, end, "", 0);
     return lines;
@@ -79,10 +92,10 @@ GString *spu_edit_cut(SpuEdit *edit, const SpuRevision *revision, const SpuState
         gsize begin = with_comments ? start_of_comments(revision, first) : spu_line_start(source, first->begin);
         if (statement_offset)
             *statement_offset = first->begin - begin;
-        return cut_lines(edit, source, begin, spu_line_end(source, last->end));
+        return cut_lines(edit, source, begin, end_of_lines(source, last));
     }
 
-    gsize begin = first->begin, end = ends_line(source, last) ? end_of_line_text(source, last->end) : last->end;
+    gsize begin = first->begin, end = ends_line(source, last) ? end_of_line_text(source, last) : last->end;
     GString *lines = spu_clipping_new(revision, first, text + begin, (gssize)(end - begin));
     if (statement_offset)
         *statement_offset = strspn(lines->str, " \t");
@@ -121,12 +134,13 @@ void spu_edit_paste_after(SpuEdit *edit, const SpuRevision *revision, const SpuS
     GBytes *source = revision->source;
     const char *text = g_bytes_get_data(source, NULL), *ending = spu_line_ending(source, statement->end);
     bool is_last = ends_line(source, statement);
-    gsize at = is_last ? spu_line_end(source, statement->end) : spu_skip_separators(source, statement->end);
+    gsize at = is_last ? end_of_lines(source, statement) : spu_skip_separators(source, statement->end);
     gsize length = lines->len;
-    if (text[at - 1] != '\n')
+    bool is_mid_line = text[at - 1] != spu_line_break(source);
+    if (is_mid_line)
         spu_edit_splice(edit, at, at, ending, -1);
     /* A file without a final newline stays so. */
-    while (text[at - 1] != '\n' && at == g_bytes_get_size(source) && strchr("\r\n", lines->str[length - 1]))
+    while (is_mid_line && at == g_bytes_get_size(source) && strchr("\r\n", lines->str[length - 1]))
         length--;
     spu_edit_splice(edit, at, at, lines->str, (gssize)length);
     g_autofree char *indent = spu_line_indent(source, statement);

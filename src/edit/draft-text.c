@@ -85,13 +85,21 @@ static const SpuStatement *find_anchor(const Writer *self, const SpuSlot *slot)
     return anchor ? anchor : spu_program_outermost(program, spu_program_statement(program, slot->home));
 }
 
+static GString *make_nop(const Writer *self, const SpuSlot *slot)
+{
+    const char *mnemonic = spu_ops[slot->step.insn.op].mnemonic;
+    const SpuStatement *neighbour = spu_program_statement(self->revision->program, slot->home);
+    g_autofree char *text = g_ascii_isupper(*neighbour->text) ? g_ascii_strup(mnemonic, -1) : g_strdup(mnemonic);
+    return spu_clipping_new(self->revision, find_anchor(self, slot), text, -1);
+}
+
 static GString *make_lines(const Writer *self, guint *index)
 {
     const SpuSlot *slot = spu_draft_slot(self->draft, *index);
     if (slot->fate == SPU_FATE_MOVED)
         return cut(self, index);
     if (slot->fate == SPU_FATE_ADDED)
-        return spu_clipping_new(self->revision, find_anchor(self, slot), spu_ops[slot->step.insn.op].mnemonic, -1);
+        return make_nop(self, slot);
     g_autoptr(GString) text = rewrite(self, slot);
     GString *lines = spu_clipping_new(self->revision, outermost(self, slot), text->str, (gssize)text->len);
     /* The slots of a call are copied by copying the call once. */

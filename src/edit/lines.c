@@ -1,15 +1,22 @@
 #include "edit/lines.h"
 
+#include "base/file.h"
 #include "edit/clipping.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+char spu_line_break(GBytes *source)
+{
+    return spu_text_newline(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
+}
 
 gsize spu_line_start(GBytes *source, gsize offset)
 {
     gsize length, mark = strlen(BYTE_ORDER_MARK);
     const char *text = g_bytes_get_data(source, &length);
     gsize first = length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
-    while (offset > first && text[offset - 1] != '\n')
+    char newline = spu_line_break(source);
+    while (offset > first && text[offset - 1] != newline)
         offset--;
     return MAX(offset, first);
 }
@@ -18,7 +25,7 @@ gsize spu_line_end(GBytes *source, gsize offset)
 {
     gsize length;
     const char *text = g_bytes_get_data(source, &length);
-    const char *newline = offset < length ? memchr(text + offset, '\n', length - offset) : NULL;
+    const char *newline = offset < length ? memchr(text + offset, spu_line_break(source), length - offset) : NULL;
     return newline ? (gsize)(newline - text) + 1 : length;
 }
 
@@ -33,9 +40,10 @@ gsize spu_line_offset(GBytes *source, guint line)
 guint spu_line_number(GBytes *source, gsize offset)
 {
     const char *text = g_bytes_get_data(source, NULL);
+    char newline = spu_line_break(source);
     guint line = 1;
     for (gsize at = 0; at < offset; at++)
-        line += text[at] == '\n';
+        line += text[at] == newline;
     return line;
 }
 
@@ -43,6 +51,8 @@ const char *spu_line_ending(GBytes *source, gsize offset)
 {
     const char *text = g_bytes_get_data(source, NULL);
     gsize end = spu_line_end(source, offset);
+    if (spu_line_break(source) == '\r')
+        return "\r";
     /* A last line without an end follows the line before it. */
     if (end == 0 || text[end - 1] != '\n')
         end = spu_line_start(source, end);

@@ -2,13 +2,15 @@
 #pragma once
 #include "edit/revision.h"
 
+/* The byte that ends each line, after a CR or not. */
+char spu_line_break(GBytes *source);
 /* The offset at which the line holding @offset starts (after a BOM), and that just past its line end. */
 gsize spu_line_start(GBytes *source, gsize offset);
 gsize spu_line_end(GBytes *source, gsize offset);
 /* Lines count from 1. Past the last, the text's length. */
 gsize spu_line_offset(GBytes *source, guint line);
 guint spu_line_number(GBytes *source, gsize offset);
-/* "\r\n" or "\n", as the line at @offset has it. */
+/* "\r\n", "\n" or "\r", as the line at @offset has it. */
 const char *spu_line_ending(GBytes *source, gsize offset);
 /* The blanks that start an instruction's line near @statement: its own, or a tab. The caller frees them. */
 char *spu_line_indent(GBytes *source, const SpuStatement *statement);
@@ -16,7 +18,7 @@ char *spu_line_indent(GBytes *source, const SpuStatement *statement);
 /* Past the blanks and semicolons at @offset. */
 gsize spu_skip_separators(GBytes *source, gsize offset);
 bool spu_is_blank(GBytes *source, gsize begin, gsize end);
-/* Whether a part of one line holds nothing but blanks, semicolons and comments that end on it. */
+/* Whether a part of one line holds nothing but blanks, semicolons and comments that end within it. */
 bool spu_is_only_comment(GBytes *source, gsize begin, gsize end);
 
 /* These take a statement that is written in the revision's own file. @text is one statement without indent or line

@@ -78,7 +78,7 @@ static void read_gap(Reader *self, gsize at, gsize end)
     const char *text = self->text;
     while (at < end) {
         gsize begin = at++;
-        if (text[begin] == '\n') {
+        if (text[begin] == '\n' || (text[begin] == '\r' && (at == end || text[at] != '\n'))) {
             close_line(self);
         } else if (text[begin] == '/' && at < end && text[at] == '*') {
             for (at += 2; at < end && !(text[at - 1] == '*' && text[at] == '/');)

@@ -105,7 +105,7 @@ void spu_print_line_end(const SpuPassage *passage, const SpuWritten *written, co
 {
     const char *comment = written ? written->comment : NULL;
     gsize start = out->len;
-    while (start > 0 && out->str[start - 1] != '\n')
+    while (start > 0 && out->str[start - 1] != '\n' && out->str[start - 1] != '\r')
         start--;
     if (comment || tag)
         pad_to(out, start, comment ? written->comment_column : passage->style.comment_column);

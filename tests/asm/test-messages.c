@@ -135,6 +135,15 @@ static void test_every_bad_line(void)
     }
 }
 
+static void test_order(void)
+{
+    g_auto(Outcome) outcome = outcome_of(".macro m\nil $3,late\n.endm\nfrob\nm\nbr 1f\nfrob\nlate = 99999", NULL);
+    static const guint lines[] = {4, 2, 5, 6, 7};
+    g_assert_cmpuint(outcome.messages->list->len, ==, G_N_ELEMENTS(lines));
+    for (guint i = 0; i < G_N_ELEMENTS(lines); i++)
+        g_assert_cmpuint(((const SpuMessage *)outcome.messages->list->pdata[i])->line, ==, lines[i]);
+}
+
 static void test_error_in_a_macro(void)
 {
     g_auto(Outcome) outcome = outcome_of(".macro m n\n.rept 50\nai $3,$3,\\n\n.endr\n.endm\nm 1\nm 999", NULL);
@@ -152,6 +161,7 @@ int main(int argc, char **argv)
     g_test_add_func("/asm/warnings", test_warnings);
     g_test_add_func("/asm/silence", test_silence);
     g_test_add_func("/asm/every-bad-line", test_every_bad_line);
+    g_test_add_func("/asm/order", test_order);
     g_test_add_func("/asm/error-in-a-macro", test_error_in_a_macro);
     return g_test_run();
 }

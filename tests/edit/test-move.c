@@ -32,6 +32,26 @@ static void test_layout(void)
     moves("il $3,1\nil $4,2\n", 1, 2, 0, "il $3,1\nil $4,2\n");
 }
 
+static void test_other_layouts(void)
+{
+    moves("il $3,1 # one\ril $4,2 # two\rstop\r", 2, 1, 0, "il $4,2 # two\ril $3,1 # one\rstop\r");
+    moves("top: il $3,1\r\til $4,2", 2, 1, 0, "top: il $4,2\r\til $3,1\r");
+    moves("il $3,1\nil $4,2 /* two\n lines */\nstop\n", 2, 1, 0, "il $4,2 /* two\n lines */\nil $3,1\nstop\n");
+    moves("IL $3,1\nLQD $4,0($1)\nIL $5,1\nLNOP\n", 3, 1, SPU_MOVE_KEEP_PAIRS,
+          "IL $5,1\nLNOP\nIL $3,1\nLQD $4,0($1)\n");
+}
+
+static void test_lines_without_instructions(void)
+{
+    const char *source = "il $3,1\nil $4,2\n\ntop:\n# both\nil $5,3\nil $6,4\nbr top\n";
+    moves(source, 1, 4, 0, "il $4,2\nil $3,1\n\ntop:\n# both\nil $5,3\nil $6,4\nbr top\n");
+    moves(source, 7, 5, 0, "il $3,1\nil $4,2\n\ntop:\n# both\nil $6,4\nil $5,3\nbr top\n");
+    moves(source, 2, 3, 0, source);
+    refuses(source, 1, 5, 4, "label top");
+    refuses(source, 7, 4, 4, "label top");
+    refuses_as("no-instruction", source, 1, 9, 9, "no instruction");
+}
+
 static void test_comments_above(void)
 {
     const char *source = "# first\nil $3,1\n\n# apart\n\n/* second,\n * longer */\n# and more\nil $4,2\nstop\n";
@@ -90,6 +110,8 @@ static void test_computed_addresses(void)
     refuses("ila $5,code\nlqd $6,0($5)\nstop\ncode: " STEPS, 5, 4, 2, "computed address");
     moves("ila $5,to\na $5,$5,$126\nbi $5\nto:\n" STEPS, 6, 5, 0,
           "ila $5,to\na $5,$5,$126\nbi $5\nto:\nai $8,$8,1\nai $7,$7,1\n");
+    moves("ila $2,1f\nbrsl $3,1f\n1: sf $2,$2,$3\nila $5,to\na $5,$2,$5\nbi $5\nto:\n" STEPS, 9, 8, 0,
+          "ila $2,1f\nbrsl $3,1f\n1: sf $2,$2,$3\nila $5,to\na $5,$2,$5\nbi $5\nto:\nai $8,$8,1\nai $7,$7,1\n");
     moves("ila $5,table\na $5,$5,$4\nbi $5\ntable: br to\nbr to\nto:\n" STEPS, 8, 7, 0,
           "ila $5,table\na $5,$5,$4\nbi $5\ntable: br to\nbr to\nto:\nai $8,$8,1\nai $7,$7,1\n");
 }
@@ -142,6 +164,8 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/move/layout", test_layout);
+    g_test_add_func("/move/other-layouts", test_other_layouts);
+    g_test_add_func("/move/lines-without-instructions", test_lines_without_instructions);
     g_test_add_func("/move/comments-above", test_comments_above);
     g_test_add_func("/move/registers", test_registers);
     g_test_add_func("/move/memory", test_memory);

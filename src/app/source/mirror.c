@@ -23,14 +23,18 @@ bool spu_mirror_is_busy(SpuMirror *self)
     return self->is_following || self->is_committing || self->is_in_action;
 }
 
-/* The character that shows the bytes at *@offset, which it moves past them. GTK would break a line at a lone CR or a
+/* The character that shows the bytes at *@offset, which it moves past them. GTK would break a line at a stray CR or a
  * paragraph separator, and the assembler does not. */
-static gunichar read_character(const char *text, gsize length, gsize *offset)
+static gunichar read_character(const char *text, gsize length, char newline, gsize *offset)
 {
     const char *at = text + *offset;
     gsize left = length - *offset;
     if (left >= 2 && at[0] == '\r' && at[1] == '\n') {
         *offset += 2;
+        return '\n';
+    }
+    if (*at == newline) {
+        ++*offset;
         return '\n';
     }
     gunichar character = g_utf8_get_char_validated(at, (gssize)left);
@@ -43,8 +47,9 @@ static GString *decode(GBytes *bytes, gsize begin, gsize end)
 {
     const char *text = g_bytes_get_data(bytes, NULL);
     GString *out = g_string_sized_new(end - begin);
+    char newline = spu_line_break(bytes);
     for (gsize offset = begin; offset < end;)
-        g_string_append_unichar(out, read_character(text, end, &offset));
+        g_string_append_unichar(out, read_character(text, end, newline, &offset));
     return out;
 }
 
@@ -55,7 +60,7 @@ static gsize offset_of(SpuMirror *self, const GtkTextIter *place)
     gsize offset = spu_line_start(self->shown, spu_line_offset(self->shown, gtk_text_iter_get_line(place) + 1));
     for (int left = gtk_text_iter_get_line_offset(place); left > 0 && offset < length; left--) {
         gsize next = offset;
-        if (read_character(text, length, &next) == '\n')
+        if (read_character(text, length, spu_line_break(self->shown), &next) == '\n')
             break;
         offset = next;
     }
