@@ -27,7 +27,7 @@ TWICE = ".global twice\ntwice: a $3, $3, $3\nbi $0\n"
 class Running(WindowTest):
     def open(self, path):
         app = self.start(path)
-        app.find(r".* · \d+ cycles?")
+        app.cycles()
         return app
 
     def add_row(self, dialog, button, **texts):
