@@ -179,22 +179,22 @@ static void expand_periods(Expansion *self)
     }
 }
 
-/* Moving the limit back may wrap round, and then the moved limit is not short of the real one. */
+/* The first iteration's value must be short of the limit by all but two of the copies' steps. Moving the limit back
+ * may wrap round, and then the moved limit is not short of the real one. */
 static void write_test(Expansion *self, const SpuCounter *counter)
 {
     GArray *test = self->code->test;
     SpuUse moved = spu_counter_early_limit(counter, self->body->unroll);
-    gint32 limit = constant(self, moved.reg, moved.offset), fits = add_variable(self, SPU_NO_REGISTER),
-           value = SPU_NONE;
+    gint32 limit = constant(self, moved.reg, moved.offset),
+           first_limit = constant(self, moved.reg, moved.offset + counter->step);
+    gint32 fits = add_variable(self, SPU_NO_REGISTER), value = counter->offset ? fits : SPU_NONE;
     bool rises = counter->step > 0;
     g_array_append_vals(test, self->setup->data, self->setup->len);
     g_array_set_size(self->setup, 0);
-    if (counter->offset != counter->step) {
-        value = fits;
-        append(test, spu_encode(SPU_OP_AI, 0, counter->reg, counter->offset - counter->step), value, SPU_NONE,
-               SPU_NONE);
-    }
-    append(test, spu_counter_compare(counter, 0, counter->reg, 0), fits, rises ? limit : value, rises ? value : limit);
+    if (counter->offset)
+        append(test, spu_encode(SPU_OP_AI, 0, counter->reg, counter->offset), value, SPU_NONE, SPU_NONE);
+    append(test, spu_counter_compare(counter, 0, counter->reg, counter->limit_reg), fits, rises ? first_limit : value,
+           rises ? value : first_limit);
     if (counter->limit_reg != SPU_NO_REGISTER) {
         gint32 is_short = add_variable(self, SPU_NO_REGISTER);
         append(test, spu_counter_compare(counter, 0, 0, counter->limit_reg), is_short, rises ? SPU_NONE : limit,

@@ -64,7 +64,7 @@ bool spu_counter_can_unroll(const SpuCounter *self, guint unroll)
 {
     gint64 early = self->limit - (gint64)(unroll - 1) * self->step;
     bool wraps = self->limit_reg == SPU_NO_REGISTER && !self->is_signed && (early < 0) != (self->limit < 0);
-    return !wraps && spu_operand_holds(SPU_OPERAND_S16, early) &&
+    return !wraps && spu_operand_holds(SPU_OPERAND_S10, self->offset) && spu_operand_holds(SPU_OPERAND_S16, early) &&
            spu_operand_holds(SPU_OPERAND_S10, self->offset - self->step);
 }
 

@@ -73,6 +73,15 @@ static void add_conflict(SpuGraph *self, const SpuDependences *dependences, gint
     }
 }
 
+/* Using a channel again too soon costs far more than waiting would. */
+static void add_channel_gap(SpuGraph *self, gint32 from, gint32 to)
+{
+    const SpuInsn *first = &spu_body_at(self->body, from)->insn, *second = &spu_body_at(self->body, to)->insn;
+    if (self->body->is_loop && first->flags & second->flags & SPU_IS_CHANNEL &&
+        spu_channel_group(first) == spu_channel_group(second))
+        add_edge(self, (SpuEdge){from, to, self->cpu->latency[SPU_UNIT_CH], to <= from, SPU_EDGE_ORDER});
+}
+
 /* An effect stays between the exits that it lies between, so none happens that the original would not have. */
 static void add_exits(SpuGraph *self)
 {
@@ -140,9 +149,11 @@ SpuGraph *spu_graph_new(SpuBody *body, const SpuCounter *counter, SpuLevel level
         self->webs[i] = find_web(body, i);
         add_values(self, i);
         add_overwrite(self, i);
-        for (gint32 other = 0; other < size; other++)
+        for (gint32 other = 0; other < size; other++) {
+            add_channel_gap(self, i, other);
             if (other != i)
                 add_conflict(self, dependences, i, other);
+        }
     }
     add_exits(self);
     add_hints(self);

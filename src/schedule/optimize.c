@@ -50,6 +50,13 @@ static SpuPhrase *why_only_blocks(const SpuRevision *revision, const SpuSelectio
             return spu_phrase_new(N_("The call on line %u keeps iterations from overlapping, so each block was "
                                      "scheduled on its own. Inline the function to pipeline the loop."),
                                   spu_program_line(program, at));
+        guint32 target = spu_program_target(program, at);
+        if (spu_program_insn(program, at)->flags & SPU_IS_CONDITIONAL &&
+            (target < selection->first || target > selection->last))
+            return spu_phrase_new(
+                N_("The exit on line %u keeps iterations from overlapping, so each block was scheduled on its own. "
+                   "Make the closing branch the loop's only test to pipeline it."),
+                spu_program_line(program, at));
         if (spu_program_insn(program, at)->flags & (SPU_IS_BRANCH | SPU_IS_STOP))
             return spu_phrase_new(N_("The branch on line %u keeps iterations from overlapping, so each block was "
                                      "scheduled on its own. Choose an inner loop, or replace the branch by selb."),

@@ -56,7 +56,8 @@ static void take_comment(Reader *self, gsize begin, gsize end)
     SpuPassage *passage = self->passage;
     if (passage->note && passage->note->begin >= begin && passage->note->begin < end)
         return;
-    if (self->latest && !self->latest->comment) {
+    bool is_one_line = spu_line_end(passage->revision->source, begin) >= end;
+    if (self->latest && !self->latest->comment && is_one_line) {
         gsize start = spu_line_start(passage->revision->source, begin);
         self->latest->comment = g_strndup(self->text + begin, end - begin);
         self->latest->comment_column = spu_column_after(self->text + start, begin - start);
@@ -231,11 +232,21 @@ static void learn_names(SpuPassage *self)
     }
 }
 
+/* The first instruction may share its line with a label. */
+static char *learn_indent(GBytes *source, const SpuStatement *first, const SpuStatement *end)
+{
+    for (const SpuStatement *at = first; at < end; at++)
+        if (at->parent == SPU_NONE && (at->kind == SPU_STATEMENT_INSTRUCTION || at->kind == SPU_STATEMENT_CALL) &&
+            spu_is_blank(source, spu_line_start(source, at->begin), at->begin))
+            return spu_line_indent(source, at);
+    return spu_line_indent(source, first);
+}
+
 static SpuStyle learn_style(const SpuRevision *revision, const SpuStatement *first, SpuStatements statements)
 {
     const char *text = g_bytes_get_data(revision->source, NULL);
-    SpuStyle style = {spu_line_ending(revision->source, first->begin), spu_line_indent(revision->source, first),
-                      .comment_column = USUAL_COMMENT_COLUMN};
+    SpuStyle style = {spu_line_ending(revision->source, first->begin),
+                      learn_indent(revision->source, first, statements.end), .comment_column = USUAL_COMMENT_COLUMN};
     for (const SpuStatement *statement = first; statement < statements.end; statement++) {
         if (statement->kind != SPU_STATEMENT_INSTRUCTION || statement->parent != SPU_NONE ||
             !strchr(statement->text, ','))

@@ -35,7 +35,7 @@ static guint32 scramble(guint32 number)
     return (number ^ number >> 15) * 0x85ebca6bu;
 }
 
-static SpuMachine *run(const SpuRevision *revision, TestCall call)
+static SpuMachine *run(const SpuRevision *revision, TestCall call, const guint32 *pause)
 {
     static guint32 data[DATA_BYTES / 4];
     const guint32 arguments[] = {SOURCE + call.gap, SOURCE, call.count, RESULTS};
@@ -50,7 +50,7 @@ static SpuMachine *run(const SpuRevision *revision, TestCall call)
         spu_machine_set_register(machine, reg, spu_quad_of_words(preferred, words[1], words[2], words[3]));
     }
     spu_machine_jump(machine, test_address(revision->program, "f"));
-    spu_machine_run(machine, &(SpuGoal){.instructions = MOST_INSTRUCTIONS}, NULL);
+    spu_machine_run(machine, &(SpuGoal){pause, pause != NULL, .instructions = MOST_INSTRUCTIONS}, NULL);
     return machine;
 }
 
@@ -85,7 +85,8 @@ static bool ended_alike(const SpuMachine *before, const SpuMachine *after)
 
 void test_runs_alike(const SpuOptimization *result, TestCall call)
 {
-    g_autoptr(SpuMachine) before = run(result->before.revision, call), after = run(result->after.revision, call);
+    g_autoptr(SpuMachine) before = run(result->before.revision, call, NULL),
+                          after = run(result->after.revision, call, NULL);
     g_assert_cmpint(spu_machine_status(before), ==, SPU_STATUS_RETURNED);
     if (!stored_alike(before, after) || !ended_alike(before, after))
         g_error("%s\nbecame\n%s\nwhich differs for the count %u and the gap %d",
@@ -96,4 +97,11 @@ void test_every_count(const SpuOptimization *result, guint most, gint32 gap)
 {
     for (guint count = 1; count <= most; count++)
         test_runs_alike(result, (TestCall){count, gap});
+}
+
+bool test_reaches_kernel(const SpuOptimization *result, guint count)
+{
+    g_autoptr(SpuMachine) machine =
+        run(result->after.revision, (TestCall){count, TEST_FAR_APART}, &result->after.selection.last);
+    return spu_machine_address(machine) == result->after.selection.last;
 }

@@ -17,4 +17,6 @@ SpuOptimization *test_optimize(const char *source, SpuOptimizeOptions options);
 void test_runs_alike(const SpuOptimization *result, TestCall call);
 /* For every count from 1 to @most. */
 void test_every_count(const SpuOptimization *result, guint most, gint32 gap);
+/* Whether the kernel is reached, rather than the original loop alone. */
+bool test_reaches_kernel(const SpuOptimization *result, guint count);
 char *test_source_of(const SpuRevision *revision);

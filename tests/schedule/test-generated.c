@@ -25,6 +25,7 @@ static const struct {
     {"il $7,1", "ai $7,$7,1", "cgt $8,$7,$5", "brz $8"},
     {"shli $5,$5,2; il $7,0", "ai $7,$7,4", "cgt $8,$5,$7", "brnz $8"},
     {"il $7,1", "clgt $8,$5,$7", "ai $7,$7,1", "brnz $8"},
+    {"il $7,0; ai $5,$5,-1", "clgt $8,$5,$7", "ai $7,$7,1", "brnz $8"},
     {"il $7,-1", "a $5,$5,$7", "andi $8,$5,511", "brhnz $8"},
 };
 
@@ -135,6 +136,7 @@ static void check(const SpuOptimization *result, bool no_alias)
     if (result->before.selection.loop->is_one_block && run.can_hang)
         g_assert_cmpuint(run.second_guard, !=, SPU_NO_ADDRESS);
     guint most = 2 * result->iterations + result->stages * result->unroll;
+    g_assert_true(test_reaches_kernel(result, most));
     test_every_count(result, most, TEST_FAR_APART);
     for (gint32 gap = -16; !no_alias && gap <= 64; gap += 16)
         test_runs_alike(result, (TestCall){most, gap});

@@ -42,6 +42,13 @@ static void test_levels(void)
            (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .no_alias = true}, 6, SPU_LIMIT_RECURRENCE);
 }
 
+/* A channel can be used every sixth cycle. */
+static void test_channel(void)
+{
+    expect(LOOP("lqd $10,0($4)\nwrch $ch28,$7\nai $4,$4,16\nai $5,$5,-1"),
+           (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 2, true, 0}, 6, SPU_LIMIT_ORDER);
+}
+
 static void test_renaming(void)
 {
     const char *source = LOOP("lqd $10,0($4)\nstqd $10,0($3)\nlqd $10,16($4)\nstqd $10,16($3)\n" ADVANCE);
@@ -76,6 +83,7 @@ static void test_reasons(void)
         {LOOP("brsl $lr,g\n" SCALE), 1, "call on line 6"},
         {LOOP("brz $7,1f\nai $6,$6,1\n1:" SCALE), 1, "branch on line 6"},
         {LOOP("lqd $5,0($4)\nfm $11,$5,$7\nstqd $11,0($3)\nai $4,$4,16"), 2, "trip count is unknown"},
+        {LOOP("biz $7,$lr\n" SCALE), 1, "exit on line 6"},
         {LOOP(SCALE), 1, "--no-alias"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -187,6 +195,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/optimize/levels", test_levels);
+    g_test_add_func("/optimize/channel", test_channel);
     g_test_add_func("/optimize/renaming", test_renaming);
     g_test_add_func("/optimize/same-every-time", test_same_every_time);
     g_test_add_func("/optimize/nothing-to-gain", test_nothing_to_gain);

@@ -1,0 +1,47 @@
+/* The optimize command: its files, report and exit codes. */
+#include "cli/support-cli.h"
+
+#define LOOP "top: lqd $10,0($4)\nstqd $10,0($3)\nai $4,$4,16\nai $3,$3,16\nai $5,$5,-1\nbrnz $5,top\nbi $lr\n"
+
+static void test_writes_and_reports(void)
+{
+    test_scratch_write("loop.s", LOOP);
+    g_auto(TestOutput) first = test_cli("optimize loop.s --no-alias --format json -o fast.s", 0);
+    g_assert_true(g_regex_match_simple("\"after\": ?3\\.0,.*\"optimal\": ?true", first.out, G_REGEX_DOTALL, 0));
+    g_auto(TestOutput) second = test_cli("optimize fast.s --no-alias -o again.s", 0);
+    g_autofree char *fast = test_scratch_read("fast.s"), *again = test_scratch_read("again.s");
+    g_assert_nonnull(strstr(second.out, "The source is unchanged."));
+    g_assert_nonnull(strstr(fast, "# Kernel"));
+    g_assert_cmpstr(again, ==, fast);
+}
+
+static void test_failures_write_nothing(void)
+{
+    static const struct {
+        const char *arguments;
+        int status;
+    } cases[] = {
+        {"optimize loop.s", 2},
+        {"optimize loop.s --level fast -o none.s", 2},
+        {"optimize loop.s --unroll 0 -o none.s", 2},
+        {"optimize loop.s --time -1 -o none.s", 2},
+        {"optimize loop.s --loop bottom -o none.s", 1},
+        {"optimize data.s -o none.s", 3},
+    };
+    g_autofree char *output = test_scratch_path("none.s");
+    test_scratch_write("loop.s", LOOP);
+    test_scratch_write("data.s", ".data\n.long 1\n");
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(TestOutput) said = test_cli(cases[i].arguments, cases[i].status);
+        g_assert_nonnull(strstr(said.err, "error:"));
+        g_assert_false(g_file_test(output, G_FILE_TEST_EXISTS));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/cli-optimize/writes-and-reports", test_writes_and_reports);
+    g_test_add_func("/cli-optimize/failures-write-nothing", test_failures_write_nothing);
+    return g_test_run();
+}
