@@ -39,8 +39,9 @@ static SpuTextColumn place_text(const SpuGeometry *self, double left, guint mnem
 {
     const SpuLayout *layout = self->layout;
     SpuTextColumn column = {.left = left};
-    column.mnemonic =
-        left + spu_geometry_pixels(self, 4) + (layout->options.addresses ? ADDRESS_CELLS * self->cell : 0);
+    column.address =
+        left + spu_geometry_pixels(self, 4) + (layout->widths.line ? layout->widths.line + 1 : 0) * self->cell;
+    column.mnemonic = column.address + (layout->options.addresses ? ADDRESS_CELLS * self->cell : 0);
     column.operands = column.mnemonic + (mnemonic_cells + 1) * self->cell;
     column.compiled_line = column.operands + operands_width;
     column.marks =

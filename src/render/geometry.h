@@ -3,9 +3,9 @@
 #include "render/diagram.h"
 #include "render/layout-private.h"
 
-/* An instruction's text: its address, mnemonic, operands and C line, then room for a mark. */
+/* An instruction's text: its line, address, mnemonic, operands and C line, then room for a mark. */
 typedef struct {
-    double left, mnemonic, operands, compiled_line, marks, right;
+    double left, address, mnemonic, operands, compiled_line, marks, right;
 } SpuTextColumn;
 
 typedef struct {

@@ -7,6 +7,7 @@
 #define MAX_OPERAND_CELLS 48
 #define MAX_COMPILED_LINE_CELLS 20
 #define MIN_MNEMONIC_CELLS 4
+#define MIN_LINE_CELLS 3
 #define MIN_CYCLE_CELLS 3
 #define DISASSEMBLED_OPERAND_CELLS 14
 
@@ -164,11 +165,14 @@ SpuWidths spu_layout_measure_widths(const SpuLayout *self)
 {
     SpuWidths widths = {.cycle = MIN_CYCLE_CELLS, .mnemonic = {MIN_MNEMONIC_CELLS, MIN_MNEMONIC_CELLS}};
     const SpuBlock *measured = NULL;
+    guint last_line = 0;
     for (guint i = self->begin; i < self->end; i++) {
         guint32 origin = spu_layout_event(self, i)->step.origin;
         g_autofree char *compiled = self->options.compiled_lines ? spu_layout_compiled_line(self, i) : NULL;
         if (compiled)
             widen(&widths.compiled_line, spu_text_cells(compiled), MAX_COMPILED_LINE_CELLS);
+        if (self->options.line_numbers)
+            last_line = MAX(last_line, spu_program_line(self->analysis->program, origin));
         if (!self->spots[i].is_folded)
             measure_instruction(self, i, &widths);
         if (!measured || origin <= measured->first || origin > measured->last) {
@@ -178,5 +182,7 @@ SpuWidths spu_layout_measure_widths(const SpuLayout *self)
     }
     if (self->begin < self->end)
         widths.cycle = MAX(widths.cycle, MAX(cycle_cells(self, self->begin), cycle_cells(self, self->end - 1)));
+    if (last_line)
+        widths.line = MAX(spu_text_cells(spu_number(last_line).text), MIN_LINE_CELLS);
     return widths;
 }

@@ -141,6 +141,7 @@ SpuLayout *spu_layout_new(SpuAnalysis *analysis, SpuTimeline *timeline, const Sp
     self->analysis = spu_analysis_ref(analysis);
     self->timeline = spu_timeline_ref(timeline);
     self->options = (SpuLayoutOptions){.kind = options->kind,
+                                       .line_numbers = options->line_numbers,
                                        .addresses = options->addresses,
                                        .compiled_lines = options->compiled_lines,
                                        .fold_calls = options->fold_calls,

@@ -17,6 +17,7 @@ typedef struct SpuLayout SpuLayout;
 /* All zeros is the plain V. */
 typedef struct {
     SpuDiagramKind kind;
+    bool line_numbers;       /* for a picture that is seen without the source beside it */
     bool addresses;          /* with words */
     bool compiled_lines;     /* the C file and line, if the program has any */
     bool fold_calls;         /* a macro call, repeat or include of several instructions is one row */
@@ -63,7 +64,7 @@ static inline guint spu_layout_lane(gint64 cycle, SpuPipe pipe)
 
 /* How many characters the widest of each thing takes; 0 for what is not shown. */
 typedef struct {
-    guint label, cycle, compiled_line;
+    guint label, cycle, line, compiled_line;
     guint mnemonic[2], operands[2]; /* by pipe */
     guint loops;                    /* brackets side by side */
     bool has_calls;

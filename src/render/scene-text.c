@@ -105,9 +105,19 @@ static void paint_choice(const SpuScene *self, guint event)
                   taken ? self->palette->accent : self->palette->dim, taken);
 }
 
+static void paint_line_number(const SpuScene *self, guint row, guint event, const SpuTextColumn *column)
+{
+    guint32 origin = spu_layout_event(self->layout, event)->step.origin;
+    guint line = self->layout->widths.line ? spu_program_line(self->layout->analysis->program, origin) : 0;
+    if (line)
+        write_at(self, row, SPU_FONT_SMALL, self->palette->dim, spu_number(line).text, column->left,
+                 column->address - self->geometry.cell, 1);
+}
+
 static void paint_details(const SpuScene *self, guint row, guint event, const SpuTextColumn *column)
 {
     const SpuStep *step = &spu_layout_event(self->layout, event)->step;
+    paint_line_number(self, row, event, column);
     if (self->layout->options.addresses) {
         g_autofree char *text = g_strdup_printf("%05x %08x", step->address, step->insn.word);
         write_at(self, row, SPU_FONT_CODE, self->palette->dim, text, column->left,
@@ -168,6 +178,7 @@ static void paint_call(const SpuScene *self, guint index)
     double right = (geometry->is_v ? MIN(odd->left, summary_left) : even->right) - geometry->cell;
     double after_name =
         even->mnemonic + spu_painter_measure(geometry->painter, SPU_FONT_CODE_BOLD, name) + geometry->cell;
+    paint_line_number(self, index, row->first, even);
     write_at(self, index, SPU_FONT_CODE_BOLD, self->palette->text, name, even->mnemonic, right, 0);
     write_at(self, index, SPU_FONT_CODE, self->palette->text, arguments, MAX(after_name, even->operands), right, 0);
     if (geometry->is_v)

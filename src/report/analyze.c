@@ -35,6 +35,7 @@ static void make_poster(Poster *self, const SpuReport *report)
 {
     SpuReport narrowed;
     g_auto(SpuFindings) findings = gather_selection(report, &narrowed);
+    narrowed.layout.line_numbers = true;
     g_autoptr(GPtrArray) notes = spu_findings_notes(&findings, SPU_WORDING_ISOLATED);
     self->layout = spu_findings_layout(&findings);
     if (report->critical_path)

@@ -39,6 +39,16 @@ static void test_row_per_instruction(void)
     g_assert_cmpint(spu_layout_row(layout, 3).cycle, ==, 8);
 }
 
+static void test_line_numbers(void)
+{
+    const SpuLayoutOptions numbered = {.line_numbers = true};
+    g_autoptr(SpuLayout) plain = test_layout("nop\n", SPU_VIEW_STRAIGHT, NULL);
+    g_autofree char *blank_lines = g_strnfill(12344, '\n'), *source = g_strconcat(blank_lines, "nop\n", NULL);
+    g_autoptr(SpuLayout) far = test_layout(source, SPU_VIEW_STRAIGHT, &numbered);
+    g_assert_cmpuint(spu_layout_get_widths(plain)->line, ==, 0);
+    g_assert_cmpuint(spu_layout_get_widths(far)->line, ==, strlen("12345"));
+}
+
 static void test_ghosts(void)
 {
     g_autoptr(SpuLayout) whole = test_layout(TEST_LOOP, SPU_VIEW_STEADY, NULL);
@@ -100,6 +110,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/layout/row-per-cycle", test_row_per_cycle);
     g_test_add_func("/layout/row-per-instruction", test_row_per_instruction);
+    g_test_add_func("/layout/line-numbers", test_line_numbers);
     g_test_add_func("/layout/ghosts", test_ghosts);
     g_test_add_func("/layout/words", test_words);
     g_test_add_func("/layout/gutter", test_gutter);
