@@ -16,6 +16,7 @@ static const struct {
     [SPU_ADVICE_MISALIGNED_OFFSET] = {"misaligned-offset", N_("Misaligned offset")},
     [SPU_ADVICE_LITTLE_OVERLAP] = {"little-overlap", N_("Loose schedule")},
     [SPU_ADVICE_STACK_TRAFFIC] = {"stack-traffic", N_("Variables on the stack")},
+    [SPU_ADVICE_INNER_MISS] = {"inner-miss", N_("Branch miss inside the loop")},
 };
 
 const char *spu_advice_kind_key(SpuAdviceKind kind)
@@ -118,6 +119,7 @@ static void review_loop(GPtrArray *list, SpuRevision *revision, const SpuLoop *l
 
     spu_check_hints(&review);
     spu_check_selects(&review);
+    spu_check_inner_misses(&review);
     spu_check_stack(&review);
     spu_check_scalars(&review);
     spu_check_stalls(&review);

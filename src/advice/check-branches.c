@@ -210,5 +210,44 @@ void spu_check_selects(SpuReview *review)
             "The branch on line %u decides on %d instructions, and costs 18 cycles each time it is mispredicted.",
             advice->line, count);
         advice->remedy = spu_phrase_new(N_("Compute both results, and let selb choose by the compare's mask."));
+        review->could_select = true;
     }
+}
+
+/* A conditional branch in a callee may close a loop there, and then the path says little about it. */
+static bool is_inner_miss(const SpuReview *review, const SpuEvent *event)
+{
+    guint32 flags = event->step.insn.flags;
+    return flags & SPU_IS_BRANCH && miss_after(event) > 0 && !missed_hint(review, event) &&
+           (!(flags & SPU_IS_CONDITIONAL) || spu_review_owns(review, event->step.origin));
+}
+
+void spu_check_inner_misses(SpuReview *review)
+{
+    if (!review->loop->is_innermost || review->could_select)
+        return;
+    g_autoptr(GArray) branches = spu_addresses_new();
+    double cycles = 0;
+    bool has_call = false;
+    for (const SpuEvent *event = review->events; event < review->events + review->n_events - 1; event++) {
+        if (!is_inner_miss(review, event))
+            continue;
+        spu_addresses_add(branches, event->step.origin);
+        cycles += miss_after(event);
+        has_call |= event->step.insn.flags & SPU_IS_CALL || !spu_review_owns(review, event->step.origin);
+    }
+    if (cycles == 0)
+        return;
+
+    SpuAdvice *advice = spu_review_add_all(review, SPU_ADVICE_INNER_MISS, branches, cycles);
+    SpuLineList lines = spu_line_list(review->program, advice->addresses);
+    advice->reason = spu_phrase_new_plural(
+        lines.count, "On this path the branch on line %s is mispredicted, which costs %g of the loop's %g cycles.",
+        "On this path the branches on lines %s are mispredicted, which costs %g of the loop's %g cycles.", lines.text,
+        advice->cycles, spu_round_cycles(review->figures.steady.cycles));
+    advice->remedy = spu_phrase_new(has_call ? N_("Write the callee's code into the loop: a call and its return each "
+                                                  "need a hint, and only one is in force at a time.")
+                                             : N_("Lay the loop out so that its usual path falls through, or hint each "
+                                                  "taken branch in turn, 15 cycles ahead."));
+    review->explained += cycles;
 }

@@ -19,6 +19,7 @@ typedef struct {
     GPtrArray *advice;
     double explained;       /* of the cycles above the bound, those that the advice so far accounts for */
     bool waits_for_results; /* it has been found latency-bound */
+    bool could_select;      /* it has been found to have a branch that selb could replace */
     bool uses_stack;        /* it has been found to keep its variables there */
 
     gint32 *producers; /* these three remember answers, so that the review takes linear time */
@@ -38,6 +39,8 @@ const SpuEvent *spu_review_producer(SpuReview *self, const SpuEvent *event, guin
 
 void spu_check_hints(SpuReview *review);
 void spu_check_selects(SpuReview *review);
+/* Comes after the selects, which would remove the same misses. */
+void spu_check_inner_misses(SpuReview *review);
 void spu_check_balance(SpuReview *review);
 void spu_check_pairs(SpuReview *review);
 void spu_check_stack(SpuReview *review);

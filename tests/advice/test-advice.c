@@ -69,6 +69,13 @@ static const Case cases[] = {
     {SPU_ADVICE_BRANCH_TO_SELECT, "brz $6,keep; 20*ai $4,$4,1; keep: nop", true, 0, 0, NULL},
     {SPU_ADVICE_BRANCH_TO_SELECT, "brz $6,after; ori $4,$5,0", true, 0, 0, NULL},
 
+    {SPU_ADVICE_INNER_MISS, "br on; stop; on: nop", true, 0, 9, "on line 9 is mispredicted, which costs 17 of"},
+    {SPU_ADVICE_INNER_MISS, "brsl $0,callee; .section .text.callee,\"ax\"; callee: bi $0; .text", true, 0, 9,
+     "Write the callee's code into the loop"},
+    {SPU_ADVICE_INNER_MISS, "hbrr jump,on; 20*nop; jump: br on; stop; on: nop", false, 0, 0, NULL},
+    {SPU_ADVICE_INNER_MISS, "brz $6,else; il $4,1; br join; else: il $4,2; join: nop", true, 0, 0, NULL},
+    {SPU_ADVICE_INNER_MISS, "nop", false, 0, 0, NULL},
+
     {SPU_ADVICE_FETCH_STARVATION, "128*lqa $3,0", true, 0, 105, "14 of the loop's 145 cycles"},
     {SPU_ADVICE_FETCH_STARVATION, "64*lqa $3,0", true, 0, 0, NULL},
 
