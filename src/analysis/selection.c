@@ -119,6 +119,25 @@ static guint32 address_named(const SpuProgram *program, const char *label)
     return SPU_NO_ADDRESS;
 }
 
+/* Loops share a name where numeric labels, or static functions, do. Gives the first of them from @from on, or NULL. */
+static const SpuLoop *find_loop_called(const SpuFlow *flow, const SpuLoop *from, const char *label)
+{
+    for (const SpuLoop *loop = from; loop < flow->loops + flow->n_loops; loop++)
+        if (g_str_equal(loop->label, label))
+            return loop;
+    return NULL;
+}
+
+static void warn_of_namesake(const SpuAnalysis *analysis, const SpuLoop *loop, SpuMessages *messages)
+{
+    const SpuLoop *other = find_loop_called(analysis->flow, loop + 1, loop->label);
+    SpuPosition position = spu_program_position(analysis->program, loop->first);
+    if (other)
+        spu_warning(messages, "ambiguous-label", &position,
+                    N_("this is the first of several loops called %s; for the one on line %u, give its address, 0x%x"),
+                    loop->label, spu_program_line(analysis->program, other->first), other->first);
+}
+
 static bool report_unknown(const SpuAnalysis *analysis, const char *label, SpuMessages *messages)
 {
     const SpuFlow *flow = analysis->flow;
@@ -128,8 +147,12 @@ static bool report_unknown(const SpuAnalysis *analysis, const char *label, SpuMe
                          N_("no loop or function is called %s, and the file has no loops; choose lines instead"),
                          label);
     g_autoptr(GString) names = g_string_new(flow->loops[0].label);
-    for (guint i = 1; i < MIN(flow->n_loops, MOST_LOOPS_LISTED); i++)
-        g_string_append_printf(names, ", %s", flow->loops[i].label);
+    for (const SpuLoop *loop = flow->loops + 1; loop < flow->loops + MIN(flow->n_loops, MOST_LOOPS_LISTED); loop++) {
+        if (find_loop_called(flow, flow->loops, loop->label) == loop)
+            g_string_append_printf(names, ", %s", loop->label);
+        else
+            g_string_append_printf(names, ", 0x%x", loop->first);
+    }
     if (flow->n_loops > MOST_LOOPS_LISTED)
         g_string_append(names, ", …");
     return spu_error(messages, "unknown-label", &position,
@@ -146,6 +169,8 @@ bool spu_selection_find(const SpuAnalysis *analysis, const char *label, SpuSelec
             *selection = spu_selection_of_loop(analysis, &flow->loops[i]);
             if (symbol)
                 selection->label = symbol->name;
+            if (g_str_equal(flow->loops[i].label, label))
+                warn_of_namesake(analysis, &flow->loops[i], messages);
             return true;
         }
     }

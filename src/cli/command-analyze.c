@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "analysis/path.h"
 #include "report/analyze.h"
 
 #define GHOST_CYCLES 8
@@ -105,6 +106,18 @@ static bool check_taken(SpuCli *cli, const SpuRevision *revision)
     return true;
 }
 
+static void warn_of_taken_exits(SpuCli *cli, const SpuAnalysis *analysis, const SpuLoop *loop)
+{
+    g_autoptr(SpuPath) path = spu_path_new(analysis, loop);
+    for (guint i = 0; i < path->choices->len; i++) {
+        const SpuChoice *choice = &g_array_index(path->choices, SpuChoice, i);
+        SpuPosition position = spu_program_position(analysis->program, choice->address);
+        if (choice->forced && !choice->taken && spu_analysis_is_taken(analysis, choice->address))
+            spu_warning(cli->messages, "taken-exit", &position,
+                        N_("taking this branch would leave the loop, so it is timed as falling through"));
+    }
+}
+
 static bool read_limit(SpuCli *cli, const char *text, double *limit)
 {
     return !text || g_str_equal(text, "0") || spu_cli_positive(cli, "--fail-above", text, limit);
@@ -140,6 +153,8 @@ static SpuExit analyze(SpuCli *cli)
     if (!revision || !spu_cli_select(cli, revision->analysis, options.loop, options.lines, &report.selection) ||
         !check_taken(cli, revision))
         return spu_cli_failure(cli);
+    if (options.taken && report.selection.loop)
+        warn_of_taken_exits(cli, revision->analysis, report.selection.loop);
     report.revision = revision;
     if (options.pixels)
         report.selection.pixels = report.pixels;

@@ -55,6 +55,10 @@ static const Case cases[] = {
     {"analyze a.s --addresses", 0, "00004 34000284 lqd", NULL},
     {"analyze a.s --cpu edp --format json", 0, "\"cpu\": \"edp\"", NULL},
     {"analyze skip.s --taken 1", 0, "branch miss 34", NULL},
+    {"analyze exits.s --taken 1", 0, "falls through", "exits.s:1: warning: taking this branch would leave"},
+    {"analyze twins.s --loop 1", 0, "ai   $3", "for the one on line 2, give its address, 0x8"},
+    {"analyze twins.s --loop 0x8", 0, "ai   $4", NULL},
+    {"analyze twins.s --loop 2", 1, NULL, "these loops: 1, 0x8"},
     {"analyze defined.S -DSTEP=5 --format csv", 0, "ai $3,$3,5", NULL},
 
     {"analyze a.s --fail-above 26", 0, "26 cycles", NULL},
@@ -94,6 +98,8 @@ static void test_cases(void)
     test_scratch_write("noted.s", "# spuvis: 3 samples\n" LOOP);
     test_scratch_write("bad.s", "nop\nfrobnicate $3\n");
     test_scratch_write("skip.s", "top: brz $4,on\nil $5,0\non: brnz $3,top\n");
+    test_scratch_write("exits.s", "top: brz $4,out\nbr top\nout: stop\n");
+    test_scratch_write("twins.s", "1: ai $3,$3,-1; brnz $3,1b\n1: ai $4,$4,-1; brnz $4,1b\n");
     test_scratch_write("defined.S", "ai $3,$3,STEP\n");
     test_scratch_write("alias.s", "stqd $3,0($4)\nlqd $5,0($6)\n");
     test_scratch_write("stops.s", "_start: lnop\nstop 0x2000\n");
