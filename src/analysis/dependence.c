@@ -128,26 +128,6 @@ SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier
     return conflict;
 }
 
-static guint32 last_writer(const SpuDependences *self, guint32 before, guint reg)
-{
-    for (guint32 at = before; at > self->first; at -= 4)
-        if (spu_program_insn(self->program, at - 4)->write == reg)
-            return at - 4;
-    return SPU_NO_ADDRESS;
-}
-
-guint32 spu_dependences_producer(const SpuDependences *self, guint32 address, guint reg, guint *distance)
-{
-    *distance = 0;
-    if (reg == SPU_NO_REGISTER)
-        return SPU_NO_ADDRESS;
-    guint32 producer = last_writer(self, address, reg);
-    if (producer != SPU_NO_ADDRESS)
-        return producer;
-    *distance = 1;
-    return last_writer(self, self->last + 4, reg);
-}
-
 bool spu_dependences_step(const SpuDependences *self, guint reg, gint32 *step)
 {
     guint32 added;

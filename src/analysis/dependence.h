@@ -35,9 +35,6 @@ SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier
 /* The same without registers, which renaming can change. @later executes @distance passes after @earlier; above 0,
  * the run must be a whole loop. */
 SpuConflictKind spu_dependences_order(const SpuDependences *self, guint32 earlier, guint32 later, guint distance);
-/* The instruction whose result the one at @address finds in @reg. In a loop it may be from the pass before, and
- * then *@distance is 1. SPU_NO_ADDRESS if the run never writes @reg. */
-guint32 spu_dependences_producer(const SpuDependences *self, guint32 address, guint reg, guint *distance);
 /* Whether the preferred word of @reg grows by a constant in each pass, which may be 0. */
 bool spu_dependences_step(const SpuDependences *self, guint reg, gint32 *step);
 
