@@ -104,9 +104,10 @@ static SpuOrigins of_symbol(Tracer *tracer, guint32 address)
     const SpuRelocation *relocation = spu_program_relocations_at(tracer->program, address, &count);
     if (!relocation)
         return (SpuOrigins){0};
-    /* Two names for one place are one pointer. */
+    /* Two names within one quadword are one pointer. */
     const SpuSymbol *symbol = &tracer->program->symbols[relocation->symbol];
-    guint key = symbol->section == SPU_SYMBOL_UNDEFINED ? KEY_UNDEFINED + (guint)relocation->symbol : symbol->value;
+    guint key =
+        symbol->section == SPU_SYMBOL_UNDEFINED ? KEY_UNDEFINED + (guint)relocation->symbol : symbol->value / QUADWORD;
     return (SpuOrigins){.pointer = BIT(bit_number(tracer, KIND_SYMBOL, key))};
 }
 

@@ -149,5 +149,6 @@ SpuEdit *spu_draft_write(const SpuDraft *self, bool with_comments)
         else
             change_in_place(&writer, spu_draft_slot(self, index++));
     }
+    spu_edit_tidy(writer.edit, writer.revision->source);
     return writer.edit;
 }

@@ -152,6 +152,33 @@ void spu_edit_remove(SpuEdit *edit, const SpuRevision *revision, const SpuStatem
     spu_edit_splice(edit, statement->begin, spu_skip_separators(source, statement->end), "", 0);
 }
 
+static bool is_deletion(const SpuSplice *splice)
+{
+    return g_bytes_get_size(splice->text) == 0;
+}
+
+void spu_edit_tidy(SpuEdit *edit, GBytes *source)
+{
+    const char *text = g_bytes_get_data(source, NULL);
+    for (guint i = 0; i < edit->splices->len; i++) {
+        SpuSplice *splice = &g_array_index(edit->splices, SpuSplice, i);
+        gsize start = spu_line_start(source, splice->end), end = spu_line_end(source, splice->end);
+        if (!is_deletion(splice) || splice->end == start || !spu_is_blank(source, splice->end, end) ||
+            (i + 1 < edit->splices->len && splice[1].begin < end))
+            continue;
+        while (i > 0 && is_deletion(splice - 1) && splice[-1].end == splice->begin && splice[-1].begin >= start) {
+            splice->begin = splice[-1].begin;
+            g_array_remove_index(edit->splices, --i);
+            splice--;
+        }
+        gsize floor = i > 0 ? splice[-1].end : 0;
+        while (splice->begin > MAX(floor, start) && strchr(" \t;", text[splice->begin - 1]))
+            splice->begin--;
+        if (splice->begin == start)
+            splice->end = end;
+    }
+}
+
 static bool has_symbol(const SpuProgram *program, const char *name)
 {
     for (guint i = 0; i < program->n_symbols; i++)

@@ -28,5 +28,7 @@ void spu_edit_insert_before(SpuEdit *edit, const SpuRevision *revision, const Sp
 void spu_edit_insert_after(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement, const char *text);
 /* Removes its line too, if nothing else is on it. A comment stays. */
 void spu_edit_remove(SpuEdit *edit, const SpuRevision *revision, const SpuStatement *statement);
+/* Widens the deletions that end a line over the semicolons and blanks that they would leave. Add nothing after it. */
+void spu_edit_tidy(SpuEdit *edit, GBytes *source);
 /* A label that the program does not have yet: @stem, or @stem and a number. The caller frees it. */
 char *spu_fresh_label(const SpuProgram *program, const char *stem);

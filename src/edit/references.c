@@ -99,8 +99,9 @@ bool spu_change_keeps_references(const SpuChange *change, SpuMessages *messages)
     g_autoptr(GArray) spacings = spu_spacings_find(change->before, 0, 4 * before->n_words);
     for (guint i = 0; i < spacings->len; i++) {
         const SpuSpacing *spacing = &g_array_index(spacings, SpuSpacing, i);
-        /* An edit that makes a run long enough to hang may well bring its own guards. */
-        if (spacing->kind != SPU_SPACING_UNGUARDED && !spu_spacing_holds(spacing, follow, &correspondence))
+        /* An edit that makes a run long enough to hang may well bring its own guards, and a .org has been obeyed. */
+        bool is_settled = spacing->kind == SPU_SPACING_UNGUARDED || spacing->kind == SPU_SPACING_ORG;
+        if (!is_settled && !spu_spacing_holds(spacing, follow, &correspondence))
             return spu_spacing_refuse(spacing, before, "unsafe-edit", messages);
     }
     for (guint i = 0; i < spacings->len; i++) {

@@ -5,6 +5,7 @@
 
 #define QUADWORD 16u
 #define QUADWORD_POWER 4
+#define STOP_CALLS_PPE 0x2100 /* with a class in the low byte; the PPE reads the next word and skips it */
 
 typedef struct {
     const SpuAnalysis *analysis;
@@ -93,6 +94,36 @@ static void add_reference(Finder *self, const SpuRelocation *relocation)
             add_exact(self, SPU_SPACING_ACCESSED, origin, word(at), owner);
 }
 
+static void add_bare_numbers(Finder *self)
+{
+    const SpuProgram *program = self->program;
+    for (guint32 at = 0; at < 4 * program->n_words; at += 4) {
+        const SpuInsn *insn = spu_program_insn(program, at);
+        guint32 target = spu_program_target(program, at);
+        guint count;
+        if (!spu_program_is_code(program, at) || spu_program_relocations_at(program, at, &count))
+            continue;
+        SpuSpacingEnd from = spu_op_has_operand(insn->op, SPU_OPERAND_REL18) ? word(at) : origin;
+        if (insn->op == SPU_OP_STOP && (insn->immediate & ~0xff) == STOP_CALLS_PPE &&
+            spu_program_word(program, at + 4)->kind == SPU_WORD_CODE)
+            add_exact(self, SPU_SPACING_ACCESSED, word(at), word(at + 4), at);
+        else if (insn->flags & SPU_IS_BRANCH && spu_program_is_code(program, target))
+            add_exact(self, SPU_SPACING_NUMBERED, from, place(target), at);
+        else if (insn->flags & (SPU_IS_LOAD | SPU_IS_STORE) && spu_program_word(program, target)->kind == SPU_WORD_DATA)
+            add_exact(self, SPU_SPACING_NUMBERED, from, word(target & ~3u), at);
+    }
+}
+
+static void add_origin_directives(Finder *self)
+{
+    for (guint i = 0; i < self->program->n_statements; i++) {
+        const SpuStatement *statement = &self->program->statements[i];
+        if (statement->kind == SPU_STATEMENT_DATA && g_ascii_strncasecmp(statement->text, ".org ", 5) == 0 &&
+            statement->offset >= 4 && spu_program_word(self->program, statement->offset - 4)->kind != SPU_WORD_OUTSIDE)
+            add_exact(self, SPU_SPACING_ORG, origin, place(statement->offset & ~3u), statement->offset & ~3u);
+    }
+}
+
 static void add_computed_uses(Finder *self)
 {
     g_autoptr(GArray) uses = spu_computed_uses_find(self->analysis);
@@ -160,6 +191,8 @@ static GArray *find_in_whole_program(const SpuAnalysis *analysis)
     add_hints(&self);
     for (guint i = 0; i < self.program->n_relocations; i++)
         add_reference(&self, &self.program->relocations[i]);
+    add_bare_numbers(&self);
+    add_origin_directives(&self);
     add_computed_uses(&self);
     add_measured_labels(&self);
     add_unaligned_data(&self);
@@ -231,6 +264,13 @@ static SpuPhrase *describe(const SpuSpacing *self, const SpuProgram *program)
     case SPU_SPACING_ACCESSED:
         return spu_phrase_new(N_("line %u uses the instruction on line %u as data; leave that where it is"), line,
                               far_line);
+    case SPU_SPACING_NUMBERED:
+        return spu_phrase_new(N_("line %u relies on an address that is written as a number, and the code before that "
+                                 "address would change its size; use a label instead"),
+                              line);
+    case SPU_SPACING_ORG:
+        return spu_phrase_new(
+            N_("the code before the .org on line %u would change its size; make the change in the text instead"), line);
     case SPU_SPACING_COMPUTED:
         return spu_phrase_new(
             N_("line %u uses a computed address, which may be that of line %u; leave that where it is"), line,

@@ -11,6 +11,8 @@ typedef enum {
     SPU_SPACING_FIXED,     /* addresses cannot be told from numbers */
     SPU_SPACING_ACCESSED,  /* the program loads or stores this code */
     SPU_SPACING_COMPUTED,  /* it jumps to, loads or stores this code at a distance from a label */
+    SPU_SPACING_NUMBERED,  /* an operand gives the address as a number */
+    SPU_SPACING_ORG,       /* the code before a .org keeps its size, since a draft cannot change the fill */
     SPU_SPACING_DATA,      /* data that no directive aligns keeps its place in a quadword */
 } SpuSpacingKind;
 

@@ -40,7 +40,7 @@ static bool is_in_the_way(const SpuProgram *program, const SpuSpacing *spacing, 
                           bool is_loop)
 {
     guint32 from = spacing->from.address, to = spacing->to.address;
-    if (spacing->kind == SPU_SPACING_ACCESSED)
+    if (spacing->kind == SPU_SPACING_ACCESSED || spacing->kind == SPU_SPACING_COMPUTED)
         return to >= first && to <= last;
     if (spacing->kind == SPU_SPACING_COUNTED) {
         bool is_hint = spu_program_insn(program, spacing->owner)->flags & SPU_IS_HINT;

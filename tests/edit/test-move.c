@@ -160,6 +160,21 @@ static void test_keeping_pairs(void)
           "il $8,1\nlnop\nil $3,1\nlqd $4,0($1)\nil $5,1\nlqd $6,16($1)\nil $7,1\nlqd $9,32($1)\n");
 }
 
+static void test_numbered_addresses(void)
+{
+    moves("bra 24\nil $3,1\nnop\nlnop\nil $4,1\nbi $0\nstop\n", 5, 2, SPU_MOVE_KEEP_PAIRS,
+          "bra 24\nlnop\nil $4,1\nlnop\nil $3,1\nbi $0\nstop\n");
+    moves("il $3,1\nlqd $4,0($1)\nil $5,1\nlqd $6,0($1)\nil $7,1\nbr x\n.org 24\nx: stop\n", 5, 1, SPU_MOVE_KEEP_PAIRS,
+          "il $7,1\nil $3,1\nlqd $4,0($1)\nil $5,1\nlqd $6,0($1)\nbr x\n.org 24\nx: stop\n");
+    refuses("stop 0x2101\nnop\nil $3,1\nbi $0\n", 3, 2, 1, "as data");
+}
+
+static void test_pairs_on_one_line(void)
+{
+    moves("\til $3,1 ; lnop\n\tnop ; lnop\n\til $4,1 ; lnop\n\til $5,1 ; bi $0\n", 1, 1, SPU_MOVE_KEEP_PAIRS,
+          "\til $3,1 ; lnop\n\til $4,1 ; lnop\n\til $5,1 ; bi $0\n");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -176,5 +191,7 @@ int main(int argc, char **argv)
     g_test_add_func("/move/meaning-of-text", test_meaning_of_text);
     g_test_add_func("/move/macros", test_macros);
     g_test_add_func("/move/keeping-pairs", test_keeping_pairs);
+    g_test_add_func("/move/numbered-addresses", test_numbered_addresses);
+    g_test_add_func("/move/pairs-on-one-line", test_pairs_on_one_line);
     return g_test_run();
 }
