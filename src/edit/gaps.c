@@ -59,7 +59,9 @@ GArray *spu_gaps_find(const SpuDraft *draft, guint32 first, guint32 last)
         }
         if (spu_slot_is_spare(slot, revision->program)) {
             gap.n_nops++;
-            gap.nops[spu_insn_pipe(&slot->step.insn)] = (gint32)i;
+            /* The lnop that stays is the one next to the instruction above, and the nop the one next to that below. */
+            if (spu_insn_pipe(&slot->step.insn) == SPU_PIPE_EVEN || gap.nops[SPU_PIPE_ODD] == SPU_NONE)
+                gap.nops[spu_insn_pipe(&slot->step.insn)] = (gint32)i;
         } else if (slot->fate != SPU_FATE_REMOVED) {
             close_gap(draft, &gap, i, previous, gaps);
             previous = slot;
