@@ -7,7 +7,7 @@ static void test_writes_and_reports(void)
 {
     test_scratch_write("loop.s", LOOP);
     g_auto(TestOutput) first = test_cli("optimize loop.s --no-alias --format json -o fast.s", 0);
-    g_assert_true(g_regex_match_simple("\"after\": ?3\\.0,.*\"optimal\": ?true", first.out, G_REGEX_DOTALL, 0));
+    g_assert_true(g_regex_match_simple("\"after\": ?3,.*\"optimal\": ?true", first.out, G_REGEX_DOTALL, 0));
     g_auto(TestOutput) second = test_cli("optimize fast.s --no-alias -o again.s", 0);
     g_autofree char *fast = test_scratch_read("fast.s"), *again = test_scratch_read("again.s");
     g_assert_nonnull(strstr(second.out, "The source is unchanged."));
