@@ -5,7 +5,7 @@ import subprocess
 import unittest
 
 from harness import PROGRAM, WindowTest
-from samples import ADD, COUNT, LOOP, LOOP_CYCLES, assemble, executable, mnemonics
+from samples import COUNT, LOOP, LOOP_CYCLES, assemble, executable, mnemonics
 
 FASTER = LOOP.replace("\ta\t$8,$7,$6\n\tstqd\t$8", "\tlnop\n\tstqd\t$7")
 LONG = "hottest:\n" + "\tnop\n" * 100 + "\tbrnz\t$5,hottest\n"
@@ -172,16 +172,16 @@ class Files(WindowTest):
         app.find(r"Loop 0x1008")
 
     def test_preferences_reach_the_assembler(self):
-        path = self.write("sample.S", LOOP.replace("$7,$6", "$7,AMOUNT"))
-        app = self.start(path, settings={"defines": "['AMOUNT=$9']"})
-        app.row(rf"Line {ADD}: a \$8,\$7,\$9")
+        path = self.write("sample.S", "#if LEVEL == 1\n\tai\t$3,$3,1\n#elif LEVEL == 2\n\tfa\t$3,$3,$3\n#endif\n")
+        app = self.start(path, settings={"defines": "['LEVEL=1']"})
+        app.line(2)
         app.key("ctrl+comma")
         app.focus("Preferences")
         field = app.find("Defined names.*", "text")
         app.click(field)
         app.key("ctrl+a")
-        app.type("AMOUNT=$10\n")
-        app.row(rf"Line {ADD}: a \$8,\$7,\$10")
+        app.type("LEVEL=2\n")
+        app.line(4)
 
 
 if __name__ == "__main__":

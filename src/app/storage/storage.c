@@ -19,6 +19,7 @@ struct _SpuStorage {
 
     SpuInputOptions options; /* owns its member; its marks are in @marks */
     GArray *marks;
+    GPtrArray *unmarked; /* GBytes: the text before each mark, by which one that was undone is known */
 
     char *known;    /* the checksum of the file as it was read or saved */
     char *declined; /* that of a newer file, which the user has chosen not to load */
@@ -219,11 +220,17 @@ static void set_file(SpuStorage *self, const char *path)
         g_signal_connect_object(self->monitor, "changed", G_CALLBACK(file_changed_cb), self, G_CONNECT_SWAPPED);
 }
 
+static void keep_marks(SpuStorage *self, guint count)
+{
+    g_array_set_size(self->marks, count);
+    g_ptr_array_set_size(self->unmarked, (int)count);
+}
+
 static void forget_binary_options(SpuStorage *self)
 {
     g_free((char *)self->options.member);
     self->options = (SpuInputOptions){0};
-    g_array_set_size(self->marks, 0);
+    keep_marks(self, 0);
 }
 
 bool spu_storage_save(SpuStorage *self, const char *path, SpuMessages *messages)
@@ -241,12 +248,17 @@ bool spu_storage_save(SpuStorage *self, const char *path, SpuMessages *messages)
 bool spu_storage_mark(SpuStorage *self, SpuMark mark, SpuMessages *messages)
 {
     const SpuInput *present = spu_document_get_input(self->document);
+    GBytes *source = spu_document_get_source(self->document);
+    guint first_undone;
+    if (g_ptr_array_find_with_equal_func(self->unmarked, source, g_bytes_equal, &first_undone))
+        keep_marks(self, first_undone);
     g_array_append_val(self->marks, mark);
+    g_ptr_array_add(self->unmarked, g_bytes_ref(source));
     SpuInput *input = spu_input_from_bytes(present->original, present->path, input_options(self), messages);
     if (input)
         spu_document_reload(self->document, input);
     else
-        g_array_set_size(self->marks, self->marks->len - 1);
+        keep_marks(self, self->marks->len - 1);
     return input != NULL;
 }
 
@@ -347,6 +359,7 @@ static void spu_storage_finalize(GObject *object)
     g_clear_object(&self->monitor);
     forget_binary_options(self);
     g_array_unref(self->marks);
+    g_ptr_array_unref(self->unmarked);
     g_object_unref(self->page);
     g_object_unref(self->document);
     g_free(self->file);
@@ -365,5 +378,6 @@ static void spu_storage_class_init(SpuStorageClass *class)
 static void spu_storage_init(SpuStorage *self)
 {
     self->marks = g_array_new(FALSE, FALSE, sizeof(SpuMark));
+    self->unmarked = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     self->copy = spu_recovery_new_copy();
 }
