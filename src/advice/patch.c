@@ -82,6 +82,10 @@ static char *lay_out_like(const SpuPatch *self, const SpuStatement *model, const
     if (!operands || blank == model->end)
         return g_strdup(text);
     int length = (int)(operands - text);
+    g_autoptr(GString) spaced = g_string_new(operands);
+    if (strstr(model->text, ", ") && !strstr(operands, ", "))
+        g_string_replace(spaced, ",", ", ", 0);
+    operands = spaced->str;
     if (source[blank] == '\t')
         return g_strdup_printf("%.*s\t%s", length, text, operands + 1);
     int width = column - blank > 1 ? (int)(column - model->begin) - 1 : 0;

@@ -159,7 +159,8 @@ static void read_text(SpuPassage *passage, SpuStatements statements, const SpuSt
     g_autoptr(GString) pending = g_string_new(NULL);
     Reader self = {passage, passage->revision->program, g_bytes_get_data(source, NULL), .pending = pending};
     gsize at = statements.begin->begin, start = spu_line_start(source, at);
-    passage->begin = spu_is_blank(source, start, at) ? start : at;
+    for (passage->begin = at; passage->begin > start && spu_is_blank(source, passage->begin - 1, at);)
+        passage->begin--;
     for (const SpuStatement *statement = statements.begin; statement < statements.end; statement++) {
         if (statement->parent == SPU_NONE && statement->kind != SPU_STATEMENT_NOTE) {
             read_gap(&self, at, statement->begin);

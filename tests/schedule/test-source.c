@@ -47,6 +47,16 @@ static void test_keeps_what_the_user_wrote(void)
     g_assert_nonnull(strstr(text, "FM    $"));
 }
 
+static void test_blocks_keep_the_style(void)
+{
+    g_autofree char *text = optimized("f:\tnop\ntop:\tlqd\t$10, 0($4)\n\tbrz\t$10, on\n\til\t$10, 1\n"
+                                      "on:\tmpy\t$11, $10, $7\n\tstqd\t$11, 0($3)\n\tai\t$4, $4, 16\n"
+                                      "\tai\t$5, $5, -1\n\tbrnz\t$5, top\n\tbi\t$lr\n",
+                                      pipeline);
+    g_assert_cmpuint(occurrences(text, "\t\n"), ==, 0);
+    g_assert_cmpuint(occurrences(text, ","), ==, occurrences(text, ", "));
+}
+
 static void test_macros_and_symbols(void)
 {
     g_autofree char *text = optimized(".macro step r\nlqd \\r,i*16($4)\nlqr $12,table+i*16\na \\r,\\r,$12\n"
@@ -105,6 +115,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/source/keeps-what-the-user-wrote", test_keeps_what_the_user_wrote);
     g_test_add_func("/source/macros-and-symbols", test_macros_and_symbols);
+    g_test_add_func("/source/blocks-keep-the-style", test_blocks_keep_the_style);
     g_test_add_func("/source/pixels-follow", test_pixels_follow);
     g_test_add_func("/source/hint-out-of-reach", test_hint_out_of_reach);
     g_test_add_func("/source/refusals", test_refusals);
