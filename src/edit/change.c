@@ -1,4 +1,5 @@
 #include "analysis/figures.h"
+#include "analysis/path.h"
 #include "edit/lines.h"
 #include "edit/revision.h"
 
@@ -141,16 +142,28 @@ double spu_change_gain(const SpuChange *self, const SpuSelection *selection)
     return spu_figures_cost(&before) - spu_figures_cost(&after);
 }
 
+/* Directly, or through a call. */
+static bool is_around(const SpuAnalysis *analysis, const SpuLoop *loop, const SpuSelection *selection)
+{
+    if (loop->first <= selection->first && selection->last <= loop->last)
+        return true;
+    if (selection->first <= loop->first && loop->last <= selection->last)
+        return false;
+    g_autoptr(SpuPath) path = spu_path_new(analysis, loop);
+    for (guint i = 0; i < path->steps->len; i++)
+        if (g_array_index(path->steps, SpuStep, i).address == selection->first)
+            return true;
+    return false;
+}
+
 void spu_change_note_other_loops(const SpuChange *self, const SpuSelection *selection, SpuMessages *messages)
 {
     const SpuFlow *flow = self->before->analysis->flow;
     for (const SpuLoop *loop = flow->loops; loop < flow->loops + flow->n_loops; loop++) {
-        if (loop->first <= selection->first && selection->last <= loop->last)
-            continue;
         const SpuLoop *followed = follow_loop(flow, loop, self->after->analysis->flow);
         double before = spu_loop_cost(self->before->analysis, loop);
         double after = followed ? spu_loop_cost(self->after->analysis, followed) : before;
-        if (before != after) {
+        if (before != after && !is_around(self->before->analysis, loop, selection)) {
             SpuPosition position = spu_program_position(self->before->program, loop->first);
             spu_messages_add(
                 messages, SPU_SEVERITY_NOTE, "other-loop", &position,

@@ -143,6 +143,16 @@ static void test_other_loops(void)
     g_assert_cmpuint(spu_messages_find(messages, "other-loop")->line, ==, 4);
 }
 
+static void test_caller_is_no_other_loop(void)
+{
+    g_autoptr(SpuRevision) revision = test_revision("inner: brnz $3,inner\nbi $0\nouter: brsl $0,inner\nbr outer\n");
+    SpuSelection selection = spu_selection_of_loop(revision->analysis, &revision->analysis->flow->loops[0]);
+    g_autoptr(SpuChange) change = spu_insert_nop(revision, 0, SPU_OP_LNOP, NULL);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    spu_change_note_other_loops(change, &selection, messages);
+    g_assert_cmpuint(messages->list->len, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -153,5 +163,6 @@ int main(int argc, char **argv)
     g_test_add_func("/commands/expand", test_expand);
     g_test_add_func("/commands/note-pixels", test_note_pixels);
     g_test_add_func("/commands/other-loops", test_other_loops);
+    g_test_add_func("/commands/caller-is-no-other-loop", test_caller_is_no_other_loop);
     return g_test_run();
 }
