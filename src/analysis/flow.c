@@ -218,6 +218,34 @@ static void find_entries(SpuFlow *self, const SpuProgram *program, const SpuLand
     }
 }
 
+static void mark_reached(const SpuFlow *self, guint start, bool *is_reached)
+{
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (g_array_append_val(pending, start); pending->len > 0;) {
+        guint index = g_array_index(pending, guint, pending->len - 1);
+        const SpuBlock *block = &self->blocks[index];
+        g_array_set_size(pending, pending->len - 1);
+        if (!is_reached[index])
+            g_array_append_vals(pending, &self->successors[block->first_successor], block->n_successors);
+        is_reached[index] = true;
+    }
+}
+
+/* A local function that nothing calls, and that begins with a loop, is led to only by itself. */
+static void enter_closed_loops(SpuFlow *self)
+{
+    g_autofree bool *is_reached = g_new0(bool, self->n_blocks + 1);
+    for (guint i = 0; i < self->n_blocks; i++)
+        if (self->blocks[i].is_entry)
+            mark_reached(self, i, is_reached);
+    for (guint i = 0; i < self->n_blocks; i++) {
+        if (!is_reached[i]) {
+            self->blocks[i].is_entry = true;
+            mark_reached(self, i, is_reached);
+        }
+    }
+}
+
 SpuFlow *spu_flow_new(const SpuProgram *program, SpuMessages *messages)
 {
     g_autoptr(SpuFlow) self = g_new0(SpuFlow, 1);
@@ -230,6 +258,7 @@ SpuFlow *spu_flow_new(const SpuProgram *program, SpuMessages *messages)
         return NULL;
     find_predecessors(self);
     find_entries(self, program, landmarks);
+    enter_closed_loops(self);
     return spu_flow_find_loops(self, program, messages) ? g_steal_pointer(&self) : NULL;
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     guint first_predecessor, n_predecessors; /* in SpuFlow.predecessors */
     gint32 function;
     gint32 loop;   /* the innermost, or SPU_NONE */
-    bool is_entry; /* called, global, its address is taken for unknown ends, or nothing leads to it */
+    bool is_entry; /* called, global, its address is taken for unknown ends, or no other entry leads to it */
     bool escapes;  /* control can go on to code that is not in the Program, other than by a call or return */
     bool returns;
 } SpuBlock;

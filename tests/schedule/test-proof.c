@@ -42,6 +42,12 @@ static void test_other_way_in(void)
                           FUNCTION("brz $8,top; il $7,1; lqd $10,0($4)", COPY_AHEAD, ""), true));
 }
 
+static void test_loop_that_nothing_leads_to(void)
+{
+    g_assert_false(proves("bi $lr\ntop: " COPY "\nbrnz $5,top\nbi $lr\n",
+                          "bi $lr\ntop: " COPY_AHEAD "\nbrnz $5,top\nbi $lr\n", true));
+}
+
 static void test_saved_register(void)
 {
     const char *before = FUNCTION("", "lqd $10,0($4); stqd $10,0($3); ai $5,$5,-1", "");
@@ -127,6 +133,7 @@ int main(int argc, char **argv)
     g_test_add_func("/proof/load-crosses-back-edge", test_load_crosses_back_edge);
     g_test_add_func("/proof/live-value", test_live_value);
     g_test_add_func("/proof/other-way-in", test_other_way_in);
+    g_test_add_func("/proof/loop-that-nothing-leads-to", test_loop_that_nothing_leads_to);
     g_test_add_func("/proof/saved-register", test_saved_register);
     g_test_add_func("/proof/extra-store", test_extra_store);
     g_test_add_func("/proof/order-of-effects", test_order_of_effects);

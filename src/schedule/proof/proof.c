@@ -108,6 +108,8 @@ static bool prove_region(Proof *self, const SpuChange *change, const SpuSelectio
     self->messages = messages;
     if (!region)
         return fail(self, SPU_VERDICT_PATH, false);
+    if (region->entries->len == 0 && spu_region_size(region, SPU_SIDE_BEFORE) > 0)
+        return fail(self, SPU_VERDICT_UNDECIDED, false);
     self->trial.region = region;
     for (guint i = 0; i < region->entries->len; i++) {
         self->trial.entry = g_array_index(region->entries, SpuEntry, i);
