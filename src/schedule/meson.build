@@ -1,7 +1,7 @@
 core_sources += files(
   'assign.c', 'blocks.c', 'body.c', 'bound.c', 'code.c', 'compact.c', 'counter.c', 'fold.c', 'graph.c', 'guards.c',
   'heuristic.c', 'listing.c', 'loop.c', 'obstacle.c', 'optimize.c', 'passage.c', 'print.c', 'problem.c', 'request.c', 'rewrite.c',
-  'rows.c', 'search.c', 'slots.c', 'solver.c', 'sweep.c',
+  'rotate.c', 'rows.c', 'search.c', 'slots.c', 'solver.c', 'sweep.c',
   'proof/proof.c', 'proof/region.c', 'proof/replay.c', 'proof/trace.c', 'proof/value.c',
 )
 # CaDiCaL is a static C++ library, and has no pkg-config file.

@@ -1,6 +1,9 @@
 #include "analysis/figures.h"
 #include "schedule/encode.h"
+#include "schedule/guards.h"
+#include "schedule/proof.h"
 #include "schedule/request.h"
+#include "schedule/rotate.h"
 
 #define EPSILON 1e-6
 
@@ -71,6 +74,46 @@ static SpuPhrase *why_only_blocks(const SpuRevision *revision, const SpuSelectio
     return NULL;
 }
 
+/* Makes @inner, which is about the rotated loop, the answer about the original. */
+static void adopt_rotated(SpuRequest *self, SpuOptimization *inner)
+{
+    SpuOptimization *result = self->result;
+    SpuRevision *after = inner->after.revision;
+    SpuChange *change = g_new(SpuChange, 1);
+    *change = (SpuChange){spu_revision_ref(self->revision), spu_revision_ref(after),
+                          spu_edit_between(self->revision->source, after->source), .moved_first = SPU_NO_ADDRESS,
+                          .moved_last = SPU_NO_ADDRESS};
+    result->bound = inner->bound;
+    result->level = inner->level;
+    result->unroll = inner->unroll;
+    result->stages = inner->stages;
+    result->iterations = inner->iterations;
+    result->timed_out = inner->timed_out;
+    for (guint i = 0; i < inner->notes->len; i++)
+        spu_request_note(self, spu_phrase_copy(inner->notes->pdata[i]));
+    spu_request_answer(self, change, &inner->after.selection);
+}
+
+/* Leaves the result as it is if the loop cannot be shown to rotate safely, or gains nothing by it. False on an error.
+ */
+static bool try_rotation(SpuRequest *self)
+{
+    SpuSelection loop;
+    g_autoptr(SpuChange) rotation = spu_rotate_loop(self->revision, self->selection, &loop);
+    if (!rotation || !spu_prove(rotation, self->selection, false, self->deadline.job, NULL))
+        return true;
+    g_autoptr(SpuMessages) said = spu_messages_new();
+    g_autoptr(SpuOptimization) inner = spu_optimize(rotation->after, &loop, self->options, self->deadline.job, said);
+    if (!inner && !spu_messages_find(said, "cannot-optimize")) {
+        spu_messages_extend(self->messages, said);
+        return false;
+    }
+    if (inner && inner->after.cycles < self->result->before.cycles &&
+        spu_count_unguarded_runs(inner->after.revision->program) <= spu_count_unguarded_runs(self->revision->program))
+        adopt_rotated(self, inner);
+    return true;
+}
+
 static bool answer(SpuRequest *self)
 {
     const SpuSelection *selection = self->selection;
@@ -83,8 +126,13 @@ static bool answer(SpuRequest *self)
     g_autoptr(SpuPhrase) why = why_only_blocks(self->revision, selection);
     if (!why)
         return spu_optimize_loop(self);
-    if (self->options->level == SPU_LEVEL_PIPELINE || self->options->unroll > 1)
+    if (self->options->level == SPU_LEVEL_PIPELINE || self->options->unroll > 1) {
+        if (!try_rotation(self))
+            return false;
+        if (self->result->change)
+            return true;
         spu_request_note(self, g_steal_pointer(&why));
+    }
     return spu_optimize_blocks(self);
 }
 

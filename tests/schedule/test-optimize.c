@@ -49,6 +49,29 @@ static void test_channel(void)
            (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 2, true, 0}, 6, SPU_LIMIT_ORDER);
 }
 
+static void test_exit_ahead_of_a_jump(void)
+{
+    static const char *const sources[] = {
+        "f: hbrr again,top\ntop: brz $5,out\n" SCALE "\nagain: br top\nout: bi $lr\n",
+        "f: nop\ntop: " SCALE "\nbiz $5,$lr\nbr top\n",
+        "f: nop\ntop: lqd $10,0($4); ai $5,$5,-1; brz $5,1f\nfm $11,$10,$7\nstqd $11,0($3)\n"
+        "ai $4,$4,16\nai $3,$3,16\nbr top\nstop\n1: stqd $10,0($6)\nbi $lr\n",
+    };
+    /* fm and three ai, as if the test had been at the end. */
+    for (guint i = 0; i < G_N_ELEMENTS(sources); i++)
+        expect(sources[i], (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .no_alias = true}, 4, SPU_LIMIT_EVEN_PIPE);
+    g_autoptr(SpuOptimization) result = test_optimize(sources[0], (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 4, true, 0});
+    g_assert_cmpuint(result->unroll, ==, 4);
+    test_runs_alike(result, (TestCall){0, TEST_FAR_APART});
+    test_every_count(result, 20, TEST_FAR_APART);
+}
+
+static void test_local_function_that_begins_with_its_loop(void)
+{
+    expect("bi $lr\nf:\ntop: " SCALE "\nbrnz $5,top\nbi $lr\n",
+           (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .no_alias = true}, 4, SPU_LIMIT_EVEN_PIPE);
+}
+
 static void test_renaming(void)
 {
     const char *source = LOOP("lqd $10,0($4)\nstqd $10,0($3)\nlqd $10,16($4)\nstqd $10,16($3)\n" ADVANCE);
@@ -196,6 +219,9 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/optimize/levels", test_levels);
     g_test_add_func("/optimize/channel", test_channel);
+    g_test_add_func("/optimize/exit-ahead-of-a-jump", test_exit_ahead_of_a_jump);
+    g_test_add_func("/optimize/local-function-that-begins-with-its-loop",
+                    test_local_function_that_begins_with_its_loop);
     g_test_add_func("/optimize/renaming", test_renaming);
     g_test_add_func("/optimize/same-every-time", test_same_every_time);
     g_test_add_func("/optimize/nothing-to-gain", test_nothing_to_gain);

@@ -1,6 +1,7 @@
 /* The first check: follows both versions symbolically. A load's value takes in every earlier store that may touch it,
  * and each effect all that must come before it, so two orders give the same fingerprints only if both are allowed. */
 #include "analysis/liveness.h"
+#include "schedule/encode.h"
 #include "schedule/proof/trial.h"
 #include "schedule/proof/value.h"
 #include "sim/machine.h"
@@ -134,8 +135,8 @@ static bool decide(Walker *self, SpuExecuted *step)
 static bool take_step(Walker *self, SpuExecuted *step, guint32 *next)
 {
     const SpuInsn *insn = &step->insn;
-    const SpuValue inputs[] = {self->registers[insn->reads[0]], self->registers[insn->reads[1]],
-                               self->registers[insn->reads[2]]};
+    SpuValue inputs[] = {self->registers[insn->reads[0]], self->registers[insn->reads[1]],
+                         self->registers[insn->reads[2]]};
     *next = step->address + 4;
     if (!(insn->flags & (SPU_IS_BRANCH | SPU_IS_STOP)) && insn->op != SPU_OP_INVALID) {
         self->registers[insn->write] = execute(self, step, inputs);
@@ -146,6 +147,11 @@ static bool take_step(Walker *self, SpuExecuted *step, guint32 *next)
         return false;
     if (!step->is_taken)
         return true;
+    /* Once its test has held, such a branch is a bi, which a rotated loop leaves by. */
+    if (insn->op == SPU_OP_BIZ || insn->op == SPU_OP_BINZ || insn->op == SPU_OP_BIHZ || insn->op == SPU_OP_BIHNZ) {
+        inputs[0] = self->registers[insn->ra];
+        step->insn = spu_encode(SPU_OP_BI, insn->ra, 0, 0);
+    }
     *next = target_of(self, step);
     step->leaves = *next == SPU_NO_ADDRESS || insn->flags & SPU_IS_CALL;
     if (step->leaves)
