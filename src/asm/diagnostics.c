@@ -170,8 +170,8 @@ void asm_sort_messages(Assembler *self)
     g_autoptr(GArray) placed = g_array_new(FALSE, FALSE, sizeof(PlacedMessage));
     guint line = 0;
     for (guint i = 0; i < list->len; i++) {
-        const SpuMessage *next = i + 1 < list->len ? list->pdata[i + 1] : NULL;
-        const SpuMessage *outer = next && g_str_equal(next->kind, "expansion") ? next : list->pdata[i];
+        const SpuMessage *next = list->pdata[MIN(i + 1, list->len - 1)];
+        const SpuMessage *outer = g_str_equal(next->kind, "expansion") ? next : list->pdata[i];
         if (g_strcmp0(outer->file, own_file) == 0)
             line = outer->line;
         g_array_append_vals(placed, &((PlacedMessage){line, list->pdata[i]}), 1);

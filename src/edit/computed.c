@@ -6,8 +6,8 @@
 #define LOAD_OFFSET_REGISTER 126 /* GCC's */
 
 typedef struct {
-    bool is_code, has_offset;
     guint32 base;
+    bool is_code, has_offset;
     bool is_load_offset; /* position-independent code adds it to a label to get that same label */
 } Pointer;
 
@@ -64,13 +64,14 @@ static Pointer used_by(const Pointer *pointers, const SpuInsn *insn)
 
 /* The label's block, those after it up to the next that a named branch enters, and those before it that nothing leads
  * to. */
-static SpuComputedUse find_reach(const SpuAnalysis *analysis, guint32 user, guint32 base)
+static SpuComputedUse find_reach(const SpuAnalysis *analysis, guint32 user, guint32 base, const bool *is_reached)
 {
     const SpuFlow *flow = analysis->flow;
     const SpuBlock *first = spu_flow_block_at(flow, base), *last = first, *other;
-    while ((other = spu_flow_block_at(flow, first->first - 4)) && !other->n_predecessors && other->first > user)
+    while ((other = spu_flow_block_at(flow, first->first - 4)) && !other->n_predecessors && other->first > user &&
+           !is_reached[other->first / 4])
         first = other;
-    while ((other = spu_flow_block_at(flow, last->last + 4)) &&
+    while ((other = spu_flow_block_at(flow, last->last + 4)) && !is_reached[other->first / 4] &&
            (!spu_program_label_at(analysis->program, other->first, 0) ||
             (!other->n_predecessors && !(spu_program_label_at(analysis->program, other->first, 0)->flags &
                                          (SPU_SYMBOL_GLOBAL | SPU_SYMBOL_FUNCTION)))))
@@ -82,16 +83,16 @@ GArray *spu_computed_uses_find(const SpuAnalysis *analysis)
 {
     const SpuProgram *program = analysis->program;
     GArray *uses = g_array_new(FALSE, FALSE, sizeof(SpuComputedUse));
-    g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
+    g_autofree bool *is_reached = g_new0(bool, program->n_words + 1);
     Pointer pointers[SPU_N_REGISTERS + 1] = {0};
     for (guint32 at = 0; at < 4 * program->n_words; at += 4) {
         const SpuInsn *insn = spu_program_insn(program, at);
         if (!spu_program_is_code(program, at))
             continue;
         Pointer used = used_by(pointers, insn);
-        if (used.is_code && spu_program_is_code(program, used.base) &&
-            g_hash_table_add(bases, GUINT_TO_POINTER(used.base))) {
-            SpuComputedUse use = find_reach(analysis, at, used.base);
+        if (used.is_code && spu_program_is_code(program, used.base) && !is_reached[used.base / 4]) {
+            SpuComputedUse use = find_reach(analysis, at, used.base, is_reached);
+            memset(is_reached + use.first / 4, true, (use.last - use.first) / 4 + 1);
             g_array_append_val(uses, use);
         }
         if (insn->write != SPU_NO_REGISTER)

@@ -8,5 +8,5 @@ typedef struct {
     guint32 first, last; /* what it may reach */
 } SpuComputedUse;
 
-/* Of SpuComputedUse, one for each base. */
+/* Of SpuComputedUse. No two reach the same word. */
 GArray *spu_computed_uses_find(const SpuAnalysis *analysis);

@@ -127,14 +127,11 @@ static void add_origin_directives(Finder *self)
 static void add_computed_uses(Finder *self)
 {
     g_autoptr(GArray) uses = spu_computed_uses_find(self->analysis);
-    g_autofree bool *is_held = g_new0(bool, self->program->n_words + 1);
     for (guint i = 0; i < uses->len; i++) {
         const SpuComputedUse *use = &g_array_index(uses, SpuComputedUse, i);
-        for (guint32 at = use->first; at <= use->last; at += 4) {
-            if (spu_program_word(self->program, at)->kind == SPU_WORD_CODE && !is_held[at / 4])
+        for (guint32 at = use->first; at <= use->last; at += 4)
+            if (spu_program_word(self->program, at)->kind == SPU_WORD_CODE)
                 add_exact(self, SPU_SPACING_COMPUTED, place(use->base), word(at), use->user);
-            is_held[at / 4] = true;
-        }
     }
 }
 
