@@ -94,9 +94,33 @@ static void paint_points(const Plot *self, const SpuPoint *points, guint n_point
         cairo_fill_preserve(self->cr);
         spu_set_color(self->cr, self->palette->accent, 1);
         cairo_stroke(self->cr);
-        if (point->name)
-            write_at(self, point->stands_out ? SPU_FONT_SMALL_BOLD : SPU_FONT_SMALL, self->palette->text, point->name,
-                     (SpuRect){x + radius / 2, y - self->line - radius / 2, 4 * self->line, self->line}, 0);
+    }
+}
+
+static bool overlaps_any(SpuRect box, const SpuRect *others, guint n_others)
+{
+    for (const SpuRect *other = others; other < others + n_others; other++)
+        if (box.x < other->x + other->width && other->x < box.x + box.width && box.y < other->y + other->height &&
+            other->y < box.y + box.height)
+            return true;
+    return false;
+}
+
+/* Each name takes the first corner of its point that is free: above or below it, on the right and then on the left. */
+static void paint_names(const Plot *self, const SpuPoint *points, guint n_points)
+{
+    double gap = spu_painter_pixels(self->painter, DOT_RADIUS), height = self->line - gap;
+    g_autofree SpuRect *boxes = g_new0(SpuRect, n_points);
+    for (guint i = 0; i < n_points; i++) {
+        if (!points[i].name)
+            continue;
+        SpuFont font = points[i].stands_out ? SPU_FONT_SMALL_BOLD : SPU_FONT_SMALL;
+        double x = x_of(self, points[i].x), y = y_of(self, points[i].y);
+        double width = spu_painter_measure(self->painter, font, points[i].name) + gap / 2;
+        for (guint corner = 0; corner < 4 && (corner == 0 || overlaps_any(boxes[i], boxes, i)); corner++)
+            boxes[i] = (SpuRect){corner < 2 ? x + gap : x - gap - width, corner % 2 ? y + gap : y - gap - height, width,
+                                 height};
+        write_at(self, font, self->palette->text, points[i].name, boxes[i], 0);
     }
 }
 
@@ -124,5 +148,6 @@ double spu_chart_plot(SpuPainter *painter, cairo_t *cr, double width, const SpuP
              (SpuRect){left, plot->height - line, self.area.width, line}, 0.5);
     paint_axes(&self);
     paint_points(&self, plot->points, plot->n_points);
+    paint_names(&self, plot->points, plot->n_points);
     return plot->height;
 }

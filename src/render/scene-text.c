@@ -3,7 +3,8 @@
 
 #include "render/text.h"
 
-#define HEAT_OPACITY 0.55
+#define HEAT_OPACITY 0.45
+#define LEAST_HEAT 0.15 /* so that what ran at all differs from what did not */
 #define SMALLEST_READABLE_ROW 7
 
 static void write_at(const SpuScene *self, guint row, SpuFont font, SpuColor color, const char *text, double left,
@@ -29,9 +30,8 @@ static void paint_heat(const SpuScene *self, guint index)
     }
     if (heat <= 0)
         return;
-    double width = MAX((int)(room * MIN(heat, 1)), geometry->unit);
-    spu_set_color(self->cr, self->palette->critical, HEAT_OPACITY);
-    spu_fill_rect(self->cr, (SpuRect){geometry->folds - width, index * geometry->row, width, geometry->row - 1});
+    spu_set_color(self->cr, self->palette->critical, HEAT_OPACITY * CLAMP(heat, LEAST_HEAT, 1));
+    spu_fill_rect(self->cr, (SpuRect){geometry->cycles, index * geometry->row, room, geometry->row - 1});
 }
 
 static void paint_brackets(const SpuScene *self, guint index)
@@ -185,7 +185,8 @@ static void paint_call(const SpuScene *self, guint index)
         write_at(self, index, SPU_FONT_SMALL, self->palette->dim, summary, summary_left, odd->right, 0);
 }
 
-/* The reason stands over the instruction that waits, and spills toward the middle when it is long. */
+/* The reason stands over the instruction that waits, takes the room of its address if it must, and spills toward
+ * the middle when it is longer still. */
 static void paint_stall(const SpuScene *self, guint index)
 {
     const SpuGeometry *geometry = &self->geometry;
@@ -196,10 +197,9 @@ static void paint_stall(const SpuScene *self, guint index)
                                               : spu_layout_summary(row);
     SpuPipe pipe = spu_insn_pipe(&spu_layout_event(self->layout, row->first)->step.insn);
     double left = geometry->texts[pipe].mnemonic, right = geometry->width;
-    if (pipe == SPU_PIPE_ODD) {
-        double needed = spu_painter_measure(geometry->painter, SPU_FONT_SMALL, text);
-        left = MAX(MIN(left, right - needed - geometry->unit), geometry->texts[SPU_PIPE_EVEN].mnemonic);
-    }
+    double needed = spu_painter_measure(geometry->painter, SPU_FONT_SMALL, text);
+    double edge = pipe == SPU_PIPE_ODD ? right : geometry->texts[pipe].right;
+    left = MAX(MIN(left, edge - needed - geometry->unit), geometry->texts[SPU_PIPE_EVEN].address);
     write_at(self, index, row->starts_stall ? SPU_FONT_SMALL : SPU_FONT_SMALL_BOLD, self->palette->stall, text, left,
              right, 0);
 }
