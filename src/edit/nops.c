@@ -2,6 +2,7 @@
 #include "edit/commands.h"
 #include "edit/draft.h"
 #include "edit/lines.h"
+#include "edit/spacing.h"
 
 static SpuChange *refuse_no_gain(const SpuRevision *revision, guint32 address, SpuMessages *messages)
 {
@@ -62,7 +63,11 @@ SpuChange *spu_insert_nop(SpuRevision *revision, guint32 address, SpuOp op, SpuM
     }
     SpuEdit *edit = spu_edit_new();
     spu_edit_insert_before(edit, revision, anchor, spu_ops[op].mnemonic);
-    SpuChange *change = commit(revision, edit, messages);
+    SpuChange *change = commit(revision, edit, program->fixed_addresses ? NULL : messages);
+    /* The assembler would only say that the next section is overrun. */
+    if (!change && program->fixed_addresses)
+        spu_spacing_refuse(&(SpuSpacing){.kind = SPU_SPACING_FIXED, .owner = address}, program, "unsafe-edit",
+                           messages);
     if (change)
         change->moved_first = change->moved_last = anchor->offset;
     return change;

@@ -85,6 +85,8 @@ static void test_insert_nop(void)
     cannot_insert("brz $3,.+8\nil $3,1\nstop\n", 4, 1, "counts 8 bytes");
     cannot_insert("br at+4\nat: il $3,1\nstop\n", 4, 1, "counts 4 bytes");
     cannot_insert(FIXED "il $3,1\nstop\n", 4, 3, "no relocations");
+    cannot_insert(FIXED "# spuvis: address 0\nil $3,1\nstop\n.data\n# spuvis: address 8\n.long 1\n", 4, 4,
+                  "no relocations");
     cannot_insert("lqr $3,table\nnop\nnop\nstop\ntable: .long 1,2,3,4\n", 4, 5, ".align 4");
     cannot_insert("from: il $3,to-from\nstop\nto: stop\n", 4, 1, "measures");
     cannot_insert(".rept 2\nil $3,1\n.endr\n", 4, 1, "nothing can be written");
