@@ -10,7 +10,7 @@ TITLE = "Optimize"
 class Optimizing(WindowTest):
     def open_dialog(self, path):
         app = self.start(path)
-        app.find(r"Loop \S+ · [\d.]+ cycles")
+        app.cycles()
         app.key("ctrl+shift+o")
         return app, app.focus(TITLE)
 

@@ -24,7 +24,7 @@ class Versions(WindowTest):
 
     def start_with_snapshot(self, path):
         app = self.start(path)
-        app.find(r"Loop \S+ · \d+ cycles")
+        app.cycles()
         app.key("ctrl+d")
         app.find("1.00×")
         return app
