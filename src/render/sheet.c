@@ -92,8 +92,11 @@ static void stack_figures(Stack *stack, const SpuPoster *poster)
         g_autofree char *line = spu_headline(poster->figures, view, poster->unit);
         bool is_drawn = view == poster->view || !is_loop;
         SpuColor color = is_drawn ? stack->palette->text : stack->palette->dim;
+        /* A title that runs right to left would stand at the far end of a whole line, over the figures. */
+        Stack column = *stack;
+        column.width = indent;
         if (is_loop)
-            write_paragraph(stack, is_drawn ? SPU_FONT_BODY_BOLD : SPU_FONT_BODY, color, spu_view_title(view), 0);
+            write_paragraph(&column, is_drawn ? SPU_FONT_BODY_BOLD : SPU_FONT_BODY, color, spu_view_title(view), 0);
         stack->y += write_paragraph(stack, SPU_FONT_BODY, color, line, indent) + 2;
     }
 }

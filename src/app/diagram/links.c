@@ -17,7 +17,8 @@ static void add_clause(GString *out, const SpuEvent *event, SpuPhrase *clause)
 {
     g_autofree char *text = spu_phrase_take_text(clause);
     if (text)
-        g_string_append_printf(out, "%s• %s %s", out->len ? "\n" : "", spu_ops[event->step.insn.op].mnemonic, text);
+        g_string_append_printf(out, "%s%s• %s %s", out->len ? "\n" : "", spu_direction_mark(),
+                               spu_ops[event->step.insn.op].mnemonic, text);
 }
 
 static int compare_lines(gconstpointer a, gconstpointer b)

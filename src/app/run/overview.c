@@ -49,11 +49,11 @@ static void add_message(SpuRunOverview *self, const SpuMessage *message, SpuTone
 {
     g_autofree char *text = spu_phrase_word(message->text, SPU_WORDING_MARKUP);
     g_autofree char *file = g_filename_display_basename(message->file ? message->file : "");
+    g_autofree char *position = g_strdup_printf("%s:%u", file, message->line), *name = spu_text_new("%s", position);
     bool is_here = g_strcmp0(message->file, self->strip.run->launch->program->files->pdata[0]) == 0;
-    g_autofree char *place =
-        is_here ? g_markup_printf_escaped("<a href='%u'>%s:%u</a>: ", message->line, file, message->line)
-                : g_markup_printf_escaped("%s:%u: ", file, message->line);
-    g_autofree char *markup = g_strconcat(message->line ? place : "", text, NULL);
+    g_autofree char *place = is_here ? g_markup_printf_escaped("<a href='%u'>%s</a>: ", message->line, name)
+                                     : g_markup_printf_escaped("%s: ", name);
+    g_autofree char *markup = g_strconcat(spu_direction_mark(), message->line ? place : "", text, NULL);
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "use-markup", TRUE, "label", markup, "wrap", TRUE, "wrap-mode",
                                     PANGO_WRAP_WORD_CHAR, "xalign", 0.0, NULL);
     spu_widget_set_tone(label, tone);

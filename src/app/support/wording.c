@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define MAX_MESSAGES_IN_PHRASE 3
+#define RIGHT_TO_LEFT_MARK "\xe2\x80\x8f"
 #define SMALLEST_SHOWN_CYCLES 0.005 /* figures have two decimals at most */
 
 char *spu_text_new(const char *format, ...)
@@ -12,6 +13,11 @@ char *spu_text_new(const char *format, ...)
     g_autoptr(SpuPhrase) phrase = spu_phrase_new_valist(format, arguments);
     va_end(arguments);
     return spu_phrase_word(phrase, SPU_WORDING_ISOLATED);
+}
+
+const char *spu_direction_mark(void)
+{
+    return gtk_widget_get_default_direction() == GTK_TEXT_DIR_RTL ? RIGHT_TO_LEFT_MARK : "";
 }
 
 void spu_label_take_text(GtkLabel *label, char *text)
@@ -93,8 +99,9 @@ char *spu_describe_message(const SpuMessage *message)
 {
     g_autofree char *name = message->file ? g_filename_display_basename(message->file) : NULL;
     g_autofree char *place = name && message->line ? g_strdup_printf("%s:%u", name, message->line) : g_strdup(name);
-    return spu_phrase_take_text(
+    g_autofree char *text = spu_phrase_take_text(
         spu_phrase_append(place ? spu_phrase_new("%s:", place) : NULL, spu_phrase_copy(message->text)));
+    return g_strconcat(spu_direction_mark(), text, NULL);
 }
 
 SpuPhrase *spu_phrase_of_messages(const SpuMessages *messages)

@@ -8,6 +8,8 @@
 char *spu_text_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Likewise for @phrase, which it frees. NULL for NULL. */
 char *spu_phrase_take_text(SpuPhrase *phrase);
+/* Pango takes a paragraph's direction from its first letter. This goes ahead of one that may open with code. */
+const char *spu_direction_mark(void);
 /* An error is worded to follow "file:line: ". This lets it stand alone. The caller frees it. */
 char *spu_phrase_as_sentence(const SpuPhrase *phrase);
 /* Sets what a screen reader calls @widget, and frees @name. */
