@@ -29,6 +29,7 @@ endforeach
 
 subdir('benchmark')
 subdir('install')
+subdir('translations')
 if get_option('app')
   subdir('app')
 endif
