@@ -51,9 +51,10 @@ SpuEdit *spu_guard_runs_into(const SpuRevision *revision, guint32 prologue, cons
         insert_guard(edit, revision, target, false);
         bool is_near = target + 4 * SECOND_GUARD_AFTER >= kernel->first;
         insert_guard(edit, revision, is_near ? kernel->first - 4 : target + 4 * SECOND_GUARD_AFTER, is_near);
+    }
+    if (g_hash_table_size(guarded) > 0)
         g_ptr_array_add(notes,
                         spu_phrase_new(N_("The hinted run that leads into the loop has grown long enough to hang "
                                           "the SPU, so it now has two hbrp.")));
-    }
     return edit;
 }
