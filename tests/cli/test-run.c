@@ -67,6 +67,8 @@ static void test_assumed_timing_is_named(void)
     g_auto(TestOutput) text = test_cli("run double.s --cpu edp", 0);
     g_auto(TestOutput) assumed = test_cli("run double.s --cpu edp --format json", 0);
     g_auto(TestOutput) measured = test_cli("run double.s --format json", 0);
+    g_auto(TestOutput) mailed = test_cli("run double.s --mailbox 1", 0);
+    g_assert_nonnull(strstr(mailed.out, "Assumed: the PPU"));
     g_assert_nonnull(strstr(text.out, "Assumed, not measured"));
     g_assert_nonnull(strstr(assumed.out, "\"assumptions\": \"Assumed, not measured"));
     g_assert_nonnull(strstr(measured.out, "\"assumptions\": null"));

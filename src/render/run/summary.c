@@ -23,7 +23,13 @@ SpuPhrase *spu_run_headline(const SpuRun *run)
 
 SpuPhrase *spu_run_assumptions(const SpuRun *run)
 {
-    return spu_explain_assumptions(run->launch->cpu->timing_is_assumed ? SPU_ASSUMES_EDP : 0);
+    SpuPhrase *phrase = spu_explain_assumptions(run->launch->cpu->timing_is_assumed ? SPU_ASSUMES_EDP : 0);
+    bool has_mail = spu_machine_mailbox(run->machine)->len > 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(run->launch->mail); i++)
+        has_mail |= run->launch->mail[i]->len > 0;
+    if (has_mail)
+        phrase = spu_phrase_append(phrase, spu_phrase_new(N_("Assumed: the PPU sends and takes mail at once.")));
+    return phrase;
 }
 
 SpuPhrase *spu_run_describe_transfers(const SpuRun *run)
