@@ -58,6 +58,9 @@ static void update(SpuProfileView *self)
         g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(spu_table_cell(table, 0, i), factory);
         gtk_column_view_append_column(GTK_COLUMN_VIEW(view), column);
     }
+    /* Without this, GTK 4.8 keeps a mirrored table on the left, and shades the spare room as if scrolled past. */
+    g_autoptr(GtkColumnViewColumn) spare = g_object_new(GTK_TYPE_COLUMN_VIEW_COLUMN, "expand", TRUE, NULL);
+    gtk_column_view_append_column(GTK_COLUMN_VIEW(view), spare);
     g_object_set(view, "single-click-activate", TRUE, "reorderable", FALSE, NULL);
     gtk_widget_add_css_class(view, "data-table");
     gtk_widget_add_css_class(view, "profile");
