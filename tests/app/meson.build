@@ -8,7 +8,9 @@ foreach name : [
   'files',
   'running',
   'optimizing',
+  'languages',
 ]
   test(name, python, args: [files('session.py'), python.full_path(), files('test_' + name + '.py')],
-    env: {'SPUVIS': app.full_path(), 'SPUVIS_CLI': cli.full_path()}, depends: [app, cli], suite: 'window', timeout: 1800)
+    env: {'SPUVIS': app.full_path(), 'SPUVIS_CLI': cli.full_path()}, depends: [app, cli, translations],
+    suite: 'window', timeout: 1800)
 endforeach
