@@ -131,7 +131,7 @@ static bool is_within_limit(SpuCli *cli, const SpuReport *report, double limit)
     double cost = spu_figures_cost(&figures);
     if (cost <= limit + CYCLE_TOLERANCE)
         return true;
-    if (figures.is_loop)
+    if (selection->loop)
         return spu_error(cli->messages, "too-slow", &position,
                          N_("loop %s takes %g cycles an iteration, which is above the limit of %g"),
                          selection->label ? selection->label : selection->loop->label, cost, limit);
