@@ -163,7 +163,7 @@ SpuPhrase *spu_advice_beyond_moves(SpuRevision *revision, const SpuSelection *se
     SpuFigures figures = spu_figures_measure(revision->analysis, selection);
     SpuPhrase *next;
     if (best && best->cycles > 0)
-        next = spu_phrase_copy(best->remedy);
+        next = spu_phrase_new(N_("The advice names what would."));
     else if (spu_figures_cost(&figures) <= figures.bounds.best)
         next = spu_phrase_new(N_("No order of these instructions is faster; only other instructions would be."));
     else

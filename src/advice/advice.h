@@ -57,7 +57,8 @@ typedef struct {
 SpuRemedy *spu_advice_find_remedy(SpuRevision *revision, const SpuAdvice *advice);
 void spu_remedy_free(SpuRemedy *self);
 
-/* For when no place that a drag offers gains: says so, and names what would. The caller frees it. */
+/* For when no place that a drag offers gains: says so, and names what would or points to the advice.
+ * The caller frees it. */
 SpuPhrase *spu_advice_beyond_moves(SpuRevision *revision, const SpuSelection *selection);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuRemedy, spu_remedy_free)

@@ -178,7 +178,7 @@ static void test_beyond_moves(void)
     g_autoptr(SpuRevision) revision = test_loop("nop", false, 0);
     SpuSelection loop = test_select(revision, "top");
     g_autofree char *beyond = test_english(spu_advice_beyond_moves(revision, &loop));
-    g_assert_true(g_str_has_prefix(beyond, "No single move gains a cycle. Put an hbrr ahead"));
+    g_assert_cmpstr(beyond, ==, "No single move gains a cycle. The advice names what would.");
 }
 
 static void test_no_code(void)

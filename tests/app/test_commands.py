@@ -34,6 +34,8 @@ class Opening(WindowTest):
         app = self.start()
         app.key("ctrl+question")
         app.find("Move up without re-padding", within=app.focus(".*Shortcuts"))
+        names = app.names()
+        self.assertLess(names.index("Moving Instructions"), names.index("General"))
 
     def test_a_command_from_the_diagram_menu(self):
         app = self.start(self.write("sample.s", LOOP))

@@ -111,6 +111,20 @@ class Files(WindowTest):
         app.click(app.find("second.s"))
         app.wait_for_cycles(LOOP_CYCLES - 2)
 
+    def test_a_tab_that_opened_behind_another_is_drawn_and_takes_keys(self):
+        app = self.start(*(self.write(name, LOOP) for name in ("a.s", "b.s", "c.s")))
+        for name in ("b.s", "a.s"):
+            app.key("ctrl+Prior")
+            app.find(name, "frame")
+            app.key("End", "Up", "alt+Up")
+            app.find(f"• {name}", "frame")
+
+    def test_a_file_of_no_known_kind_is_offered_as_a_dump(self):
+        dump = b"".join(word.to_bytes(4, "big") for word in assemble(self.write("sample.s", LOOP)))
+        app = self.start(self.write("store.bin", dump))
+        app.answer("Address of the Dump", "Open", "0x1000")
+        app.find("Loop 0x1008")
+
     def test_pasted_text_opens_as_a_document(self):
         app = self.start(self.write("sample.s", LOOP))
         app.line(COUNT)

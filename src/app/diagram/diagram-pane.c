@@ -21,6 +21,7 @@ struct _SpuDiagramPane {
     SpuChartArea *legend;
     GtkLabel *notice;
     GtkButton *notice_button;
+    bool has_notice;
 };
 
 G_DEFINE_FINAL_TYPE(SpuDiagramPane, spu_diagram_pane, ADW_TYPE_BIN)
@@ -30,12 +31,21 @@ SpuCanvas *spu_diagram_pane_get_canvas(SpuDiagramPane *self)
     return self->canvas;
 }
 
+static void show_hint(SpuDiagramPane *self)
+{
+    bool can_drag = gtk_widget_get_visible(self->switches) && !gtk_widget_get_visible(self->errors_banner);
+    gtk_label_set_text(self->notice,
+                       can_drag ? _("Drag an instruction to move it. Shift+click picks a run of them.") : "");
+}
+
 static void notice_cb(SpuDiagramPane *self, const SpuNotice *notice)
 {
     bool has_button = notice && notice->button;
-    spu_label_take_text(self->notice,
-                        notice ? spu_phrase_as_sentence(notice->text)
-                               : g_strdup(_("Drag an instruction to move it. Shift+click picks a run of them.")));
+    self->has_notice = notice != NULL;
+    if (notice)
+        spu_label_take_text(self->notice, spu_phrase_as_sentence(notice->text));
+    else
+        show_hint(self);
     spu_widget_set_tone(GTK_WIDGET(self->notice), notice ? notice->tone : SPU_TONE_PLAIN);
     gtk_widget_set_visible(GTK_WIDGET(self->notice_button), has_button);
     if (has_button) {
@@ -74,6 +84,8 @@ static void update(SpuDiagramPane *self)
     gtk_widget_set_visible(self->back, has_stretch);
     gtk_widget_set_opacity(GTK_WIDGET(self->scroller), is_stale ? STALE_OPACITY : 1);
     gtk_widget_set_visible(self->errors_banner, is_stale);
+    if (!self->has_notice)
+        show_hint(self);
     guint n_errors = spu_document_get_messages(document)->n_errors;
     spu_label_take_phrase(self->errors,
                           spu_phrase_new_plural(n_errors, "The source has %u error. This is the last good diagram.",

@@ -169,6 +169,8 @@ static void show_advice(gpointer owner, gpointer data)
         GtkBox *card = add_card(self->advice_cards, spu_advice_kind_title(advice->kind), spu_advice_message(advice));
         if (findings->offers[i])
             add_remedy_button(self, card, g_steal_pointer(&findings->offers[i]));
+        else if (advice->kind == SPU_ADVICE_LITTLE_OVERLAP)
+            gtk_actionable_set_action_name(GTK_ACTIONABLE(add_button(card, g_strdup(_("Optimize…")))), "win.optimize");
         else
             add_show_button(card, findings->revision->program, advice->address);
     }

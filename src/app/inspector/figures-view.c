@@ -95,7 +95,7 @@ static double draw_loads(SpuPainter *painter, cairo_t *cr, double width, gconstp
 
 static void show_charts(SpuFiguresView *self)
 {
-    spu_figures_breakdown(&self->figures, spu_document_get_view(self->document), self->breakdown);
+    spu_figures_breakdown(&self->figures, self->figures.is_loop ? SPU_VIEW_STEADY : SPU_VIEW_STRAIGHT, self->breakdown);
     spu_chart_area_show(self->breakdown_chart, draw_breakdown, self->breakdown);
     spu_chart_area_show(self->loads_chart, draw_loads, &self->figures);
 

@@ -39,6 +39,7 @@ void spu_run_panel_update(SpuRunPanel *self)
          view = gtk_widget_get_next_sibling(view))
         gtk_stack_page_set_visible(gtk_stack_get_page(self->views, view),
                                    self->trial || (view == GTK_WIDGET(self->state) && self->stepped));
+    gtk_widget_set_visible(GTK_WIDGET(self->views), self->trial || self->stepped);
     show_state(self);
     gtk_widget_set_visible(self->progress, self->task != NULL);
     gtk_widget_action_set_enabled(widget, "run.export", self->trial != NULL);

@@ -25,11 +25,13 @@ struct _SpuSourcePane {
     SpuMirror *mirror;
     GtkTextTag *picked;
     GtkTextMark *target; /* of scrolling */
+    double target_depth;
+    bool awaits_room; /* to scroll in */
     guint32 selection_first;
     const SpuProgram *program; /* only to compare with */
     int top_line;              /* before the text was replaced */
     bool is_syncing;
-    SpuSoon cursor_moved;
+    SpuSoon cursor_moved, appeared;
 };
 
 G_DEFINE_FINAL_TYPE(SpuSourcePane, spu_source_pane, ADW_TYPE_BIN)
@@ -55,12 +57,41 @@ static GtkTextIter start_of_line(SpuSourcePane *self, guint line)
     return place;
 }
 
+static bool has_room(SpuSourcePane *self)
+{
+    return gtk_widget_get_mapped(GTK_WIDGET(self->view)) && gtk_widget_get_height(GTK_WIDGET(self->view)) > 0;
+}
+
 /* @depth is 0 for the top of the view and 1 for its bottom. Aligning a line's start to the right scrolls fully left. */
 static void scroll_to(SpuSourcePane *self, guint line, double depth)
 {
     GtkTextIter place = start_of_line(self, line);
     gtk_text_buffer_move_mark(self->buffer, self->target, &place);
-    gtk_text_view_scroll_to_mark(self->view, self->target, 0, TRUE, 1, depth);
+    self->target_depth = depth;
+    self->awaits_room = !has_room(self);
+    if (!self->awaits_room)
+        gtk_text_view_scroll_to_mark(self->view, self->target, 0, TRUE, 1, depth);
+}
+
+/* The view's own scrolling is animated, and stops short while a view that has just appeared measures its lines. */
+static void jump_to_target_cb(gpointer data)
+{
+    SpuSourcePane *self = data;
+    if (!self->awaits_room || !has_room(self))
+        return;
+    GtkAdjustment *vertical = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
+    GtkTextIter place;
+    int y;
+    gtk_text_buffer_get_iter_at_mark(self->buffer, &place, self->target);
+    gtk_text_view_get_line_yrange(self->view, &place, &y, NULL);
+    gtk_adjustment_set_value(vertical, y - self->target_depth * gtk_adjustment_get_page_size(vertical));
+    self->awaits_room = false;
+}
+
+static void extent_changed_cb(SpuSourcePane *self)
+{
+    if (self->awaits_room)
+        spu_soon(&self->appeared, jump_to_target_cb, self);
 }
 
 static void place_cursor(SpuSourcePane *self, guint line)
@@ -72,7 +103,7 @@ static void place_cursor(SpuSourcePane *self, guint line)
     GdkRectangle visible, cursor;
     gtk_text_view_get_visible_rect(self->view, &visible);
     gtk_text_view_get_iter_location(self->view, &place, &cursor);
-    if (cursor.y < visible.y || cursor.y + cursor.height > visible.y + visible.height)
+    if (self->awaits_room || cursor.y < visible.y || cursor.y + cursor.height > visible.y + visible.height)
         scroll_to(self, line, CURSOR_DEPTH);
 }
 
@@ -154,7 +185,7 @@ static void remember_top_cb(SpuSourcePane *self)
 /* GTK keeps its place by a mark, which collapses when the lines around it are replaced. */
 static void restore_top_cb(SpuSourcePane *self)
 {
-    if (!spu_mirror_is_busy(self->mirror) && gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!spu_mirror_is_busy(self->mirror) && !self->awaits_room)
         scroll_to(self, self->top_line, 0);
 }
 
@@ -203,6 +234,7 @@ static void spu_source_pane_dispose(GObject *object)
 {
     SpuSourcePane *self = SPU_SOURCE_PANE(object);
     spu_soon_cancel(&self->cursor_moved);
+    spu_soon_cancel(&self->appeared);
     g_clear_object(&self->mirror);
     g_clear_object(&self->page);
     G_OBJECT_CLASS(spu_source_pane_parent_class)->dispose(object);
@@ -236,6 +268,9 @@ static void spu_source_pane_init(SpuSourcePane *self)
     self->target = gtk_text_buffer_create_mark(self->buffer, NULL, &start, TRUE);
     self->picked = gtk_text_buffer_create_tag(self->buffer, NULL, NULL);
     spu_search_bar_set_view(self->search_bar, GTK_SOURCE_VIEW(self->view));
+    g_signal_connect_swapped(self, "map", G_CALLBACK(extent_changed_cb), self);
+    g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)), "changed",
+                            G_CALLBACK(extent_changed_cb), self, G_CONNECT_SWAPPED);
     spu_add_completion(GTK_SOURCE_VIEW(self->view));
     spu_theme_watch(self, G_CALLBACK(theme_changed_cb));
     theme_changed_cb(self);

@@ -98,8 +98,8 @@ static void entered_cb(AdwMessageDialog *dialog, const char *response, Reply *re
     reply->callback(reply->owner, text);
 }
 
-void spu_prompt(GtkWidget *owner, const char *heading, const char *body, const char *initial, const char *accept,
-                SpuTextCallback entered)
+AdwMessageDialog *spu_prompt(GtkWidget *owner, const char *heading, const char *body, const char *initial,
+                             const char *accept, SpuTextCallback entered)
 {
     AdwMessageDialog *dialog = dialog_new(owner, heading, body, _("_Cancel"));
     GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", initial, "activates-default", TRUE, NULL);
@@ -109,9 +109,11 @@ void spu_prompt(GtkWidget *owner, const char *heading, const char *body, const c
     adw_message_dialog_add_response(dialog, "accept", accept);
     adw_message_dialog_set_response_appearance(dialog, "accept", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(dialog, "accept");
-    connect_reply(dialog, G_CALLBACK(entered_cb), owner, entered)->entry = GTK_EDITABLE(entry);
+    if (entered)
+        connect_reply(dialog, G_CALLBACK(entered_cb), owner, entered)->entry = GTK_EDITABLE(entry);
     gtk_window_present(GTK_WINDOW(dialog));
     gtk_widget_grab_focus(entry);
+    return dialog;
 }
 
 static void answered_cb(AdwMessageDialog *dialog, const char *response, Reply *reply)

@@ -15,9 +15,10 @@ void spu_choose_file_to_save(GtkWidget *owner, const char *title, const char *be
 /* The name of the file at @path without its extension, and then @suffix. The caller frees it. */
 char *spu_name_with_suffix(const char *path, const char *suffix);
 
-/* Asks for one line of code-like text. */
-void spu_prompt(GtkWidget *owner, const char *heading, const char *body, const char *initial, const char *accept,
-                SpuTextCallback entered);
+/* Asks for one line of code-like text. Without @entered, the caller handles the dialog's response "accept", and reads
+ * its extra child. */
+AdwMessageDialog *spu_prompt(GtkWidget *owner, const char *heading, const char *body, const char *initial,
+                             const char *accept, SpuTextCallback entered);
 
 /* A question that has a Cancel button already; the caller adds the answers and presents it. @answered gets the
  * response's name, "cancel" too; it may be NULL. */

@@ -103,6 +103,15 @@ SpuTab *spu_tab_new(SpuStorage *storage)
     return self;
 }
 
+/* A tab that comes to the front for the first time would hand the focus to some field, and select its text. */
+static gboolean spu_tab_focus(GtkWidget *widget, GtkDirectionType direction)
+{
+    if (gtk_widget_get_width(widget) > 0)
+        return GTK_WIDGET_CLASS(spu_tab_parent_class)->focus(widget, direction);
+    spu_tab_focus_diagram(SPU_TAB(widget));
+    return TRUE;
+}
+
 static void spu_tab_dispose(GObject *object)
 {
     SpuTab *self = SPU_TAB(object);
@@ -115,6 +124,7 @@ static void spu_tab_class_init(SpuTabClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = spu_tab_dispose;
+    widget_class->focus = spu_tab_focus;
     g_signal_new("finished", SPU_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_type_ensure(SPU_TYPE_OUTLINE);
     g_type_ensure(SPU_TYPE_DIAGRAM_PANE);

@@ -22,23 +22,32 @@ struct _SpuVersionsPanel {
     SpuTask *task;
 };
 
+static guint changed_signal;
+
 G_DEFINE_FINAL_TYPE(SpuVersionsPanel, spu_versions_panel, ADW_TYPE_BIN)
+
+bool spu_versions_panel_has_rows(SpuVersionsPanel *self)
+{
+    return spu_version_table_get_versions(self->table)->len > 0;
+}
+
+bool spu_versions_panel_has_pair(SpuVersionsPanel *self)
+{
+    const SpuVersion *pair[2];
+    return spu_version_table_get_pair(self->table, pair);
+}
 
 static void update(SpuVersionsPanel *self)
 {
-    GtkWidget *widget = GTK_WIDGET(self);
     const GPtrArray *versions = spu_version_table_get_versions(self->table);
-    const SpuVersion *pair[2];
-    bool has_rows = versions->len > 0;
+    bool has_rows = spu_versions_panel_has_rows(self);
     gtk_widget_set_visible(self->empty, !has_rows);
     gtk_widget_set_visible(self->filled, has_rows);
     gtk_widget_set_visible(self->run_button, !self->task);
     gtk_widget_set_visible(self->stop_button, self->task != NULL);
     spu_chart_area_show(self->chart, versions->len > 1 ? spu_versions_chart : NULL, versions);
     spu_label_take_phrase(self->assumptions, spu_versions_assumptions(versions));
-    gtk_widget_action_set_enabled(widget, "versions.side-by-side", spu_version_table_get_pair(self->table, pair));
-    gtk_widget_action_set_enabled(widget, "versions.run", has_rows);
-    gtk_widget_action_set_enabled(widget, "versions.export", has_rows);
+    g_signal_emit(self, changed_signal, 0);
 }
 
 static SpuVersion *version_new(SpuRevision *revision, const SpuSelection *selection)
@@ -100,9 +109,8 @@ void spu_versions_panel_add_files(SpuVersionsPanel *self)
     spu_choose_file_to_open(GTK_WIDGET(self), _("Add Versions"), true, file_chosen_cb);
 }
 
-static void side_by_side_cb(GtkWidget *widget, const char *action, GVariant *parameter)
+void spu_versions_panel_show_pair(SpuVersionsPanel *self)
 {
-    SpuVersionsPanel *self = SPU_VERSIONS_PANEL(widget);
     const SpuVersion *pair[2];
     if (!self->page || !spu_version_table_get_pair(self->table, pair))
         return;
@@ -112,7 +120,7 @@ static void side_by_side_cb(GtkWidget *widget, const char *action, GVariant *par
     for (guint side = 0; side < 2; side++)
         spu_diagram_pair_show(diagrams, side, pair[side]->name, pair[side]->revision, &pair[side]->selection,
                               spu_document_get_view(spu_page_get_document(self->page)));
-    GtkWidget *parent = GTK_WIDGET(gtk_widget_get_root(widget));
+    GtkWidget *parent = GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)));
     gtk_window_set_transient_for(window, GTK_WINDOW(parent));
     gtk_window_set_default_size(window, gtk_widget_get_width(parent) - WINDOW_INSET,
                                 gtk_widget_get_height(parent) - WINDOW_INSET);
@@ -134,13 +142,13 @@ static void path_chosen_cb(GtkWidget *widget, const char *path)
         spu_page_toast(self->page, text);
 }
 
-static void export_cb(GtkWidget *widget, const char *action, GVariant *parameter)
+void spu_versions_panel_export(SpuVersionsPanel *self, const char *extension)
 {
-    SpuVersionsPanel *self = SPU_VERSIONS_PANEL(widget);
     const SpuVersion *first = spu_version_table_get_versions(self->table)->pdata[0];
-    g_autofree char *name = g_strconcat("versions.", g_variant_get_string(parameter, NULL), NULL);
+    g_autofree char *name = g_strconcat("versions.", extension, NULL);
     self->export_format = spu_format_of_path(name);
-    spu_choose_file_to_save(widget, _("Export Versions"), first->revision->options.path, name, path_chosen_cb);
+    spu_choose_file_to_save(GTK_WIDGET(self), _("Export Versions"), first->revision->options.path, name,
+                            path_chosen_cb);
 }
 
 /* The rows may change while they run, so a result goes by its text. */
@@ -183,10 +191,11 @@ static void runs_free(gpointer data)
     g_free(runs);
 }
 
-static void run_cb(GtkWidget *widget, const char *action, GVariant *parameter)
+void spu_versions_panel_run_all(SpuVersionsPanel *self)
 {
     static const SpuTaskCalls calls = {.work = run_all, .done = runs_done, .free_data = runs_free};
-    SpuVersionsPanel *self = SPU_VERSIONS_PANEL(widget);
+    if (self->task)
+        return;
     const GPtrArray *versions = spu_version_table_get_versions(self->table);
     Runs *runs = g_new(Runs, 1);
     *runs = (Runs){g_ptr_array_new_with_free_func((GDestroyNotify)spu_revision_unref), g_new0(double, versions->len),
@@ -214,6 +223,8 @@ static void spu_versions_panel_class_init(SpuVersionsPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = spu_versions_panel_dispose;
+    changed_signal =
+        g_signal_new("changed", SPU_TYPE_VERSIONS_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_type_ensure(SPU_TYPE_CHART_AREA);
     g_type_ensure(SPU_TYPE_DIAGRAM_PAIR);
     g_type_ensure(SPU_TYPE_VERSION_TABLE);
@@ -226,9 +237,6 @@ static void spu_versions_panel_class_init(SpuVersionsPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuVersionsPanel, stop_button);
     gtk_widget_class_bind_template_child(widget_class, SpuVersionsPanel, assumptions);
     gtk_widget_class_bind_template_callback(widget_class, update);
-    gtk_widget_class_install_action(widget_class, "versions.side-by-side", NULL, side_by_side_cb);
-    gtk_widget_class_install_action(widget_class, "versions.export", "s", export_cb);
-    gtk_widget_class_install_action(widget_class, "versions.run", NULL, run_cb);
     gtk_widget_class_install_action(widget_class, "versions.stop", NULL, stop_cb);
 }
 

@@ -4,6 +4,7 @@
 
 #include <adwaita.h>
 
+/* Signal "changed" (): the commands that can be given may be others. */
 #define SPU_TYPE_VERSIONS_PANEL (spu_versions_panel_get_type())
 G_DECLARE_FINAL_TYPE(SpuVersionsPanel, spu_versions_panel, SPU, VERSIONS_PANEL, AdwBin)
 
@@ -13,3 +14,11 @@ void spu_versions_panel_set_page(SpuVersionsPanel *self, SpuPage *page);
 /* The window's commands, which unfold the panel first. A snapshot is asked for only while the text assembles. */
 void spu_versions_panel_add_snapshot(SpuVersionsPanel *self);
 void spu_versions_panel_add_files(SpuVersionsPanel *self);
+
+bool spu_versions_panel_has_rows(SpuVersionsPanel *self);
+void spu_versions_panel_run_all(SpuVersionsPanel *self);
+/* @extension is that of the proposed name. */
+void spu_versions_panel_export(SpuVersionsPanel *self, const char *extension);
+
+bool spu_versions_panel_has_pair(SpuVersionsPanel *self);
+void spu_versions_panel_show_pair(SpuVersionsPanel *self);

@@ -24,6 +24,8 @@ typedef enum {
     BINARY = 1 << 12,
     STRETCH = 1 << 13,
     CONFLICT = 1 << 14,
+    VERSIONS = 1 << 15,
+    PAIR = 1 << 16, /* of ticked versions */
 } Needs;
 
 /* One of the handlers is set. @with_value takes a parameter of @type. */
@@ -229,6 +231,22 @@ static void add_versions(SpuWindow *self)
     spu_versions_panel_add_files(self->versions);
 }
 
+static void show_side_by_side(SpuWindow *self)
+{
+    spu_versions_panel_show_pair(self->versions);
+}
+
+static void run_versions(SpuWindow *self)
+{
+    spu_window_show_panel(self, "versions");
+    spu_versions_panel_run_all(self->versions);
+}
+
+static void export_versions(SpuWindow *self, GVariant *format)
+{
+    spu_versions_panel_export(self->versions, g_variant_get_string(format, NULL));
+}
+
 /* The keys that work only in the diagram are in canvas-keys.c. */
 static const Command commands[] = {
     {"open", 0, "<Control>o", .on_window = spu_window_choose_files},
@@ -296,6 +314,9 @@ static const Command commands[] = {
     {"versions-panel", TAB, "<Control>b", .on_window = toggle_versions, .state = versions_state},
     {"add-snapshot", CODE, "<Control>d", .on_window = add_snapshot},
     {"add-versions", TAB, "<Control><Shift>d", .on_window = add_versions},
+    {"side-by-side", TAB | PAIR, .on_window = show_side_by_side},
+    {"run-versions", TAB | VERSIONS, .on_window = run_versions},
+    {"export-versions", TAB | VERSIONS, .with_value = export_versions, .type = "s"},
 };
 
 static Needs what_pick_offers(const SpuProgram *program, guint32 address)
@@ -328,6 +349,8 @@ static Needs what_tab_offers(SpuTab *tab)
 void spu_window_update_actions(SpuWindow *self)
 {
     Needs offers = self->front ? what_tab_offers(self->front) : 0;
+    offers |= spu_versions_panel_has_rows(self->versions) ? VERSIONS : 0;
+    offers |= spu_versions_panel_has_pair(self->versions) ? PAIR : 0;
     for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands); command++) {
         GSimpleAction *action = G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), command->name));
         g_simple_action_set_enabled(action, (command->needs & ~offers) == 0);

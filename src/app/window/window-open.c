@@ -90,6 +90,34 @@ static bool show_if_open(SpuWindow *self, const char *path)
     return false;
 }
 
+static void base_entered_cb(AdwMessageDialog *dialog, const char *response, SpuWindow *self)
+{
+    GtkEditable *entry = GTK_EDITABLE(adw_message_dialog_get_extra_child(dialog));
+    g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(entry)));
+    SpuInputOptions options = {.raw = true};
+    if (spu_parse_address(text, &options.base))
+        open_or_report(self, g_object_get_data(G_OBJECT(dialog), "path"), &options);
+    else
+        spu_window_toast(self, _("That is no address in the local store"));
+}
+
+static void ask_for_base(SpuWindow *self, const char *path, const char *question)
+{
+    AdwMessageDialog *dialog =
+        spu_prompt(GTK_WIDGET(self), _("Address of the Dump"), question, "0x0", _("_Open"), NULL);
+    g_object_set_data_full(G_OBJECT(dialog), "path", g_strdup(path), g_free);
+    g_signal_connect_object(dialog, "response::accept", G_CALLBACK(base_entered_cb), self, G_CONNECT_DEFAULT);
+}
+
+static void offer_as_dump(SpuWindow *self, const char *path)
+{
+    g_autofree char *name = g_filename_display_basename(path);
+    g_autofree char *question = spu_text_new(N_("%s is neither text nor an ELF file. If it is a dump of local store, "
+                                                "give the address of its first byte:"),
+                                             name);
+    ask_for_base(self, path, question);
+}
+
 static void open_chosen_cb(GtkWidget *window, const char *path)
 {
     SpuWindow *self = SPU_WINDOW(window);
@@ -99,6 +127,8 @@ static void open_chosen_cb(GtkWidget *window, const char *path)
     GPtrArray *members = spu_messages_find(messages, "choose-member") ? spu_input_list_members(path, NULL) : NULL;
     if (members)
         choose_member(self, path, members);
+    else if (spu_messages_find(messages, "maybe-dump"))
+        offer_as_dump(self, path);
     else
         report_failure(self, messages);
 }
@@ -120,23 +150,9 @@ void spu_window_choose_files(SpuWindow *self)
     spu_choose_file_to_open(GTK_WIDGET(self), _("Open"), true, open_chosen_cb);
 }
 
-static void base_entered_cb(GtkWidget *window, const char *text)
-{
-    SpuWindow *self = SPU_WINDOW(window);
-    SpuInputOptions options = {.raw = true};
-    if (spu_parse_address(text, &options.base))
-        open_or_report(self, self->dump_path, &options);
-    else
-        spu_window_toast(self, _("That is no address in the local store"));
-}
-
 static void dump_chosen_cb(GtkWidget *window, const char *path)
 {
-    SpuWindow *self = SPU_WINDOW(window);
-    g_free(self->dump_path);
-    self->dump_path = g_strdup(path);
-    spu_prompt(window, _("Address of the Dump"), _("Where the file’s first byte lies in the local store:"), "0x0",
-               _("_Open"), base_entered_cb);
+    ask_for_base(SPU_WINDOW(window), path, _("Where the file’s first byte lies in the local store:"));
 }
 
 void spu_window_choose_dump(SpuWindow *self)

@@ -28,7 +28,6 @@ struct _SpuWindow {
     bool narrow_shows_source; /* a narrow window has its own choice, which starts as no and is not kept */
     SpuSoon narrowing;
     guint n_pasted;
-    char *dump_path; /* of the file whose address is being asked for */
 };
 
 /* window.c */

@@ -100,6 +100,9 @@ static void front_changed_cb(SpuWindow *self)
 {
     AdwTabPage *page = adw_tab_view_get_selected_page(self->tabs);
     self->front = page ? SPU_TAB(adw_tab_page_get_child(page)) : NULL;
+    /* The tab view asks only for an allocation. GTK 4.8 loses a resize that is asked for during that, as the editor's
+     * first is, and then draws nothing. */
+    gtk_widget_queue_resize(GTK_WIDGET(self->tabs));
     gtk_widget_set_visible(self->welcome, page == NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->drawer_split), page != NULL);
     gtk_widget_set_visible(self->edit_tools, page != NULL);
@@ -128,8 +131,6 @@ void spu_window_add_tab(SpuWindow *self, SpuStorage *storage)
     g_signal_connect_object(page, "line-wanted", G_CALLBACK(source_wanted_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(tab, "finished", G_CALLBACK(tab_finished_cb), self, G_CONNECT_SWAPPED);
     spu_tab_show_source(tab, spu_window_shows_source(self), self->is_narrow);
-    /* Else the tab view would hand the focus to the new tab's first field, and select its text. */
-    gtk_window_set_focus(GTK_WINDOW(self), NULL);
     adw_tab_view_set_selected_page(self->tabs, adw_tab_view_append(self->tabs, GTK_WIDGET(tab)));
     update_tabs(self);
     if (!spu_document_get_revision(spu_page_get_document(page)))
@@ -215,6 +216,7 @@ SpuWindow *spu_window_new(GtkApplication *application)
     g_signal_connect_swapped(self->tabs, "notify::selected-page", G_CALLBACK(front_changed_cb), self);
     g_signal_connect_swapped(self->tabs, "close-page", G_CALLBACK(close_page_cb), self);
     g_signal_connect_swapped(self->panels, "notify::visible-child", G_CALLBACK(spu_window_update_actions), self);
+    g_signal_connect_swapped(self->versions, "changed", G_CALLBACK(spu_window_update_actions), self);
     g_signal_connect(self, "notify::is-active", G_CALLBACK(activity_changed_cb), NULL);
     front_changed_cb(self);
     recover(self);
@@ -227,11 +229,11 @@ static void spu_window_dispose(GObject *object)
     if (self->tabs) {
         g_signal_handlers_disconnect_by_data(self->tabs, self);
         g_signal_handlers_disconnect_by_data(self->panels, self);
+        g_signal_handlers_disconnect_by_data(self->versions, self);
     }
     self->front = NULL;
     spu_soon_cancel(&self->narrowing);
     g_clear_weak_pointer(&self->toast);
-    g_clear_pointer(&self->dump_path, g_free);
     G_OBJECT_CLASS(spu_window_parent_class)->dispose(object);
     self->tabs = NULL;
 }
