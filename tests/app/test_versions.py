@@ -49,16 +49,21 @@ class Versions(WindowTest):
         app.key("End", "Escape")
         app.wait_until_gone("Diagram of slow.s")
 
+    def remove(self, name):
+        """The table is built again, and until then its old buttons can still be found."""
+        self.app.press(f"Remove {name}")
+        self.app.wait_until_gone(f"Remove {name}")
+
     def test_rows_are_reordered_and_removed(self):
         app = self.start_with_snapshot(self.write("slow.s", SLOW))
         app.key("ctrl+d")
         app.find("Remove slow.s #2")
         self.add_file(self.write("fast.s", FAST))
-        app.press("Remove slow.s #2")
+        self.remove("slow.s #2")
         app.press("Move fast.s up")
         app.find("0.44×")
-        app.press("Remove fast.s")
-        app.press("Remove slow.s")
+        self.remove("fast.s")
+        self.remove("slow.s")
         app.wait(lambda: not is_enabled(app.find("Export CSV…", "push button")), "the table to be empty")
 
     def test_a_file_with_errors_is_named_and_not_added(self):
