@@ -105,6 +105,24 @@ class Editing(WindowTest):
         app.key("Down", "Return")
         app.wait_for_source(LOOP + "\tshufb")
 
+    def test_a_channel_is_completed_in_any_case(self):
+        app = self.start_on(LOOP)
+        app.key("F6", "ctrl+End")
+        app.type("\twrch $mfc_wrtagm")
+        app.wait_for_source(LOOP + "\twrch $mfc_wrtagm")
+        app.find("MFC_WrTagMask", "label")
+        app.wait_until_gone("MFC_WrTagUpdate", "label")
+        app.key("Down", "Return")
+        app.wait_for_source(LOOP + "\twrch $MFC_WrTagMask")
+
+    def test_typing_at_the_end_of_a_scrolled_source_lists_the_error(self):
+        path = self.copy_example("drag-me.s")
+        app = self.start(path)
+        app.wait_for_cycles(35)
+        app.key("F6", "ctrl+End")
+        app.type("\tzzz")
+        app.find(rf"Line {len(path.read_text().splitlines()) + 1}: 'zzz' .*")
+
     def test_advice_applies_as_one_edit(self):
         unhinted = LOOP.replace("\thbrr\t.Lend,.Lloop", "")
         app = self.start_on(unhinted)

@@ -2,6 +2,7 @@
 
 #include "app/run/run-dialog.h"
 #include "app/support/dialogs.h"
+#include "app/support/scrolling.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
 #include "render/run/summary.h"
@@ -237,4 +238,5 @@ static void spu_run_panel_init(SpuRunPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_direction(GTK_WIDGET(self->output), GTK_TEXT_DIR_LTR);
+    spu_relay_scrolling(GTK_SCROLLED_WINDOW(gtk_widget_get_parent(GTK_WIDGET(self->output))));
 }

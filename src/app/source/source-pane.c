@@ -5,6 +5,7 @@
 #include "app/source/mirror.h"
 #include "app/source/problems.h"
 #include "app/source/search-bar.h"
+#include "app/support/scrolling.h"
 #include "app/support/settings.h"
 #include "app/support/soon.h"
 #include "app/support/theme.h"
@@ -27,6 +28,7 @@ struct _SpuSourcePane {
     GtkTextMark *target; /* of scrolling */
     double target_depth;
     bool awaits_room; /* to scroll in */
+    int visible_height;
     guint32 selection_first;
     const SpuProgram *program; /* only to compare with */
     int top_line;              /* before the text was replaced */
@@ -73,7 +75,7 @@ static void scroll_to(SpuSourcePane *self, guint line, double depth)
         gtk_text_view_scroll_to_mark(self->view, self->target, 0, TRUE, 1, depth);
 }
 
-/* The view's own scrolling is animated, and stops short while a view that has just appeared measures its lines. */
+/* The view's own scrolling stops short while a view that has just appeared measures its lines. */
 static void jump_to_target_cb(gpointer data)
 {
     SpuSourcePane *self = data;
@@ -88,8 +90,21 @@ static void jump_to_target_cb(gpointer data)
     self->awaits_room = false;
 }
 
+/* The list of errors grows under the text while the user types, and must not cover the line being typed. */
+static void keep_cursor_in_view(SpuSourcePane *self)
+{
+    GdkRectangle visible, cursor;
+    gtk_text_view_get_visible_rect(self->view, &visible);
+    gtk_text_view_get_cursor_locations(self->view, NULL, &cursor, NULL);
+    bool was_in_view = cursor.y >= visible.y && cursor.y < visible.y + self->visible_height;
+    if (was_in_view && visible.height < self->visible_height && gtk_widget_has_focus(GTK_WIDGET(self->view)))
+        gtk_text_view_scroll_mark_onscreen(self->view, gtk_text_buffer_get_insert(self->buffer));
+    self->visible_height = visible.height;
+}
+
 static void extent_changed_cb(SpuSourcePane *self)
 {
+    keep_cursor_in_view(self);
     if (self->awaits_room)
         spu_soon(&self->appeared, jump_to_target_cb, self);
 }
@@ -259,8 +274,7 @@ static void spu_source_pane_init(SpuSourcePane *self)
 {
     GtkTextIter start;
     gtk_widget_init_template(GTK_WIDGET(self));
-    /* The view may change its extent while it is being drawn, which leaves a scrollbar drawn after it unallocated. */
-    gtk_widget_insert_before(GTK_WIDGET(self->view), self->scroller, NULL);
+    spu_relay_scrolling(GTK_SCROLLED_WINDOW(self->scroller));
     gtk_widget_set_direction(self->scroller, GTK_TEXT_DIR_LTR);
     gtk_widget_set_direction(GTK_WIDGET(self->view), GTK_TEXT_DIR_LTR);
     self->buffer = gtk_text_view_get_buffer(self->view);
@@ -269,7 +283,7 @@ static void spu_source_pane_init(SpuSourcePane *self)
     self->picked = gtk_text_buffer_create_tag(self->buffer, NULL, NULL);
     spu_search_bar_set_view(self->search_bar, GTK_SOURCE_VIEW(self->view));
     g_signal_connect_swapped(self, "map", G_CALLBACK(extent_changed_cb), self);
-    g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)), "changed",
+    g_signal_connect_object(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller)), "changed",
                             G_CALLBACK(extent_changed_cb), self, G_CONNECT_SWAPPED);
     spu_add_completion(GTK_SOURCE_VIEW(self->view));
     spu_theme_watch(self, G_CALLBACK(theme_changed_cb));
