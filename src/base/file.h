@@ -5,7 +5,7 @@
 /* Errors have the kind "unreadable", and stand at @position if there is one, else at @path. */
 GBytes *spu_file_read(const char *path, const SpuPosition *position, SpuMessages *messages);
 
-/* Replaces the file whole or not at all, keeping its mode and any symlink to it. A device or pipe is written
+/* Replaces the file whole or not at all, keeping its permissions and any symlink to it. A device or pipe is written
  * directly. Errors have the kind "unwritable". */
 bool spu_file_write(const char *path, const void *data, gsize length, SpuMessages *messages);
 /* The character that ends the lines of @text: CR if its beginning has that and no LF, else LF. */

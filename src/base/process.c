@@ -24,6 +24,7 @@ static void confine(gpointer data)
 #ifdef G_OS_UNIX
     const SpuProcess *process = data;
     setpgid(0, 0);
+    signal(SIGXFSZ, SIG_DFL);
     setrlimit(RLIMIT_CPU, &(struct rlimit){process->max_processor_seconds, process->max_processor_seconds});
     setrlimit(RLIMIT_AS, &(struct rlimit){process->max_memory_bytes, process->max_memory_bytes});
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){process->max_output_bytes, process->max_output_bytes});

@@ -6,6 +6,7 @@
 #ifdef G_OS_UNIX
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #endif
 
 static char *scratch; /* a folder of the running test's own */
@@ -76,6 +77,13 @@ static void test_bad_paths(void)
     g_assert_false(write_text(scratch, "new", NULL));
 }
 
+static void test_longest_name(void)
+{
+    g_autofree char *name = g_strnfill(255, 'n'), *path = scratch_path(name);
+    g_assert_true(write_text(path, "text", NULL));
+    assert_holds(path, "text");
+}
+
 #ifdef G_OS_UNIX
 static void test_keeps_permissions(void)
 {
@@ -89,6 +97,36 @@ static void test_keeps_permissions(void)
         g_assert_cmpint(g_stat(path, &status), ==, 0);
         g_assert_cmpint(status.st_mode & 07777, ==, modes[i]);
     }
+}
+
+static void test_keeps_owner(void)
+{
+    g_autofree char *path = scratch_path("file.s");
+    g_assert_true(write_text(path, "old", NULL));
+    if (geteuid() != 0 || chown(path, 1234, 5678) != 0) {
+        g_test_skip("only root may give a file away");
+        return;
+    }
+    GStatBuf status;
+    g_assert_true(write_text(path, "new", NULL));
+    g_assert_cmpint(g_stat(path, &status), ==, 0);
+    g_assert_cmpuint(status.st_uid, ==, 1234);
+    g_assert_cmpuint(status.st_gid, ==, 5678);
+}
+
+static void test_keeps_attributes(void)
+{
+    const char *name = "xattr::origin";
+    g_autofree char *path = scratch_path("file.s");
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_assert_true(write_text(path, "old", NULL));
+    if (!g_file_set_attribute_string(file, name, "here", G_FILE_QUERY_INFO_NONE, NULL, NULL)) {
+        g_test_skip("this file system has no extended attributes");
+        return;
+    }
+    g_assert_true(write_text(path, "new", NULL));
+    g_autoptr(GFileInfo) info = g_file_query_info(file, name, G_FILE_QUERY_INFO_NONE, NULL, NULL);
+    g_assert_cmpstr(g_file_info_get_attribute_string(info, name), ==, "here");
 }
 
 static char *make_link(const char *name, const char *target)
@@ -120,7 +158,7 @@ static void test_failure_keeps_the_old_file(void)
 
     struct rlimit usual;
     g_assert_cmpint(getrlimit(RLIMIT_FSIZE, &usual), ==, 0);
-    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGXFSZ, SIG_DFL);
     g_assert_cmpint(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max}), ==, 0);
     bool written = write_text(path, text, messages);
     g_assert_cmpint(setrlimit(RLIMIT_FSIZE, &usual), ==, 0);
@@ -156,8 +194,11 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/file/round-trip", test_round_trip, run_in_scratch);
     g_test_add_data_func("/file/bad-paths", test_bad_paths, run_in_scratch);
+    g_test_add_data_func("/file/longest-name", test_longest_name, run_in_scratch);
 #ifdef G_OS_UNIX
     g_test_add_data_func("/file/keeps-permissions", test_keeps_permissions, run_in_scratch);
+    g_test_add_data_func("/file/keeps-owner", test_keeps_owner, run_in_scratch);
+    g_test_add_data_func("/file/keeps-attributes", test_keeps_attributes, run_in_scratch);
     g_test_add_data_func("/file/follows-symlinks", test_follows_symlinks, run_in_scratch);
     g_test_add_data_func("/file/failure-keeps-the-old-file", test_failure_keeps_the_old_file, run_in_scratch);
     g_test_add_data_func("/file/read-only", test_read_only, run_in_scratch);
