@@ -202,6 +202,13 @@ bool spu_file_is_same(const char *path, const char *other_path)
     return id && g_strcmp0(id, other_id) == 0;
 }
 
+bool spu_file_spares(const char *output, const char *input, SpuMessages *messages)
+{
+    return !output || !g_file_test(output, G_FILE_TEST_IS_REGULAR) || !spu_file_is_same(output, input) ||
+           spu_error(messages, "usage", &(SpuPosition){.file = output},
+                     N_("the result would overwrite the input, %s; choose another name"), input);
+}
+
 char spu_text_newline(const char *text, gsize length)
 {
     const gsize telling_bytes = 8192;

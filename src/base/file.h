@@ -12,3 +12,5 @@ bool spu_file_write(const char *path, const void *data, gsize length, SpuMessage
 char spu_text_newline(const char *text, gsize length);
 /* Whether both exist and are one file, by whatever names. */
 bool spu_file_is_same(const char *path, const char *other_path);
+/* Adds an error of the kind "usage" if writing to @output, which may be NULL, would replace the file @input. */
+bool spu_file_spares(const char *output, const char *input, SpuMessages *messages);

@@ -3,6 +3,7 @@
 #include "edit/revision.h"
 #include "input/input.h"
 #include "report/format.h"
+#include "sim/setup.h"
 
 #define SPU_THEME_NAMES "light|dark|contrast-light|contrast-dark" /* in the order of SpuTheme */
 #define SPU_TABLE_FORMATS                                                                                              \
@@ -58,8 +59,8 @@ SpuRevision *spu_cli_assemble(SpuCli *self, const SpuInput *input);
 bool spu_cli_select(SpuCli *self, const SpuAnalysis *analysis, const char *label, const char *lines,
                     SpuSelection *selection);
 
-/* Adds a usage error if @output, which may be NULL, is the file @input under any name. */
-bool spu_cli_spares(SpuCli *self, const char *output, const char *input);
+/* Adds a usage error if -o names a file that @setup loads. */
+bool spu_cli_spares_setup(SpuCli *self, const SpuSetup *setup);
 /* -o's file, or "-". */
 const char *spu_cli_output(const SpuCli *self);
 bool spu_cli_write(SpuCli *self, const void *data, gsize length);

@@ -66,7 +66,7 @@ static bool parse(SpuCli *cli, SpuSetup *setup, gboolean *runs, guint *theme)
     for (SpuSetting setting = 0; setting < SPU_N_SETTINGS; setting++)
         if (setting != SPU_SETTING_DUMP && setting != SPU_SETTING_DUMP_MEMORY)
             entries[count++] = settings[setting];
-    if (!spu_cli_parse(cli, entries))
+    if (!spu_cli_parse(cli, entries) || !spu_cli_spares_setup(cli, setup))
         return false;
     for (SpuSetting setting = 0; setting < SPU_N_SETTINGS; setting++)
         if (setup->values[setting] && !*runs)

@@ -1,4 +1,6 @@
 #include "cli/cli.h"
+
+#include "base/file.h"
 #include "cli/progress.h"
 #include "report/run/report.h"
 
@@ -19,13 +21,14 @@ static SpuLaunch *prepare(SpuCli *cli, SpuSetup *setup)
     return spu_launch_new(objects, setup, cli->model.cpu, cli->messages);
 }
 
-static bool spares_inputs(SpuCli *cli, const GArray *dumps)
+/* The launch does not know of an archive from which nothing was linked. */
+static bool spares_inputs(SpuCli *cli, const SpuLaunch *launch)
 {
-    bool spares = true;
+    bool spares = spu_launch_spares_files(launch, cli->output, cli->messages);
     for (char **input = cli->files; spares && *input; input++) {
-        spares = spu_cli_spares(cli, cli->output, *input);
-        for (guint i = 0; spares && i < dumps->len; i++)
-            spares = spu_cli_spares(cli, g_array_index(dumps, SpuBuffer, i).path, *input);
+        spares = spu_file_spares(cli->output, *input, cli->messages);
+        for (guint i = 0; spares && i < launch->dumps->len; i++)
+            spares = spu_file_spares(g_array_index(launch->dumps, SpuBuffer, i).path, *input, cli->messages);
     }
     return spares;
 }
@@ -50,10 +53,10 @@ static SpuExit run(SpuCli *cli)
     g_auto(SpuSetup) setup = {0};
     GOptionEntry entries[SPU_N_SETTINGS + 1];
     spu_setup_describe(&setup, entries);
-    if (!spu_cli_parse(cli, entries))
+    if (!spu_cli_parse(cli, entries) || !spu_cli_spares_setup(cli, &setup))
         return SPU_EXIT_USAGE;
     g_autoptr(SpuLaunch) launch = prepare(cli, &setup);
-    if (!launch || !spares_inputs(cli, launch->dumps))
+    if (!launch || !spares_inputs(cli, launch))
         return spu_cli_failure(cli);
     SpuJob *job = spu_cli_begin_job(describe_progress);
     g_autoptr(SpuRun) result = spu_run_new(launch, job, cli->messages);

@@ -1,23 +1,22 @@
 /* From a file's name to the code that a command works on. */
 #include "cli/cli.h"
 
-#include <gio/gio.h>
+#include "base/file.h"
 
-/* The same for every name and link of one file; NULL if there is no such file. */
-static char *identity_of(const char *path)
+static bool spares_buffers(SpuCli *self, char **buffers)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GFileInfo) info = g_file_query_info(file, G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
-    return info ? g_strdup(g_file_info_get_attribute_string(info, G_FILE_ATTRIBUTE_ID_FILE)) : NULL;
+    for (; buffers && *buffers; buffers++) {
+        const char *equals = strchr(*buffers, '=');
+        if (equals && !spu_file_spares(self->output, equals + 1, self->messages))
+            return false;
+    }
+    return true;
 }
 
-bool spu_cli_spares(SpuCli *self, const char *output, const char *input)
+bool spu_cli_spares_setup(SpuCli *self, const SpuSetup *setup)
 {
-    if (!output || !g_file_test(output, G_FILE_TEST_IS_REGULAR))
-        return true;
-    g_autofree char *read = identity_of(input), *written = identity_of(output);
-    return !read || g_strcmp0(read, written) != 0 ||
-           spu_cli_misuse(self, N_("the result would overwrite the input, %s; choose another name"), input);
+    return spares_buffers(self, setup->values[SPU_SETTING_LOAD]) &&
+           spares_buffers(self, setup->values[SPU_SETTING_MEMORY]);
 }
 
 SpuInput *spu_cli_read(SpuCli *self, const char *path)
@@ -27,14 +26,18 @@ SpuInput *spu_cli_read(SpuCli *self, const char *path)
         return NULL;
     /* Only new source may replace its input, and only if that was source. */
     bool may_replace = self->syntax->writes_source && input->kind == SPU_INPUT_SOURCE;
-    return may_replace || spu_cli_spares(self, self->output, path) ? g_steal_pointer(&input) : NULL;
+    return may_replace || spu_file_spares(self->output, path, self->messages) ? g_steal_pointer(&input) : NULL;
 }
 
 SpuRevision *spu_cli_assemble(SpuCli *self, const SpuInput *input)
 {
     SpuAsmOptions options = self->source_options;
     options.path = input->path;
-    return spu_revision_new(input->source, &options, &self->model, self->messages);
+    g_autoptr(SpuRevision) revision = spu_revision_new(input->source, &options, &self->model, self->messages);
+    for (guint included = 1; revision && included < revision->program->files->len; included++)
+        if (!spu_file_spares(self->output, revision->program->files->pdata[included], self->messages))
+            return NULL;
+    return g_steal_pointer(&revision);
 }
 
 SpuRevision *spu_cli_open(SpuCli *self, const char *path)

@@ -171,10 +171,9 @@ static bool is_mapped(const SpuLaunch *self, const SpuBuffer *dump, const SpuVal
 
 bool spu_launch_spares_files(const SpuLaunch *self, const char *path, SpuMessages *messages)
 {
-    for (guint i = 0; path && i < self->program->files->len; i++)
-        if (spu_file_is_same(path, self->program->files->pdata[i]))
-            return spu_error(messages, "usage", NULL,
-                             N_("the result would overwrite the input, %s; choose another name"), path);
+    for (guint i = 0; i < self->program->files->len; i++)
+        if (!spu_file_spares(path, self->program->files->pdata[i], messages))
+            return false;
     return true;
 }
 

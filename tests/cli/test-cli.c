@@ -38,6 +38,13 @@ static const Case cases[] = {
     {"analyze a.s --lines 5:2", 2, NULL, "--lines"},
     {"analyze a.s --lines 1:2 --loop top", 2, NULL, "not both"},
     {"analyze a.s -o a.s", 2, NULL, "overwrite"},
+    {"analyze includes.s -o a.s", 2, NULL, "overwrite"},
+    {"analyze embeds.s -o a.s", 2, NULL, "overwrite"},
+    {"analyze includes.S -o a.s", 2, NULL, "overwrite"},
+    {"optimize includes.s -o a.s", 2, NULL, "overwrite"},
+    {"run includes.s --entry top -o a.s", 2, NULL, "overwrite"},
+    {"run stops.s --load 0x1000=a.s -o a.s", 2, NULL, "overwrite"},
+    {"compare stops.s --run --memory 0x1000=a.s -o a.s", 2, NULL, "overwrite"},
 
     {"analyze missing.s", 1, NULL, "missing.s: error: "},
     {"analyze bad.s", 1, NULL, "bad.s:2: error: "},
@@ -95,6 +102,9 @@ static void test_cases(void)
 {
     test_scratch_write("a.s", LOOP);
     test_scratch_write("with:colon.s", LOOP);
+    test_scratch_write("includes.s", ".include \"a.s\"\n");
+    test_scratch_write("includes.S", "#include \"a.s\"\n");
+    test_scratch_write("embeds.s", "nop\n.data\n.incbin \"a.s\"\n");
     test_scratch_write("noted.s", "# spuvis: 3 samples\n" LOOP);
     test_scratch_write("bad.s", "nop\nfrobnicate $3\n");
     test_scratch_write("skip.s", "top: brz $4,on\nil $5,0\non: brnz $3,top\n");
