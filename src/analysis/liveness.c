@@ -89,15 +89,30 @@ static bool update_block(Solver *solver, guint index)
     return grow(&solver->before_block[index], live) || grew;
 }
 
-/* Sweeps both ways, so that neither a chain of forward jumps nor one of backward jumps needs a sweep for each. */
+/* What is live after a call reaches the callee's return, and from there the calls that it makes in turn. */
+static void sweep_functions_forwards(Solver *solver)
+{
+    const SpuFlow *flow = solver->flow;
+    for (guint begin = 0, end = 0; begin < flow->n_blocks; begin = end) {
+        while (end < flow->n_blocks && flow->blocks[end].function == flow->blocks[begin].function)
+            end++;
+        for (guint i = end; i-- > begin;)
+            update_block(solver, i);
+    }
+}
+
+/* Sweeps three ways, so that no chain of forward jumps, of backward jumps or of calls needs a sweep for each link. */
 static void solve(Solver *solver)
 {
-    for (bool grew = true; grew;) {
-        grew = false;
+    for (;;) {
+        bool grew = false;
         for (guint i = solver->flow->n_blocks; i-- > 0;)
             grew |= update_block(solver, i);
-        for (guint i = 0; grew && i < solver->flow->n_blocks; i++)
+        if (!grew)
+            return;
+        for (guint i = 0; i < solver->flow->n_blocks; i++)
             update_block(solver, i);
+        sweep_functions_forwards(solver);
     }
 }
 
