@@ -1,7 +1,7 @@
 /* Advice about loads and stores. */
 #include "advice/review-private.h"
 
-#include "analysis/dependence.h"
+#include "analysis/affine.h"
 
 #define QUADWORD 16
 /* What fishing an element out, or putting it back, adds to a plain load or store. */
@@ -64,15 +64,14 @@ static const SpuEvent *scalar_store(SpuReview *review, const SpuEvent *event)
 }
 
 /* The bytes by which the address of @access moves in an iteration; 0 if that is not known. */
-static guint stride_of(const SpuDependences *dependences, const SpuInsn *access)
+static guint stride_of(const SpuAffineRegisters *at_end, const SpuInsn *access)
 {
-    gint32 base = 0, index = 0;
-    if (spu_op_has_operand(access->op, SPU_OPERAND_RB) && !spu_dependences_step(dependences, access->rb, &index))
+    guint32 base = 0, index = 0;
+    if (spu_op_has_operand(access->op, SPU_OPERAND_RB) && !spu_affine_step(at_end, access->rb, &index))
         return 0;
-    if (!(spu_ops[access->op].fields_read & 1 << SPU_OPERAND_RA) ||
-        !spu_dependences_step(dependences, access->ra, &base))
+    if (!(spu_ops[access->op].fields_read & 1 << SPU_OPERAND_RA) || !spu_affine_step(at_end, access->ra, &base))
         return 0;
-    return (guint)ABS((gint64)base + index);
+    return (guint)ABS((gint64)(gint32)(base + index));
 }
 
 /* How many iterations walk through one quadword, if every access walks through an array; else 0. */
@@ -80,11 +79,13 @@ static guint iterations_per_quadword(const SpuReview *review, const GArray *acce
 {
     if (!review->loop->is_one_block)
         return 0;
-    g_autoptr(SpuDependences) dependences =
-        spu_dependences_new(review->revision->analysis, review->loop->first, review->loop->last, false);
+    SpuAffineRegisters at_end;
+    spu_affine_begin(&at_end);
+    for (guint32 at = review->loop->first; at <= review->loop->last; at += 4)
+        spu_affine_execute(&at_end, review->program, at);
     guint widest = 1;
     for (guint i = 0; i < accesses->len; i++) {
-        guint stride = stride_of(dependences, spu_program_insn(review->program, g_array_index(accesses, guint32, i)));
+        guint stride = stride_of(&at_end, spu_program_insn(review->program, g_array_index(accesses, guint32, i)));
         if (stride == 0 || stride >= QUADWORD || QUADWORD % stride != 0)
             return 0;
         widest = MAX(widest, stride);

@@ -15,14 +15,14 @@ struct SpuDependences {
     SpuOriginTrace origins; /* traced only if there is a store */
 };
 
-SpuDependences *spu_dependences_new(const SpuAnalysis *analysis, guint32 first, guint32 last, bool no_alias)
+void spu_dependences_aim(SpuDependences *self, const SpuAnalysis *analysis, guint32 first, guint32 last)
 {
-    SpuDependences *self = g_new0(SpuDependences, 1);
+    if (self->accesses && self->first == first && self->last == last)
+        return;
     bool stores = false;
-    self->program = spu_program_ref(analysis->program);
     self->first = first;
     self->last = last;
-    self->no_alias = no_alias;
+    g_free(self->accesses);
     self->accesses = g_new0(SpuAffine, (last - first) / 4 + 1);
     spu_affine_begin(&self->at_end);
     for (guint32 at = first; at <= last; at += 4) {
@@ -33,7 +33,15 @@ SpuDependences *spu_dependences_new(const SpuAnalysis *analysis, guint32 first, 
         spu_affine_execute(&self->at_end, self->program, at);
     }
     if (stores)
-        self->origins = spu_origins_trace(analysis, first, last);
+        spu_origins_trace(&self->origins, analysis, first, last);
+}
+
+SpuDependences *spu_dependences_new(const SpuAnalysis *analysis, guint32 first, guint32 last, bool no_alias)
+{
+    SpuDependences *self = g_new0(SpuDependences, 1);
+    self->program = spu_program_ref(analysis->program);
+    self->no_alias = no_alias;
+    spu_dependences_aim(self, analysis, first, last);
     return self;
 }
 
@@ -69,7 +77,7 @@ static SpuConflictKind memory_order(const SpuDependences *self, guint32 earlier,
         gap %= SPU_LOCAL_STORE_SIZE;
         return gap >= QUADWORD && gap <= SPU_LOCAL_STORE_SIZE - QUADWORD ? SPU_CONFLICT_NONE : SPU_CONFLICT_MEMORY;
     }
-    if (!spu_origins_are_different(&self->origins, a, b))
+    if (!spu_origins_are_different(&self->origins, earlier, later))
         return SPU_CONFLICT_MEMORY;
     return self->no_alias ? SPU_CONFLICT_NONE : SPU_CONFLICT_ALIAS;
 }
@@ -126,12 +134,4 @@ SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier
     if (conflict.kind == SPU_CONFLICT_NONE)
         conflict.kind = spu_dependences_order(self, earlier, later, 0);
     return conflict;
-}
-
-bool spu_dependences_step(const SpuDependences *self, guint reg, gint32 *step)
-{
-    guint32 added;
-    bool is_constant = spu_affine_step(&self->at_end, reg, &added);
-    *step = (gint32)added;
-    return is_constant;
 }

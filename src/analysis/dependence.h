@@ -27,6 +27,8 @@ typedef struct SpuDependences SpuDependences;
 /* For the instructions from @first to @last, which execute one after the other. They are named by address below. */
 SpuDependences *spu_dependences_new(const SpuAnalysis *analysis, guint32 first, guint32 last, bool no_alias);
 void spu_dependences_free(SpuDependences *self);
+/* Turns to other instructions of the same @analysis. Within one function that costs less than a new one. */
+void spu_dependences_aim(SpuDependences *self, const SpuAnalysis *analysis, guint32 first, guint32 last);
 
 /* The part of spu_dependences_conflict() that needs nothing but the two instructions. */
 SpuConflict spu_register_conflict(const SpuInsn *earlier, const SpuInsn *later);
@@ -35,7 +37,5 @@ SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier
 /* The same without registers, which renaming can change. @later executes @distance passes after @earlier; above 0,
  * the run must be a whole loop. */
 SpuConflictKind spu_dependences_order(const SpuDependences *self, guint32 earlier, guint32 later, guint distance);
-/* Whether the preferred word of @reg grows by a constant in each pass, which may be 0. */
-bool spu_dependences_step(const SpuDependences *self, guint reg, gint32 *step);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuDependences, spu_dependences_free)

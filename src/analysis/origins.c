@@ -339,10 +339,12 @@ static void trace_blocks(Tracer *tracer, const SpuBlock *begin, const SpuBlock *
     } while (tracer->grew);
 }
 
-SpuOriginTrace spu_origins_trace(const SpuAnalysis *analysis, guint32 first, guint32 last)
+void spu_origins_trace(SpuOriginTrace *self, const SpuAnalysis *analysis, guint32 first, guint32 last)
 {
     const SpuFlow *flow = analysis->flow;
     const SpuBlock *begin = spu_flow_block_at(flow, first), *end = spu_flow_block_at(flow, last) + 1;
+    if (self->of_access && first >= self->first && end[-1].function == self->last_function)
+        return;
     /* Code that runs on into a global label is still one function as far as its pointers go. */
     while (begin > flow->blocks && (begin[-1].function == begin->function || begin->n_predecessors))
         begin--;
@@ -353,19 +355,24 @@ SpuOriginTrace spu_origins_trace(const SpuAnalysis *analysis, guint32 first, gui
     Tracer tracer = {.program = analysis->program, .flow = flow, .in_slot = in_slot};
     for (OriginKind kind = 0; kind < N_KINDS; kind++)
         tracer.numbers[kind] = g_hash_table_new(NULL, NULL);
-    g_autofree SpuOrigins *accesses = g_new0(SpuOrigins, (end[-1].last - begin->first) / 4 + 1);
+    SpuOrigins *accesses = g_new0(SpuOrigins, (end[-1].last - begin->first) / 4 + 1);
     trace_blocks(&tracer, begin, end, accesses);
     for (OriginKind kind = 0; kind < N_KINDS; kind++)
         g_hash_table_unref(tracer.numbers[kind]);
 
-    return (SpuOriginTrace){
-        g_memdup2(accesses + (first - begin->first) / 4, ((last - first) / 4 + 1) * sizeof *accesses),
-        (tracer.plain_bases & ~LOADED) | STACK | KIND_MASK(KIND_SYMBOL) | KIND_MASK(KIND_NUMBER)};
+    g_free(self->of_access);
+    *self = (SpuOriginTrace){
+        .of_access = accesses,
+        .surely_pointers = (tracer.plain_bases & ~LOADED) | STACK | KIND_MASK(KIND_SYMBOL) | KIND_MASK(KIND_NUMBER),
+        .first = begin->first,
+        .last_function = end[-1].function,
+    };
 }
 
-bool spu_origins_are_different(const SpuOriginTrace *trace, guint first_index, guint second_index)
+bool spu_origins_are_different(const SpuOriginTrace *trace, guint32 access, guint32 other_access)
 {
-    SpuOrigins a = trace->of_access[first_index], b = trace->of_access[second_index];
+    SpuOrigins a = trace->of_access[(access - trace->first) / 4],
+               b = trace->of_access[(other_access - trace->first) / 4];
     a.pointer = pointer_of(a);
     b.pointer = pointer_of(b);
     if ((a.pointer | b.pointer) & UNKNOWN)

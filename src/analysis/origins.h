@@ -12,8 +12,12 @@ typedef struct {
 typedef struct {
     SpuOrigins *of_access; /* by (address - first) / 4, for loads and stores */
     guint64 surely_pointers;
+    guint32 first;
+    gint32 last_function;
 } SpuOriginTrace;
 
-/* Traces the function around the instructions from @first to @last. The caller frees @of_access. */
-SpuOriginTrace spu_origins_trace(const SpuAnalysis *analysis, guint32 first, guint32 last);
-bool spu_origins_are_different(const SpuOriginTrace *trace, guint first_index, guint second_index);
+/* Traces the function around the instructions from @first to @last, unless @self already holds it. @self starts as
+ * zeros, and the caller frees @of_access. */
+void spu_origins_trace(SpuOriginTrace *self, const SpuAnalysis *analysis, guint32 first, guint32 last);
+/* The two are addresses of loads or stores. */
+bool spu_origins_are_different(const SpuOriginTrace *trace, guint32 access, guint32 other_access);

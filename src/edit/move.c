@@ -52,10 +52,11 @@ static void pick_up(SpuDrag *self, const SpuSelection *selection, const SpuSpan 
         self->flags &= ~SPU_MOVE_REWRITE;
 
     g_autoptr(GArray) spans = spu_span_expansions(analysis->program, span);
+    g_autoptr(SpuDependences) dependences = NULL;
     guint32 first = span->first, last = span->last;
     for (guint i = 0; i < spans->len; i++) {
         SpuInstance instance = {.span = g_array_index(spans, SpuSpan, i)};
-        spu_reach_find(analysis, &instance.span, selection->loop, self->flags, instance.reaches);
+        spu_reach_find(analysis, &instance.span, selection->loop, self->flags, &dependences, instance.reaches);
         first = MIN(first, instance.reaches[SPU_WAY_UP].limit / 2);
         last = MAX(last, instance.span.last);
         /* A refusal names the expansion that is being dragged, if that is one of those to blame. */

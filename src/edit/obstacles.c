@@ -225,15 +225,17 @@ static guint32 find_top(const SpuAnalysis *analysis, const SpuBlock *block)
 }
 
 void spu_reach_find(const SpuAnalysis *analysis, const SpuSpan *span, const SpuLoop *loop, SpuMoveFlags flags,
-                    SpuReach reaches[SPU_N_WAYS])
+                    SpuDependences **dependences, SpuReach reaches[SPU_N_WAYS])
 {
     const SpuBlock *block = spu_flow_block_at(analysis->flow, span->first);
     guint32 first = flags & SPU_MOVE_REWRITE ? find_top(analysis, block) : block->first;
-    g_autoptr(SpuDependences) dependences =
-        spu_dependences_new(analysis, first, block->last, flags & SPU_MOVE_NO_ALIAS);
+    if (*dependences)
+        spu_dependences_aim(*dependences, analysis, first, block->last);
+    else
+        *dependences = spu_dependences_new(analysis, first, block->last, flags & SPU_MOVE_NO_ALIAS);
     g_autoptr(SpuDoubts) doubts = spu_doubts_new(analysis->program, span);
     g_autoptr(GHashTable) added = g_hash_table_new(NULL, NULL);
-    Scan self = {analysis, analysis->program, span, flags, first, block->last, dependences, doubts, added, NULL, {0}};
+    Scan self = {analysis, analysis->program, span, flags, first, block->last, *dependences, doubts, added, NULL, {0}};
 
     begin_way(&self, &reaches[SPU_WAY_DOWN], SPU_WAY_DOWN, rank_of(span->last, SPU_PLACE_AFTER));
     if (is_movable(&self))

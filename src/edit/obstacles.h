@@ -1,5 +1,6 @@
 /* How far a span can go in each direction before it would change what the program computes. */
 #pragma once
+#include "analysis/dependence.h"
 #include "edit/move.h"
 #include "edit/span.h"
 
@@ -34,9 +35,10 @@ typedef struct {
     gint32 doubted; /* that statement, or SPU_NONE */
 } SpuReach;
 
-/* @loop is the selected one, or NULL. */
+/* @loop is the selected one, or NULL. *@dependences is NULL at first, and the caller's to free: the thousands of
+ * expansions that a macro may have in one function share it. */
 void spu_reach_find(const SpuAnalysis *analysis, const SpuSpan *span, const SpuLoop *loop, SpuMoveFlags flags,
-                    SpuReach reaches[SPU_N_WAYS]);
+                    SpuDependences **dependences, SpuReach reaches[SPU_N_WAYS]);
 void spu_reach_clear(SpuReach *self);
 
 /* Whether @rank is @mark or farther this way. */

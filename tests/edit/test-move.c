@@ -153,6 +153,25 @@ static void test_macros(void)
     refuses(".macro put r,v\n.set t,\\v\nil \\r,t\n.endm\nput $3,1\nput $4,2\nil $5,t\n", 6, 5, 7, "something else");
 }
 
+/* Each expansion is judged by the pointers of its own block and function. */
+static void test_expansions_apart(void)
+{
+#define COPY ".macro copy to,from\nstqd $9,0(\\to)\nlqd $8,0(\\from)\n.endm\n"
+    const char *const same_pointers[] = {
+        COPY "copy $3,$4\nori $5,$3,0\nbrz $7,on\non: copy $3,$5\n",
+        COPY "copy $3,$4\nbi $0\n.global g\ng: ori $4,$3,0\nbrz $7,on\non: copy $3,$4\n",
+        COPY ".text 1\n.global g\ng: copy $3,$4\nbi $0\n.text 0\nori $4,$3,0\nbrz $7,on\non: copy $3,$4\nbi $0\n",
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(same_pointers); i++) {
+        g_autoptr(SpuRevision) revision = test_revision(same_pointers[i]);
+        g_autoptr(SpuMessages) messages = spu_messages_new();
+        assert_refused(spu_move_line(revision, 3, 2, SPU_MOVE_NO_ALIAS, messages), messages, "unsafe-move", 2,
+                       "one pointer");
+    }
+    moves(COPY "copy $3,$4\nbrz $7,on\non: copy $5,$3\n", 3, 2, SPU_MOVE_NO_ALIAS,
+          ".macro copy to,from\nlqd $8,0(\\from)\nstqd $9,0(\\to)\n.endm\ncopy $3,$4\nbrz $7,on\non: copy $5,$3\n");
+}
+
 static void test_keeping_pairs(void)
 {
     const char *source = "il $3,1\nlqd $4,0($1)\nil $5,1\nlqd $6,16($1)\nil $7,1\nlnop\nil $8,1\nlqd $9,32($1)\n";
@@ -190,6 +209,7 @@ int main(int argc, char **argv)
     g_test_add_func("/move/hang-guards", test_hang_guards);
     g_test_add_func("/move/meaning-of-text", test_meaning_of_text);
     g_test_add_func("/move/macros", test_macros);
+    g_test_add_func("/move/expansions-apart", test_expansions_apart);
     g_test_add_func("/move/keeping-pairs", test_keeping_pairs);
     g_test_add_func("/move/numbered-addresses", test_numbered_addresses);
     g_test_add_func("/move/pairs-on-one-line", test_pairs_on_one_line);

@@ -132,7 +132,7 @@ bool spu_prove(const SpuChange *change, const SpuSelection *selection, bool no_a
     bool is_counted = selection->loop && selection->loop->is_one_block &&
                       spu_counter_find(analysis, selection->first, selection->last, &counter);
     if (no_alias)
-        promise.origins = spu_origins_trace(analysis, promise.first, promise.last);
+        spu_origins_trace(&promise.origins, analysis, promise.first, promise.last);
     Proof self = {.trial = {.promise = no_alias ? &promise : NULL,
                             .keeps_flags = spu_reads_float_flags(analysis->program),
                             .random = random,

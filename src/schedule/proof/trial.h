@@ -63,7 +63,7 @@ SpuVerdict spu_trial_replay(SpuTrial *self, SpuBench *bench, bool crowded);
 static inline bool spu_promise_separates(const SpuPromise *self, guint32 a, guint32 b)
 {
     return self && MIN(a, b) >= self->first && MAX(a, b) <= self->last &&
-           spu_origins_are_different(&self->origins, (a - self->first) / 4, (b - self->first) / 4);
+           spu_origins_are_different(&self->origins, a, b);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuBench, spu_bench_free)
