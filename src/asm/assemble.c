@@ -12,8 +12,6 @@
 #include "asm/sections.h"
 #include "asm/symbols.h"
 
-#define MAX_PASSES 32u
-
 /* Growing the list step by step would copy it, and touch twice the memory. */
 static void reserve_statements(SpuObject *object, gsize source_length)
 {
@@ -82,7 +80,7 @@ static bool run_pass(Assembler *self, bool is_last)
     settled &= asm_bases_hold(self);
     if (!settled && is_last)
         asm_abandon(self, wrong, N_("this size depends on itself, and has not settled within the limit of %u passes"),
-                    MAX_PASSES);
+                    SPU_MAX_PASSES);
     return settled || self->abandoned;
 }
 
@@ -120,7 +118,7 @@ static SpuObject *run_passes(Assembly *assembly, SpuMessages *messages)
 {
     for (guint pass = 1;; pass++) {
         g_autoptr(Assembler) self = assembler_new(assembly);
-        if (!run_pass(self, pass == MAX_PASSES))
+        if (!run_pass(self, pass == SPU_MAX_PASSES))
             continue;
         if (!self->abandoned)
             finish_object(self);

@@ -4,9 +4,6 @@
 #include "asm/sections.h"
 #include "asm/symbols.h"
 
-/* Symbols that are each defined by a later one. Those defined by earlier ones have no limit. */
-#define MAX_CHAIN (4 * SPU_MAX_EXPRESSION_DEPTH)
-
 typedef enum { FORMULA_OPEN, FORMULA_BUSY, FORMULA_RESOLVED, FORMULA_FAILED } FormulaState;
 
 typedef struct {
@@ -185,11 +182,11 @@ static bool resolve_formula(Assembler *self, Formula *formula, bool is_final, gu
     formula->awaited = MAX(awaited_by(self, formula->left), awaited_by(self, formula->right));
     if (formula->awaited != SPU_NONE && !is_final)
         return false;
-    if (depth > MAX_CHAIN)
+    if (depth > SPU_MAX_DEFINITION_CHAIN)
         return is_final && asm_abandon(self, formula->spot,
                                        N_("this value rests on more than the limit of %u later definitions; define "
                                           "symbols before their use"),
-                                       MAX_CHAIN);
+                                       SPU_MAX_DEFINITION_CHAIN);
     Resolved left, right;
     formula->state = FORMULA_BUSY;
     bool known = resolve(self, formula->left, is_final, depth + 1, &left) &&
@@ -277,7 +274,7 @@ bool asm_combine(Assembler *self, int operation, Value left, Value right, Spot s
 
 gint32 asm_missing_symbol(const Assembler *self, Value value)
 {
-    for (guint step = 0; step < MAX_CHAIN && !asm_is_number(value); step++) {
+    for (guint step = 0; step < SPU_MAX_DEFINITION_CHAIN && !asm_is_number(value); step++) {
         if (awaited_by(self, value) != SPU_NONE)
             return awaited_by(self, value);
         if (value.formula != SPU_NONE) {

@@ -9,10 +9,13 @@
 #define SPU_MAX_MACRO_DEPTH 200u         /* macros, repeats and conditionals within each other */
 #define SPU_MAX_INCLUDE_DEPTH 64u
 #define SPU_MAX_EXPRESSION_DEPTH 256u
+#define SPU_MAX_DEFINITION_CHAIN 1024u /* symbols each defined by one that comes later */
+#define SPU_MAX_PASSES 32u             /* over a source whose sizes depend on later labels */
 #define SPU_MAX_CPP_PROCESSOR_SECONDS 1u
 #define SPU_MAX_CPP_SECONDS 10u
 #define SPU_MAX_CPP_MEMORY_BYTES (512u << 20)
 #define SPU_MAX_UNLOADED_BYTES (64u << 20) /* of debug sections and their like, which take no local store */
+#define SPU_MAX_LINE_TABLE_BYTES (4u << 20)
 #define SPU_MAX_BINARY_SECTIONS 8192u
 #define SPU_MAX_SYMBOL_BYTES (8u << 20) /* of the names in one binary */
 #define SPU_MAX_MEMBERS 10000u          /* of an archive, with embedded images and overlays */

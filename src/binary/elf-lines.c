@@ -9,18 +9,34 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dwarf, dwarf_end)
 
-/* libdw expands every compressed section as it opens a file. */
-static bool expands_within_limit(const SpuElfFile *file)
+static guint64 expanded_size(const SpuElfFile *file, guint index)
 {
-    guint64 total = 0;
+    const GElf_Shdr *section = spu_elf_file_section(file, index);
+    GElf_Chdr header;
+    bool is_compressed = section->sh_flags & SHF_COMPRESSED && gelf_getchdr(elf_getscn(file->elf, index), &header);
+    return is_compressed ? header.ch_size : section->sh_size;
+}
+
+/* libdw expands every compressed section as it opens a file, takes a hundred bytes for each byte of a line table, and
+ * ends the program if it runs out of memory. It would also open any file that .gnu_debugaltlink names. */
+static bool is_safe_for_libdw(const SpuElfFile *file)
+{
+    guint64 debug_bytes = 0, line_bytes = 0;
     for (guint i = 0; i < file->sections->len; i++) {
-        GElf_Chdr header;
-        if (g_str_has_prefix(spu_elf_file_section_name(file, i), ".zdebug"))
+        const char *name = spu_elf_file_section_name(file, i);
+        if (g_str_has_prefix(name, ".zdebug") || g_str_equal(name, ".gnu_debugaltlink"))
             return false;
-        if (spu_elf_file_section(file, i)->sh_flags & SHF_COMPRESSED && gelf_getchdr(elf_getscn(file->elf, i), &header))
-            total += header.ch_size;
+        if (spu_elf_file_section(file, i)->sh_flags & SHF_COMPRESSED || strstr(name, ".debug_"))
+            debug_bytes += expanded_size(file, i);
+        if (strstr(name, ".debug_line"))
+            line_bytes += expanded_size(file, i);
     }
-    return total <= SPU_MAX_UNLOADED_BYTES;
+    if (debug_bytes <= SPU_MAX_UNLOADED_BYTES && line_bytes <= SPU_MAX_LINE_TABLE_BYTES)
+        return true;
+    spu_warning(file->messages, "debug-limit", &file->position,
+                N_("C lines are not shown, since the debug sections pass the limit of %u MB, or %u MB for line tables"),
+                SPU_MAX_UNLOADED_BYTES >> 20, SPU_MAX_LINE_TABLE_BYTES >> 20);
+    return false;
 }
 
 static void relocate(const SpuElfReader *self, guint table_index, Elf_Data *contents)
@@ -98,7 +114,7 @@ static void add_line(const SpuElfReader *self, Dwarf_Line *row, GArray *ends)
 
 void spu_elf_read_lines(SpuElfReader *self)
 {
-    if (!expands_within_limit(self->file))
+    if (!is_safe_for_libdw(self->file))
         return;
     g_autoptr(Dwarf) dwarf = dwarf_begin_elf(self->file->elf, DWARF_C_READ, NULL);
     if (!dwarf)
@@ -112,7 +128,8 @@ void spu_elf_read_lines(SpuElfReader *self)
     gsize n_rows;
     GArray *lines = self->binary->object->compiled_lines;
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(SpuCompiledLine));
-    while (dwarf_next_lines(dwarf, offset, &next, &unit, NULL, NULL, &rows, &n_rows) == 0 && next > offset) {
+    while (dwarf_next_lines(dwarf, offset, &next, &unit, NULL, NULL, &rows, &n_rows) == 0 && next > offset &&
+           lines->len + ends->len < MAX_LINES) {
         for (gsize i = 0; i < n_rows && lines->len + ends->len < MAX_LINES; i++)
             add_line(self, dwarf_onesrcline(rows, i), ends);
         offset = next;

@@ -85,6 +85,17 @@ static void test_dwarf_lines(void)
     }
 }
 
+static void test_huge_line_table(void)
+{
+    g_autofree char *source =
+        g_strdup_printf("nop; bi $0\n.section .debug_line; .fill %u,1,1\n", SPU_MAX_LINE_TABLE_BYTES + 1);
+    g_autoptr(GBytes) file = build_object(source);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    g_autoptr(SpuInput) input = spu_input_from_bytes(file, "test", NULL, messages);
+    g_assert_nonnull(input);
+    g_assert_nonnull(spu_messages_find(messages, "debug-limit"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -96,5 +107,6 @@ int main(int argc, char **argv)
     g_test_add_func("/elf/nothing-to-load", test_nothing_to_load);
     g_test_add_func("/elf/awkward-names", test_awkward_names);
     g_test_add_func("/elf/dwarf-lines", test_dwarf_lines);
+    g_test_add_func("/elf/huge-line-table", test_huge_line_table);
     return g_test_run();
 }
