@@ -3,7 +3,6 @@
 
 #include "analysis/affine.h"
 
-#define QUADWORD 16
 /* What fishing an element out, or putting it back, adds to a plain load or store. */
 #define EXTRACT_CYCLES 4
 #define INSERT_CYCLES 10
@@ -19,7 +18,7 @@ static bool makes_insert_pattern(const SpuInsn *insn)
 
 static bool is_rotate(const SpuInsn *insn)
 {
-    return insn->op == SPU_OP_ROTQBY || (insn->op == SPU_OP_ROTQBYI && insn->immediate % QUADWORD != 0);
+    return insn->op == SPU_OP_ROTQBY || (insn->op == SPU_OP_ROTQBYI && insn->immediate % SPU_QUAD_BYTES != 0);
 }
 
 static const SpuEvent *load_behind(SpuReview *review, const SpuEvent *event, guint reg)
@@ -86,11 +85,11 @@ static guint iterations_per_quadword(const SpuReview *review, const GArray *acce
     guint widest = 1;
     for (guint i = 0; i < accesses->len; i++) {
         guint stride = stride_of(&at_end, spu_program_insn(review->program, g_array_index(accesses, guint32, i)));
-        if (stride == 0 || stride >= QUADWORD || QUADWORD % stride != 0)
+        if (stride == 0 || stride >= SPU_QUAD_BYTES || SPU_QUAD_BYTES % stride != 0)
             return 0;
         widest = MAX(widest, stride);
     }
-    return QUADWORD / widest;
+    return SPU_QUAD_BYTES / widest;
 }
 
 static SpuAdvice *check_accesses(SpuReview *review, SpuAdviceKind kind, double cycles_each,

@@ -106,7 +106,7 @@ static void insert_beside(SpuPatch *self, const SpuStatement *statement, bool af
         spu_edit_insert_before(self->edit, self->revision, statement, laid_out);
 }
 
-void spu_patch_insert(SpuPatch *self, guint32 address, const char *text)
+static void insert(SpuPatch *self, guint32 address, const char *text)
 {
     const SpuProgram *program = self->revision->program;
     const SpuBlock *block = spu_flow_block_at(self->revision->analysis->flow, address);
@@ -120,8 +120,8 @@ void spu_patch_insert(SpuPatch *self, guint32 address, const char *text)
 
 void spu_patch_insert_pair(SpuPatch *self, guint32 address, const char *text)
 {
-    spu_patch_insert(self, address, address % 8 == 0 ? "nop" : text);
-    spu_patch_insert(self, address, address % 8 == 0 ? text : "nop");
+    insert(self, address, address % 8 == 0 ? "nop" : text);
+    insert(self, address, address % 8 == 0 ? text : "nop");
 }
 
 static bool names_function(const SpuProgram *program, const SpuStatement *label)

@@ -39,9 +39,8 @@ SpuChange *spu_patch_finish(SpuPatch *self);
 bool spu_patch_can_insert(const SpuProgram *program, guint32 address);
 bool spu_patch_can_replace(const SpuProgram *program, guint32 address);
 
-/* @text is a mnemonic, and perhaps a space and operands. It executes whenever the instruction at @address does. */
-void spu_patch_insert(SpuPatch *self, guint32 address, const char *text);
-/* The same for an odd-pipe instruction, with a nop that keeps the parity of what follows. */
+/* @text is an odd-pipe mnemonic, and perhaps a space and operands. It executes whenever the instruction at @address
+ * does, and comes with a nop that keeps the parity of what follows. */
 void spu_patch_insert_pair(SpuPatch *self, guint32 address, const char *text);
 /* Outside the loop: it executes when control falls into the loop, or out of it. */
 void spu_patch_insert_ahead(SpuPatch *self, const SpuLoop *loop, const char *text);

@@ -3,7 +3,6 @@
 #include "analysis/affine.h"
 #include "analysis/origins.h"
 
-#define QUADWORD 16u
 #define ACCESSES (SPU_IS_LOAD | SPU_IS_STORE)
 
 struct SpuDependences {
@@ -75,7 +74,8 @@ static SpuConflictKind memory_order(const SpuDependences *self, guint32 earlier,
     guint32 gap;
     if (find_gap(self, &self->accesses[a], &self->accesses[b], distance, &gap)) {
         gap %= SPU_LOCAL_STORE_SIZE;
-        return gap >= QUADWORD && gap <= SPU_LOCAL_STORE_SIZE - QUADWORD ? SPU_CONFLICT_NONE : SPU_CONFLICT_MEMORY;
+        return gap >= SPU_QUAD_BYTES && gap <= SPU_LOCAL_STORE_SIZE - SPU_QUAD_BYTES ? SPU_CONFLICT_NONE
+                                                                                     : SPU_CONFLICT_MEMORY;
     }
     if (!spu_origins_are_different(&self->origins, earlier, later))
         return SPU_CONFLICT_MEMORY;
@@ -134,4 +134,12 @@ SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier
     if (conflict.kind == SPU_CONFLICT_NONE)
         conflict.kind = spu_dependences_order(self, earlier, later, 0);
     return conflict;
+}
+
+bool spu_reads_float_flags(const SpuProgram *program)
+{
+    for (guint32 at = 0; at < 4 * program->n_words; at += 4)
+        if (spu_program_insn(program, at)->op == SPU_OP_FSCRRD && spu_program_is_code(program, at))
+            return true;
+    return false;
 }

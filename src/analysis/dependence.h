@@ -38,4 +38,7 @@ SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier
  * the run must be a whole loop. */
 SpuConflictKind spu_dependences_order(const SpuDependences *self, guint32 earlier, guint32 later, guint distance);
 
+/* Where the status register is read, even arithmetic leaves a trace. */
+bool spu_reads_float_flags(const SpuProgram *program);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuDependences, spu_dependences_free)

@@ -10,8 +10,6 @@
 #define AS_ON_ENTRY BIT(2) /* the register's own origin, which gets a bit when it is first read */
 #define STACK BIT(3)
 
-#define QUADWORD 16u
-
 typedef enum { KIND_SYMBOL, KIND_VARIABLE, KIND_SLOT, KIND_NUMBER, N_KINDS } OriginKind;
 
 static const struct {
@@ -106,8 +104,8 @@ static SpuOrigins of_symbol(Tracer *tracer, guint32 address)
         return (SpuOrigins){0};
     /* Two names within one quadword are one pointer. */
     const SpuSymbol *symbol = &tracer->program->symbols[relocation->symbol];
-    guint key =
-        symbol->section == SPU_SYMBOL_UNDEFINED ? KEY_UNDEFINED + (guint)relocation->symbol : symbol->value / QUADWORD;
+    guint key = symbol->section == SPU_SYMBOL_UNDEFINED ? KEY_UNDEFINED + (guint)relocation->symbol
+                                                        : symbol->value / SPU_QUAD_BYTES;
     return (SpuOrigins){.pointer = BIT(bit_number(tracer, KIND_SYMBOL, key))};
 }
 
@@ -128,16 +126,16 @@ static guint find_slot(const Tracer *tracer, const State *state, guint32 address
     const SpuInsn *insn = spu_program_insn(tracer->program, address);
     guint32 target = spu_program_target(tracer->program, address);
     if (target != SPU_NO_ADDRESS)
-        return target / QUADWORD;
+        return target / SPU_QUAD_BYTES;
     if (!spu_op_has_operand(insn->op, SPU_OPERAND_BASE) || spu_program_word(tracer->program, address)->unknown_operand)
         return NO_SLOT;
     Offset offset = state->offsets[insn->ra];
-    if (offset.ones != ~offset.zeros || offset.ones % QUADWORD || place.index || place.pointer & UNKNOWN)
+    if (offset.ones != ~offset.zeros || offset.ones % SPU_QUAD_BYTES || place.index || place.pointer & UNKNOWN)
         return NO_SLOT;
     for (guint bit = 0; bit < 64; bit++)
         if (place.pointer == BIT(bit))
             return (bit * SPU_LOCAL_STORE_SIZE + (offset.ones + (guint32)insn->immediate) % SPU_LOCAL_STORE_SIZE) /
-                   QUADWORD;
+                   SPU_QUAD_BYTES;
     return NO_SLOT;
 }
 

@@ -22,12 +22,6 @@ static const char *closing_quote(const char *at)
     return at;
 }
 
-const char *asm_skip_string(const char *at)
-{
-    at = closing_quote(at);
-    return at + (*at == '"');
-}
-
 /* @at follows a backslash, and is moved past the escape. */
 static guint8 read_escape(const char **at)
 {
@@ -167,8 +161,11 @@ static int read_punctuation(Token *token)
 {
     switch (*token->start) {
     case '"':
-        token->end = asm_skip_string(token->start);
-        return *closing_quote(token->start) ? TOKEN_STRING : TOKEN_OPEN_STRING;
+        token->end = closing_quote(token->start);
+        if (!*token->end)
+            return TOKEN_OPEN_STRING;
+        token->end++;
+        return TOKEN_STRING;
     case '\'':
         return read_character(token);
     case '<':

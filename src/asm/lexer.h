@@ -65,6 +65,3 @@ static inline const char *asm_skip_name(const char *at)
         at++;
     return at;
 }
-
-/* From an opening quote to just after the closing one, or to the NUL. */
-const char *asm_skip_string(const char *at);

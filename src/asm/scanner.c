@@ -4,7 +4,6 @@
 
 #include "asm/lexer.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NOTE_PREFIX "spuvis:"
 #define DOS_END_OF_FILE '\x1a'
 #define NUL_STAND_IN '\x7f' /* no token may hold it, and it does not cut the text short */
@@ -32,7 +31,7 @@ static gsize unicode_blank_length(const char *at, const char *end)
         return 0;
     gunichar character = g_utf8_get_char_validated(at, end - at);
     bool is_space = g_unichar_validate(character) &&
-                    (g_unichar_isspace(character) || character == 0x200b || starts_with(at, end, BYTE_ORDER_MARK));
+                    (g_unichar_isspace(character) || character == 0x200b || starts_with(at, end, SPU_BYTE_ORDER_MARK));
     return is_space ? (gsize)(g_utf8_next_char(at) - at) : 0;
 }
 
@@ -52,8 +51,8 @@ void asm_scanner_start(Scanner *self, const char *text, gsize length, guint32 fi
     *self = (Scanner){.start = text, .at = text, .end = text + length, .buffer = buffer, .file = file, .line = 1};
     self->newline = spu_text_newline(text, length);
     g_string_set_size(buffer, length);
-    if (starts_with(text, self->end, BYTE_ORDER_MARK))
-        self->at += strlen(BYTE_ORDER_MARK);
+    if (starts_with(text, self->end, SPU_BYTE_ORDER_MARK))
+        self->at += strlen(SPU_BYTE_ORDER_MARK);
 }
 
 void asm_scanner_clear(Scanner *self)

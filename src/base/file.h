@@ -2,6 +2,8 @@
 #pragma once
 #include "base/message.h"
 
+#define SPU_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Errors have the kind "unreadable", and stand at @position if there is one, else at @path. */
 GBytes *spu_file_read(const char *path, const SpuPosition *position, SpuMessages *messages);
 

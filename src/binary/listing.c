@@ -1,8 +1,8 @@
 #include "binary/listing.h"
 
+#include "base/file.h"
 #include "binary/listing-line.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define ESCAPE '\033'
 #define LONGEST_LINE 4096  /* what follows is a comment or a mangled name */
 #define TELLING_LINES 1000 /* that are read to tell a listing from source */
@@ -21,8 +21,8 @@ static void lines_init(Lines *self, GBytes *text)
     self->at = g_bytes_get_data(text, &size);
     self->end = self->at + size;
     self->number = 0;
-    if (size >= strlen(BYTE_ORDER_MARK) && memcmp(self->at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        self->at += strlen(BYTE_ORDER_MARK);
+    if (size >= strlen(SPU_BYTE_ORDER_MARK) && memcmp(self->at, SPU_BYTE_ORDER_MARK, strlen(SPU_BYTE_ORDER_MARK)) == 0)
+        self->at += strlen(SPU_BYTE_ORDER_MARK);
 }
 
 static bool lines_next(Lines *self)

@@ -3,8 +3,6 @@
 #include "disasm/writer.h"
 #include "program/names.h"
 
-#define QUADWORD 16u
-
 typedef struct {
     SpuWriter writer;
     const SpuLabel *label; /* the next to write */
@@ -25,7 +23,8 @@ static bool is_code(const SpuWriter *self, guint32 address)
 static bool is_run_into(const SpuWriter *self, guint32 address)
 {
     guint32 at = address - 4;
-    while (is_code(self, at) && spu_insn_is_nop(spu_program_insn(self->program, at)) && address - at < 4 * QUADWORD)
+    while (is_code(self, at) && spu_insn_is_nop(spu_program_insn(self->program, at)) &&
+           address - at < 4 * SPU_QUAD_BYTES)
         at -= 4;
     return is_code(self, at) && !spu_ends_flow(spu_program_insn(self->program, at));
 }
@@ -122,9 +121,9 @@ static guint32 data_limit(const Text *self, guint32 address, guint32 end)
 /* An edit may shift what follows it, and a quadword among the code must stay one. */
 static void keep_alignment(const SpuWriter *self, guint32 address)
 {
-    if (!self->program->fixed_addresses && address % QUADWORD == 0 && is_code(self, address - 4) &&
-        self->program->sections[self->section].alignment >= QUADWORD)
-        g_string_append_printf(self->out, "\t.balign\t%u\n", QUADWORD);
+    if (!self->program->fixed_addresses && address % SPU_QUAD_BYTES == 0 && is_code(self, address - 4) &&
+        self->program->sections[self->section].alignment >= SPU_QUAD_BYTES)
+        g_string_append_printf(self->out, "\t.balign\t%u\n", SPU_QUAD_BYTES);
 }
 
 static void write_items(Text *self, const SpuSection *section)

@@ -3,8 +3,6 @@
 #include "base/file.h"
 #include "edit/clipping.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 char spu_line_break(GBytes *source)
 {
     return spu_text_newline(g_bytes_get_data(source, NULL), g_bytes_get_size(source));
@@ -12,9 +10,9 @@ char spu_line_break(GBytes *source)
 
 gsize spu_line_start(GBytes *source, gsize offset)
 {
-    gsize length, mark = strlen(BYTE_ORDER_MARK);
+    gsize length, mark = strlen(SPU_BYTE_ORDER_MARK);
     const char *text = g_bytes_get_data(source, &length);
-    gsize first = length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    gsize first = length >= mark && memcmp(text, SPU_BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     char newline = spu_line_break(source);
     while (offset > first && text[offset - 1] != newline)
         offset--;

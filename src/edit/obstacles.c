@@ -6,7 +6,6 @@
 #include "edit/refusal.h"
 
 #define MOST_BRANCHES_PASSED 8
-#define QUADWORD 16
 
 typedef struct {
     const SpuAnalysis *analysis;
@@ -42,7 +41,7 @@ static bool can_rewrite(const Scan *self, guint32 access, guint32 bump)
     const SpuInsn *a = insn_at(self, access), *b = insn_at(self, bump);
     const SpuStatement *statement = spu_program_statement(self->program, access);
     return self->flags & SPU_MOVE_REWRITE && (a->op == SPU_OP_LQD || a->op == SPU_OP_STQD) && b->op == SPU_OP_AI &&
-           b->rt == b->ra && a->ra == b->rt && a->rt != a->ra && b->immediate % QUADWORD == 0 &&
+           b->rt == b->ra && a->ra == b->rt && a->rt != a->ra && b->immediate % SPU_QUAD_BYTES == 0 &&
            statement->kind == SPU_STATEMENT_INSTRUCTION && statement->parent == SPU_NONE &&
            !has_relocation(self, access) && !has_relocation(self, bump);
 }
@@ -65,19 +64,11 @@ static bool try_rewrite(Scan *self, guint32 earlier, guint32 later, guint32 rank
     return true;
 }
 
-static bool reads_fpscr(const SpuProgram *program)
-{
-    for (guint32 at = 0; at < 4 * program->n_words; at += 4)
-        if (spu_program_insn(program, at)->op == SPU_OP_FSCRRD && spu_program_is_code(program, at))
-            return true;
-    return false;
-}
-
 /* Whether the span may also run when the branch at @branch goes to @other_path. */
 static bool may_speculate(Scan *self, guint32 branch, guint32 other_path)
 {
     SpuRegisters live = spu_live_before(self->analysis, other_path);
-    bool flags_count = reads_fpscr(self->program);
+    bool flags_count = spu_reads_float_flags(self->program);
     for (guint32 at = self->span->first; at <= self->span->last; at += 4) {
         const SpuInsn *insn = insn_at(self, at);
         if (spu_insn_is_nop(insn))

@@ -1,11 +1,12 @@
 #include "edit/prologue.h"
 
-static bool is_way_in(const SpuProgram *program, const SpuSymbol *label, const SpuLoop *loop)
+bool spu_label_is_way_in(const SpuProgram *program, const SpuSymbol *label, guint32 closing_branch)
 {
     for (guint i = 0; i < program->n_relocations; i++) {
         const SpuRelocation *relocation = &program->relocations[i];
-        if (&program->symbols[relocation->symbol] == label && relocation->offset != loop->last &&
-            !(spu_program_insn(program, relocation->offset)->flags & SPU_IS_HINT))
+        bool is_hint = spu_program_is_code(program, relocation->offset) &&
+                       spu_program_insn(program, relocation->offset)->flags & SPU_IS_HINT;
+        if (&program->symbols[relocation->symbol] == label && relocation->offset != closing_branch && !is_hint)
             return true;
     }
     return label->flags & (SPU_SYMBOL_GLOBAL | SPU_SYMBOL_WEAK | SPU_SYMBOL_FUNCTION);
@@ -21,7 +22,7 @@ const SpuStatement *spu_prologue_anchor(const SpuProgram *program, const SpuLoop
         return NULL;
     const SpuSymbol *other;
     for (guint nth = 0; (other = spu_program_label_at(program, loop->first, nth)); nth++)
-        if (other->statement >= label && is_way_in(program, other, loop))
+        if (other->statement >= label && spu_label_is_way_in(program, other, loop->last))
             return NULL;
 
     /* Ahead of the directives that align the loop, and of the note that gives its pixels. */

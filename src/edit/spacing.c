@@ -3,7 +3,6 @@
 #include "analysis/hang.h"
 #include "edit/computed.h"
 
-#define QUADWORD 16u
 #define QUADWORD_POWER 4
 #define STOP_CALLS_PPE 0x2100 /* with a class in the low byte; the PPE reads the next word and skips it */
 
@@ -89,7 +88,7 @@ static void add_reference(Finder *self, const SpuRelocation *relocation)
     /* Code that only shares a quadword with the data that is meant is of no interest to the load. */
     if (spu_program_word(program, target)->kind != SPU_WORD_CODE)
         return;
-    for (guint32 at = target & ~(QUADWORD - 1); at < (target | (QUADWORD - 1)); at += 4)
+    for (guint32 at = target & ~(SPU_QUAD_BYTES - 1); at < (target | (SPU_QUAD_BYTES - 1)); at += 4)
         if (spu_program_word(program, at)->kind == SPU_WORD_CODE)
             add_exact(self, SPU_SPACING_ACCESSED, origin, word(at), owner);
 }
@@ -225,7 +224,7 @@ bool spu_spacing_holds(const SpuSpacing *self, SpuSpacingMap map, gconstpointer 
     if (!map(data, self->to, &to_lowest, &to_highest))
         return self->kind != SPU_SPACING_ACCESSED && self->kind != SPU_SPACING_COMPUTED;
     if (self->kind == SPU_SPACING_DATA)
-        return (to_lowest - (guint32)self->least) % QUADWORD == 0;
+        return (to_lowest - (guint32)self->least) % SPU_QUAD_BYTES == 0;
     return (gint32)(to_lowest - from_highest) <= self->most && (gint32)(to_highest - from_lowest) >= self->least;
 }
 

@@ -7,6 +7,7 @@
 
 #define SPU_N_REGISTERS 128
 #define SPU_NO_REGISTER 128
+#define SPU_QUAD_BYTES 16u
 #define SPU_MAX_OPERANDS 4
 #define SPU_MAX_READS 3
 #define SPU_ADDRESS_MASK (SPU_LOCAL_STORE_SIZE - 4) /* wraps the address of an instruction */

@@ -51,11 +51,6 @@ static inline SpuRegisters spu_registers_union(SpuRegisters a, SpuRegisters b)
     return (SpuRegisters){{a.bits[0] | b.bits[0], a.bits[1] | b.bits[1]}};
 }
 
-static inline SpuRegisters spu_registers_common(SpuRegisters a, SpuRegisters b)
-{
-    return (SpuRegisters){{a.bits[0] & b.bits[0], a.bits[1] & b.bits[1]}};
-}
-
 static inline SpuRegisters spu_registers_without(SpuRegisters a, SpuRegisters b)
 {
     return (SpuRegisters){{a.bits[0] & ~b.bits[0], a.bits[1] & ~b.bits[1]}};

@@ -1,7 +1,5 @@
 #include "program/layout-private.h"
 
-#define QUADWORD 16
-
 /* Each even rank starts an output section, which the odd rank after it continues. */
 enum {
     RANK_FIXED = 0,
@@ -85,7 +83,7 @@ static guint64 align_up(guint64 address, guint64 alignment)
 
 static guint32 output_alignment(const SpuPlacement *first, const SpuPlacement *end)
 {
-    guint32 alignment = first->rank >= RANK_RODATA ? QUADWORD : 1;
+    guint32 alignment = first->rank >= RANK_RODATA ? SPU_QUAD_BYTES : 1;
     for (const SpuPlacement *at = first; at < end && at->rank / 2 == first->rank / 2; at++)
         alignment = MAX(alignment, at->section.alignment);
     return alignment;

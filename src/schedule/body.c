@@ -1,5 +1,7 @@
 #include "schedule/body.h"
 
+#include "analysis/dependence.h"
+
 static void clear_operation(gpointer operation)
 {
     g_array_unref(((SpuOperation *)operation)->uses);
@@ -13,14 +15,6 @@ static SpuOperation operation_make(const SpuInsn *insn, guint32 address, guint c
                           .uses = g_array_new(FALSE, FALSE, sizeof(SpuUse)),
                           .replaced = {.producer = SPU_NONE},
                           .root = SPU_NO_REGISTER};
-}
-
-bool spu_reads_float_flags(const SpuProgram *program)
-{
-    for (guint i = 0; i < program->n_words; i++)
-        if (program->words[i].kind == SPU_WORD_CODE && program->words[i].insn.op == SPU_OP_FSCRRD)
-            return true;
-    return false;
 }
 
 static void list_operations(SpuBody *self)

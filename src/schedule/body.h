@@ -39,9 +39,6 @@ typedef struct {
     gint32 last_writer[SPU_N_REGISTERS];
 } SpuBody;
 
-/* Where the status register is read, even arithmetic leaves a trace. */
-bool spu_reads_float_flags(const SpuProgram *program);
-
 /* Leaves out no-ops, and in a loop hints. Each of the @unroll copies ends in an exit that keeps @kept. */
 SpuBody *spu_body_new(const SpuAnalysis *analysis, guint32 first, guint32 last, bool is_loop, guint unroll,
                       SpuRegisters kept);

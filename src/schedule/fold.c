@@ -2,7 +2,6 @@
 #include "schedule/body.h"
 #include "schedule/encode.h"
 
-#define QUADWORD 16
 #define MOST_INDEXED 24 /* lqx and stqx that are folded: each may need a register for a base of its own */
 
 static bool is_constant_sum(const SpuBody *self, gint32 index, guint *reg, gint32 *offset)
@@ -57,7 +56,7 @@ static bool can_fold(const SpuBody *self, const SpuOperation *user, const SpuUse
         return false;
     spu_program_relocations_at(self->analysis->program, user->address, &n_relocations);
     /* Half of the field is left for the iterations by which the access may run ahead. */
-    return n_relocations == 0 && step % QUADWORD == 0 && offset % QUADWORD == 0 &&
+    return n_relocations == 0 && step % SPU_QUAD_BYTES == 0 && offset % SPU_QUAD_BYTES == 0 &&
            spu_operand_holds(SPU_OPERAND_S14, 2 * (ABS(user->insn.immediate + offset) + ABS(step)));
 }
 

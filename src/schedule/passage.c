@@ -2,6 +2,7 @@
 
 #include "analysis/hints.h"
 #include "edit/lines.h"
+#include "edit/prologue.h"
 #include "program/spelling.h"
 #include "schedule/obstacle.h"
 
@@ -261,19 +262,6 @@ static SpuStyle learn_style(const SpuRevision *revision, const SpuStatement *fir
     return style;
 }
 
-static bool is_way_in(const SpuPassage *self, const SpuSymbol *label)
-{
-    const SpuProgram *program = self->revision->program;
-    for (guint i = 0; i < program->n_relocations; i++) {
-        const SpuRelocation *relocation = &program->relocations[i];
-        bool is_hint = spu_program_is_code(program, relocation->offset) &&
-                       spu_program_insn(program, relocation->offset)->flags & SPU_IS_HINT;
-        if (&program->symbols[relocation->symbol] == label && relocation->offset != self->last && !is_hint)
-            return true;
-    }
-    return label->flags & (SPU_SYMBOL_GLOBAL | SPU_SYMBOL_WEAK | SPU_SYMBOL_FUNCTION);
-}
-
 static const SpuSymbol *find_own_label(const SpuPassage *self)
 {
     const SpuProgram *program = self->revision->program;
@@ -285,7 +273,7 @@ static const SpuSymbol *find_own_label(const SpuPassage *self)
         program->statements[own->statement].parent != SPU_NONE)
         return NULL;
     for (guint nth = 0; (label = spu_program_label_at(program, self->first, nth)); nth++)
-        if (label->statement >= own->statement && is_way_in(self, label))
+        if (label->statement >= own->statement && spu_label_is_way_in(program, label, self->last))
             return NULL;
     return own;
 }

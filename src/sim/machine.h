@@ -6,7 +6,6 @@
 #include "sim/activity.h"
 #include "timing/timeline.h"
 
-#define SPU_QUAD_BYTES 16u
 #define SPU_STACK_TOP (SPU_LOCAL_STORE_SIZE - 0x30)   /* where the ABI starts $1 */
 #define SPU_RETURN_ADDRESS (SPU_LOCAL_STORE_SIZE - 4) /* in $0 at the start; reaching it ends the run */
 #define SPU_MAX_OUTPUT_BYTES (1u << 20)

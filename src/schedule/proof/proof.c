@@ -1,6 +1,7 @@
 /* Chooses the trials, and words what they find. */
 #include "schedule/proof.h"
 
+#include "analysis/dependence.h"
 #include "schedule/counter.h"
 #include "schedule/proof/trial.h"
 
