@@ -44,9 +44,10 @@ void spu_cli_clear(SpuCli *self);
 
 /* Adds an error of the kind "usage". @format is as for spu_phrase_new(). Returns false. */
 bool spu_cli_misuse(SpuCli *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* These two read the value of @option, or add such an error. An integer is decimal, or hexadecimal after "0x". */
+/* These three read the value of @option, or add such an error. An integer is decimal, or hexadecimal after "0x". */
 bool spu_cli_integer(SpuCli *self, const char *option, const char *text, guint64 min, guint64 max, guint64 *value);
 bool spu_cli_positive(SpuCli *self, const char *option, const char *text, double *value);
+bool spu_cli_amount(SpuCli *self, const char *option, const char *text, double *value); /* which may be 0 */
 /* The index of @text among @names, such as "light|dark". A NULL @text is the first. */
 bool spu_cli_choice(SpuCli *self, const char *option, const char *text, const char *names, guint *index);
 

@@ -118,11 +118,6 @@ static void warn_of_taken_exits(SpuCli *cli, const SpuAnalysis *analysis, const 
     }
 }
 
-static bool read_limit(SpuCli *cli, const char *text, double *limit)
-{
-    return !text || g_str_equal(text, "0") || spu_cli_positive(cli, "--fail-above", text, limit);
-}
-
 static bool is_within_limit(SpuCli *cli, const SpuReport *report, double limit)
 {
     const SpuSelection *selection = &report->selection;
@@ -146,7 +141,7 @@ static SpuExit analyze(SpuCli *cli)
     SpuReport report;
     double limit = 0;
     if (!parse(cli, &options) || !describe_report(cli, &options, &report) || !read_taken(cli, options.taken, taken) ||
-        !read_limit(cli, options.fail_above, &limit))
+        (options.fail_above && !spu_cli_amount(cli, "--fail-above", options.fail_above, &limit)))
         return SPU_EXIT_USAGE;
 
     g_autoptr(SpuRevision) revision = spu_cli_open(cli, cli->files[0]);

@@ -14,10 +14,10 @@ static bool read_options(SpuCli *cli, const char *level, const char *unroll, con
 {
     guint64 factor = 1;
     guint index = SPU_LEVEL_PIPELINE;
-    options->seconds = seconds ? 0 : SPU_DEFAULT_SEARCH_SECONDS;
+    options->seconds = SPU_DEFAULT_SEARCH_SECONDS;
     if ((level && !spu_cli_choice(cli, "--level", level, "reorder|rename|pipeline", &index)) ||
         (unroll && !spu_cli_integer(cli, "--unroll", unroll, 1, SPU_MAX_UNROLL, &factor)) ||
-        (seconds && !g_str_equal(seconds, "0") && !spu_cli_positive(cli, "--time", seconds, &options->seconds)))
+        (seconds && !spu_cli_amount(cli, "--time", seconds, &options->seconds)))
         return false;
     options->level = index;
     options->unroll = (guint)factor;

@@ -30,6 +30,14 @@ bool spu_cli_positive(SpuCli *self, const char *option, const char *text, double
            spu_cli_misuse(self, N_("%s takes a number above 0, such as 16 or 2.5, not '%s'"), option, text);
 }
 
+bool spu_cli_amount(SpuCli *self, const char *option, const char *text, double *value)
+{
+    char *end;
+    *value = g_ascii_strtod(text, &end);
+    return (*text && !*end && *value >= 0 && *value <= LARGEST_NUMBER) ||
+           spu_cli_misuse(self, N_("%s takes a number from 0 up, such as 16 or 2.5, not '%s'"), option, text);
+}
+
 bool spu_cli_choice(SpuCli *self, const char *option, const char *text, const char *names, guint *index)
 {
     g_auto(GStrv) choices = g_strsplit(names, "|", -1);
