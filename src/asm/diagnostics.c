@@ -1,6 +1,6 @@
 #include "asm/diagnostics.h"
 
-#include "base/file.h"
+#include "base/encoding.h"
 
 SpuPosition asm_position(const Assembler *self, Spot spot)
 {

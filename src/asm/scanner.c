@@ -1,6 +1,6 @@
 #include "asm/scanner.h"
 
-#include "base/file.h"
+#include "base/encoding.h"
 
 #include "asm/lexer.h"
 

@@ -1,5 +1,6 @@
 #include "asm/sources.h"
 
+#include "base/encoding.h"
 #include "base/file.h"
 
 static void source_file_free(gpointer data)

@@ -208,10 +208,3 @@ bool spu_file_spares(const char *output, const char *input, SpuMessages *message
            spu_error(messages, "usage", &(SpuPosition){.file = output},
                      N_("the result would overwrite the input, %s; choose another name"), input);
 }
-
-char spu_text_newline(const char *text, gsize length)
-{
-    const gsize telling_bytes = 8192;
-    bool has_cr = length && memchr(text, '\r', MIN(length, telling_bytes));
-    return has_cr && !memchr(text, '\n', MIN(length, telling_bytes + 1)) ? '\r' : '\n';
-}

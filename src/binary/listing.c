@@ -1,6 +1,6 @@
 #include "binary/listing.h"
 
-#include "base/file.h"
+#include "base/encoding.h"
 #include "binary/listing-line.h"
 
 #define ESCAPE '\033'

@@ -1,6 +1,6 @@
 #include "edit/lines.h"
 
-#include "base/file.h"
+#include "base/encoding.h"
 #include "edit/clipping.h"
 
 char spu_line_break(GBytes *source)
