@@ -1,23 +1,19 @@
-/* GLib's own ways to replace a file either lose its owner or fall back on overwriting it in place. */
-#define _POSIX_C_SOURCE 200809L
 #include "base/file.h"
 
 #include "base/limits.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #ifdef G_OS_WIN32
+#include <fcntl.h>
 #include <io.h>
-#else
-#define O_BINARY 0
 #endif
 
 #define MAX_SYMLINKS 40
 #define READ_CHUNK (1u << 16)
-#define PERMISSIONS "unix::uid,unix::gid,xattr::*,xattr-sys::system.posix_acl_access"
+#define KEPT_ATTRIBUTES "unix::uid,unix::gid,xattr::*,xattr-sys::system.posix_acl_access"
 #define PERMISSION_BITS 07777
 #define WRITE_ACCESS 2 /* W_OK, which Windows has no name for */
 
@@ -88,105 +84,66 @@ static char *follow_symlinks(const char *path)
     return NULL;
 }
 
-/* This and the others that write return 0, or an errno. */
-static int write_stream(FILE *stream, const void *data, gsize length)
+static bool cannot_write(const char *path, const char *reason, SpuMessages *messages)
 {
-    return stream && (length == 0 || fwrite(data, 1, length, stream) == length) && fflush(stream) == 0 ? 0 : errno;
+    return spu_error(messages, "unwritable", &(SpuPosition){.file = path},
+                     N_("cannot write this file: %s; choose another place or make room"), reason);
 }
 
-static int close_after(int error_number, FILE *stream)
+static bool write_directly(const char *path, const void *data, gsize length, SpuMessages *messages)
 {
-    return stream && fclose(stream) != 0 && !error_number ? errno : error_number;
+    FILE *stream = g_str_equal(path, "-") ? as_bytes(stdout) : g_fopen(path, "wb");
+    bool written = stream && (length == 0 || fwrite(data, 1, length, stream) == length) && fflush(stream) == 0;
+    int error_number = errno;
+    if (stream && stream != stdout)
+        fclose(stream);
+    return written || cannot_write(path, g_strerror(error_number), messages);
 }
 
-static int write_device(const char *path, const void *data, gsize length)
+/* One by one, since a user may be allowed to keep the group and not the owner. */
+static void restore_attributes(GFile *file, GFileInfo *attributes)
 {
-    FILE *stream = g_fopen(path, "wb");
-    return close_after(write_stream(stream, data, length), stream);
-}
-
-/* One by one, since a user may be allowed to keep the group and not the owner. A change of owner clears mode bits. */
-static void copy_permissions(const char *from, const char *to)
-{
-    g_autoptr(GFile) old = g_file_new_for_path(from), new = g_file_new_for_path(to);
-    g_autoptr(GFileInfo) info = g_file_query_info(old, PERMISSIONS, G_FILE_QUERY_INFO_NONE, NULL, NULL);
-    g_auto(GStrv) names = info ? g_file_info_list_attributes(info, NULL) : NULL;
-    for (char **name = names; name && *name; name++) {
+    g_auto(GStrv) names = g_file_info_list_attributes(attributes, NULL);
+    for (char **name = names; *name; name++) {
         GFileAttributeType type;
         gpointer value;
-        if (g_file_info_get_attribute_data(info, *name, &type, &value, NULL))
-            g_file_set_attribute(new, *name, type, value, G_FILE_QUERY_INFO_NONE, NULL, NULL);
-    }
-    GStatBuf status;
-    if (g_stat(from, &status) == 0)
-        g_chmod(to, status.st_mode & PERMISSION_BITS);
-}
-
-/* Takes @descriptor. */
-static int write_to_disk(int descriptor, const void *data, gsize length)
-{
-    FILE *stream = fdopen(descriptor, "wb");
-    int error_number = write_stream(stream, data, length);
-    if (!stream)
-        g_close(descriptor, NULL);
-    else if (!error_number && g_fsync(descriptor) != 0 && errno != EINVAL)
-        error_number = errno;
-    return close_after(error_number, stream);
-}
-
-/* Makes a rename outlast a power cut, where the system lets a folder be opened. */
-static void sync_folder(const char *folder)
-{
-    int descriptor = g_open(folder, O_RDONLY, 0);
-    if (descriptor >= 0) {
-        g_fsync(descriptor);
-        g_close(descriptor, NULL);
+        if (g_file_info_get_attribute_data(attributes, *name, &type, &value, NULL))
+            g_file_set_attribute(file, *name, type, value, G_FILE_QUERY_INFO_NONE, NULL, NULL);
     }
 }
 
-static int replace(const char *path, const void *data, gsize length)
-{
-    g_autofree char *target = follow_symlinks(path);
-    if (!target)
-        return ELOOP;
-    bool exists = g_file_test(target, G_FILE_TEST_EXISTS);
-    /* Renaming over a read-only file would succeed, against its owner's wish. */
-    if (exists && g_access(target, WRITE_ACCESS) != 0)
-        return errno;
-
-    /* The target's own name may be too long to add to. */
-    g_autofree char *folder = g_path_get_dirname(target), *fresh = g_build_filename(folder, ".spuvis-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(fresh, O_WRONLY | O_BINARY, exists ? 0600 : 0666);
-    if (descriptor < 0)
-        return errno;
-    int error_number = write_to_disk(descriptor, data, length);
-    if (!error_number && exists)
-        copy_permissions(target, fresh);
-    if (!error_number && g_rename(fresh, target) != 0)
-        error_number = errno;
-    if (error_number)
-        g_remove(fresh);
-    else
-        sync_folder(folder);
-    return error_number;
-}
-
+/* g_file_replace() would keep the owner by itself, but may fall back on overwriting the file in place. */
 bool spu_file_write(const char *path, const void *data, gsize length, SpuMessages *messages)
 {
 #ifdef SIGXFSZ
     /* A limit on the size of files would otherwise end the program, with whatever is unsaved. */
     signal(SIGXFSZ, SIG_IGN);
 #endif
-    int error_number;
-    if (g_str_equal(path, "-"))
-        error_number = write_stream(as_bytes(stdout), data, length);
-    else if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        error_number = write_device(path, data, length);
-    else
-        error_number = replace(path, data, length);
-    return !error_number ||
-           spu_error(messages, "unwritable", &(SpuPosition){.file = path},
-                     N_("cannot write this file: %s; choose another place or make room"), g_strerror(error_number));
+    GStatBuf old;
+    bool exists = g_stat(path, &old) == 0;
+    if (g_str_equal(path, "-") || (exists && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+        return write_directly(path, data, length, messages);
+
+    g_autofree char *target = follow_symlinks(path);
+    if (!target)
+        return cannot_write(path, g_strerror(ELOOP), messages);
+    /* Renaming over a read-only file would succeed, against its owner's wish. */
+    if (exists && g_access(target, WRITE_ACCESS) != 0)
+        return cannot_write(path, g_strerror(errno), messages);
+
+    g_autoptr(GFile) file = g_file_new_for_path(target);
+    g_autoptr(GFileInfo) attributes = g_file_query_info(file, KEPT_ATTRIBUTES, G_FILE_QUERY_INFO_NONE, NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    int mode = exists ? (int)(old.st_mode & PERMISSION_BITS) : 0666;
+    if (!g_file_set_contents_full(target, length ? data : "", (gssize)length,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, &error))
+        return cannot_write(path, error->message, messages);
+    if (attributes)
+        restore_attributes(file, attributes);
+    /* The umask and a change of owner both clear bits. */
+    if (exists)
+        g_chmod(target, mode);
+    return true;
 }
 
 static char *identify(const char *path)

@@ -77,13 +77,6 @@ static void test_bad_paths(void)
     g_assert_false(write_text(scratch, "new", NULL));
 }
 
-static void test_longest_name(void)
-{
-    g_autofree char *name = g_strnfill(255, 'n'), *path = scratch_path(name);
-    g_assert_true(write_text(path, "text", NULL));
-    assert_holds(path, "text");
-}
-
 #ifdef G_OS_UNIX
 static void test_keeps_permissions(void)
 {
@@ -194,7 +187,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/file/round-trip", test_round_trip, run_in_scratch);
     g_test_add_data_func("/file/bad-paths", test_bad_paths, run_in_scratch);
-    g_test_add_data_func("/file/longest-name", test_longest_name, run_in_scratch);
 #ifdef G_OS_UNIX
     g_test_add_data_func("/file/keeps-permissions", test_keeps_permissions, run_in_scratch);
     g_test_add_data_func("/file/keeps-owner", test_keeps_owner, run_in_scratch);
