@@ -154,7 +154,7 @@ static bool commit(SpuPage *self, const SpuChange *change, const SpuSelection *s
            spu_error(messages, "stale", NULL, N_("The source has changed in the meantime. Try again."));
 }
 
-bool spu_page_apply(SpuPage *self, const SpuChange *change)
+static void apply(SpuPage *self, const SpuChange *change)
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
     g_autoptr(SpuMessages) others = spu_messages_new();
@@ -162,7 +162,7 @@ bool spu_page_apply(SpuPage *self, const SpuChange *change)
     SpuSelection selection = *spu_document_get_selection(self->document);
     if (!commit(self, change, &selection, messages)) {
         spu_page_refuse(self, messages);
-        return false;
+        return;
     }
     if (change->moved_first != SPU_NO_ADDRESS)
         set_pick(self, change->moved_first, change->moved_last);
@@ -173,7 +173,6 @@ bool spu_page_apply(SpuPage *self, const SpuChange *change)
     text = spu_phrase_append(text, spu_phrase_of_messages(others));
     SpuTone tone = others->n_others ? SPU_TONE_WARNING : spu_tone_of_gain(gain);
     spu_page_notify(self, &(SpuNotice){tone, text, _("Undo"), "win.undo"});
-    return true;
 }
 
 void spu_page_finish_edit(SpuPage *self, SpuChange *change, const SpuMessages *messages)
@@ -182,7 +181,7 @@ void spu_page_finish_edit(SpuPage *self, SpuChange *change, const SpuMessages *m
         spu_page_refuse(self, messages);
         return;
     }
-    spu_page_apply(self, change);
+    apply(self, change);
     spu_change_free(change);
 }
 

@@ -51,9 +51,7 @@ void spu_page_refuse(SpuPage *self, const SpuMessages *messages);
 void spu_page_toast(SpuPage *self, const char *text);
 
 /* Commits @change as one undoable edit, after spu_prove() if it still needs that, and says what it gains and what it
- * does to other loops. If it cannot, it says why and returns false. */
-bool spu_page_apply(SpuPage *self, const SpuChange *change);
-/* Applies and frees @change; if that is NULL, says why from @messages. */
+ * does to other loops. Frees it. If it is NULL, says why from @messages. */
 void spu_page_finish_edit(SpuPage *self, SpuChange *change, const SpuMessages *messages);
 
 /* Executed instructions for the main diagram to show, until the user goes back or the text changes. */

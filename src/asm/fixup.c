@@ -41,11 +41,6 @@ static bool defer_bytes(Assembler *self, Fixup fixup)
     return defer(self, fixup);
 }
 
-static bool is_relative(SpuOperand operand)
-{
-    return operand == SPU_OPERAND_REL18 || operand == SPU_OPERAND_HINTED || operand == SPU_OPERAND_HINTED_I;
-}
-
 static bool fits(gint64 number, guint size)
 {
     return size >= sizeof number || (number > -((gint64)1 << size * 8) && number < (gint64)1 << size * 8);
@@ -97,7 +92,7 @@ static bool insert_number(Assembler *self, Field field, gint64 wide, Spot spot, 
 
 bool asm_fill_field(Assembler *self, Field field, Value value, Spot spot, guint32 *word)
 {
-    if (asm_is_number(value) && !is_relative(field.operand))
+    if (asm_is_number(value) && !spu_operand_is_distance(field.operand))
         return insert_number(self, field, value.number, spot, word);
     if (asm_is_number(value)) {
         gint32 distance = (gint32)(guint32)value.number;
@@ -182,7 +177,7 @@ static void check_distance(Assembler *self, const Fixup *fixup, Resolved value)
 
 static void apply_field(Assembler *self, const Fixup *fixup, Resolved value)
 {
-    bool relative = is_relative(fixup->field.operand);
+    bool relative = spu_operand_is_distance(fixup->field.operand);
     if (asm_resolved_is_number(value) && !relative) {
         guint32 word = spu_read_word(bytes_of(self, fixup));
         insert_number(self, fixup->field, value.number, fixup->spot, &word);

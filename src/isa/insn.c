@@ -19,6 +19,11 @@ static bool is_hinted(SpuOperand operand)
     return operand == SPU_OPERAND_HINTED || operand == SPU_OPERAND_HINTED_I;
 }
 
+bool spu_operand_is_distance(SpuOperand operand)
+{
+    return operand == SPU_OPERAND_REL18 || is_hinted(operand);
+}
+
 /* A hinted branch's two high bits lie apart from its other seven. */
 static guint hinted_high_shift(SpuOperand operand)
 {
@@ -131,7 +136,7 @@ static void print_operand(SpuOperand operand, gint32 value, GString *out)
         g_string_append_printf(out, "$ch%d", value);
     else if (operand == SPU_OPERAND_SPR)
         g_string_append_printf(out, "$sp%d", value);
-    else if (operand == SPU_OPERAND_REL18 || is_hinted(operand))
+    else if (spu_operand_is_distance(operand))
         g_string_append_printf(out, ".%+d", value);
     else if (!spu_operands[operand].is_signed && value > 255)
         g_string_append_printf(out, "0x%x", value);

@@ -139,6 +139,8 @@ SpuOp spu_op_find(const char *mnemonic, gsize length);
 SpuOp spu_op_of_word(guint32 word);
 guint spu_op_count_operands(SpuOp op);
 bool spu_op_has_operand(SpuOp op, SpuOperand operand);
+/* Whether its value counts from the instruction's own address. */
+bool spu_operand_is_distance(SpuOperand operand);
 
 /* @word with the operand's field replaced. Bits of @value that do not fit are dropped. */
 guint32 spu_operand_insert(SpuOp op, SpuOperand operand, guint32 word, gint32 value);

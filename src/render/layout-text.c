@@ -4,11 +4,6 @@
 #include "program/spelling.h"
 #include "render/text.h"
 
-static bool is_distance(SpuOperand operand)
-{
-    return operand == SPU_OPERAND_REL18 || operand == SPU_OPERAND_HINTED || operand == SPU_OPERAND_HINTED_I;
-}
-
 /* A preview changes distances without changing the labels that they are written as. */
 static char *spell_rewritten(const SpuProgram *program, const SpuStep *step)
 {
@@ -18,7 +13,7 @@ static char *spell_rewritten(const SpuProgram *program, const SpuStep *step)
     spu_spell_operands(program, step->origin, spellings);
     for (guint i = 0; i < spu_op_count_operands(insn->op); i++) {
         SpuOperand operand = spu_ops[insn->op].operands[i];
-        if (!is_distance(operand) &&
+        if (!spu_operand_is_distance(operand) &&
             spu_operand_extract(insn->op, operand, insn->word) != spu_operand_extract(insn->op, operand, written->word))
             g_clear_pointer(&spellings[i], g_free);
     }

@@ -5,8 +5,9 @@
 
 #define FIRST_ASCII ' '
 #define N_ASCII ('~' - FIRST_ASCII + 1)
-#define MAX_GLYPHS 256       /* in a run of code; longer text is left to Pango */
-#define MAX_SHAPED_TEXTS 512 /* cached for each font */
+#define MAX_GLYPHS 256             /* in a run of code; longer text is left to Pango */
+#define MAX_SHAPED_TEXTS 512       /* cached for each font */
+#define MAX_SHAPED_CHARACTERS 4096 /* more than any column shows; Pango's widths overflow at two million pixels */
 #define CODE_FAMILY "Monospace"
 #define TEXT_FAMILY "Cantarell,Sans"
 
@@ -168,7 +169,9 @@ static PangoLayout *new_layout(SpuPainter *self, const Font *font, const char *t
     pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
     pango_layout_set_attributes(layout, attributes);
     pango_layout_set_auto_dir(layout, !font->is_code);
-    pango_layout_set_text(layout, text, -1);
+    bool is_long = g_utf8_strlen(text, -1) > MAX_SHAPED_CHARACTERS;
+    pango_layout_set_text(layout, text,
+                          is_long ? (int)(g_utf8_offset_to_pointer(text, MAX_SHAPED_CHARACTERS) - text) : -1);
     return layout;
 }
 
