@@ -244,6 +244,9 @@ class App:
     def size(self):
         return self._geometry(self._frame(None))[2:]
 
+    def resize(self, width, height):
+        xdotool("windowsize", self._window(re.escape(self._frame(None).name)), width, height)
+
     def point(self, node, across=0.5, down=0.5):
         """The screen position of a spot in a widget, given as fractions of its size."""
         frame = node

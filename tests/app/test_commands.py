@@ -52,6 +52,32 @@ class Opening(WindowTest):
         self.assertIsNone(app.search("IPC without nops"))
         self.assertEqual((app.cycles(), app.size()), (LOOP_CYCLES, (1024, 600)))
 
+    def test_a_wide_window_shrinks_in_one_step(self):
+        app = self.start(self.write("sample.s", LOOP))
+        app.wait_until_placed("Source text", "text")
+        app.resize(1024, 600)
+        app.wait_until_gone("Source text")
+        app.wait(lambda: app.size() == (1024, 600), "the size that was asked for")
+
+    def test_the_source_stays_when_the_window_narrows_during_typing(self):
+        app = self.start(self.write("sample.s", LOOP))
+        app.wait_until_placed("Source text", "text")
+        app.key("F6", "ctrl+End")
+        app.type("#")
+        app.wait_for_source(LOOP + "#")
+        app.resize(1200, 700)
+        app.wait_until_gone("IPC without nops")
+        app.type("!")
+        app.wait_for_source(LOOP + "#!")
+
+    def test_a_file_with_no_diagram_keeps_its_source_in_a_narrow_window(self):
+        app = self.start(self.write("bad.s", "frobnicate\n"), self.write("sample.s", LOOP))
+        app.wait_until_placed("IPC without nops")
+        app.resize(1200, 700)
+        app.wait_until_gone("Source text")
+        app.key("ctrl+Page_Up")
+        app.wait_for_source("frobnicate\n")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -96,6 +96,12 @@ static void update_tabs(SpuWindow *self)
     spu_window_update_actions(self);
 }
 
+static void show_source_if_no_diagram(SpuWindow *self)
+{
+    if (self->front && !spu_document_get_revision(spu_tab_get_document(self->front)))
+        spu_window_show_source(self, true);
+}
+
 static void front_changed_cb(SpuWindow *self)
 {
     AdwTabPage *page = adw_tab_view_get_selected_page(self->tabs);
@@ -109,6 +115,7 @@ static void front_changed_cb(SpuWindow *self)
     gtk_widget_set_visible(self->code_tools, page != NULL);
     adw_bin_set_child(self->run_slot, page ? GTK_WIDGET(spu_tab_get_run_panel(self->front)) : NULL);
     spu_versions_panel_set_page(self->versions, page ? spu_tab_get_page(self->front) : NULL);
+    show_source_if_no_diagram(self);
     update_title(self);
     spu_window_update_actions(self);
 }
@@ -133,8 +140,6 @@ void spu_window_add_tab(SpuWindow *self, SpuStorage *storage)
     spu_tab_show_source(tab, spu_window_shows_source(self), self->is_narrow);
     adw_tab_view_set_selected_page(self->tabs, adw_tab_view_append(self->tabs, GTK_WIDGET(tab)));
     update_tabs(self);
-    if (!spu_document_get_revision(spu_page_get_document(page)))
-        spu_window_show_source(self, true);
     spu_tab_focus_diagram(tab);
 }
 
@@ -175,11 +180,21 @@ static void activity_changed_cb(SpuWindow *self)
         spu_storage_check(spu_tab_get_storage(self->front));
 }
 
+static bool is_editing_source(SpuWindow *self)
+{
+    GtkWidget *focus = gtk_root_get_focus(GTK_ROOT(self));
+    return self->front && focus && gtk_widget_is_ancestor(focus, GTK_WIDGET(spu_tab_get_source_pane(self->front)));
+}
+
 static void narrowness_changed_cb(gpointer data)
 {
     SpuWindow *self = data;
     self->is_narrow = gtk_widget_get_width(GTK_WIDGET(self)) < NARROW_WIDTH;
-    update_source_panes(self);
+    if (is_editing_source(self))
+        spu_window_show_source(self, true);
+    else
+        update_source_panes(self);
+    show_source_if_no_diagram(self);
 }
 
 static void spu_window_size_allocate(GtkWidget *widget, int width, int height, int baseline)
