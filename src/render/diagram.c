@@ -172,7 +172,7 @@ void spu_diagram_paint_header(SpuPainter *painter, const SpuLayout *layout, cair
 
     spu_set_color(cr, geometry.palette->dim, 1);
     paint_title(&geometry, cr, _("cycle"), 0, geometry.folds - spu_geometry_pixels(&geometry, 4), 1);
-    for (guint pipe = 0; layout->widths.line && pipe < (geometry.is_v ? 2 : 1); pipe++)
+    for (guint pipe = 0; geometry.line_cells && pipe < (geometry.is_v ? 2 : 1); pipe++)
         paint_title(&geometry, cr, _("line"), geometry.texts[pipe].left, geometry.texts[pipe].address - geometry.cell,
                     1);
     if (geometry.is_v) {

@@ -39,8 +39,7 @@ static SpuTextColumn place_text(const SpuGeometry *self, double left, guint mnem
 {
     const SpuLayout *layout = self->layout;
     SpuTextColumn column = {.left = left};
-    column.address =
-        left + spu_geometry_pixels(self, 4) + (layout->widths.line ? layout->widths.line + 1 : 0) * self->cell;
+    column.address = left + spu_geometry_pixels(self, 4) + (self->line_cells ? self->line_cells + 1 : 0) * self->cell;
     column.mnemonic = column.address + (layout->options.addresses ? ADDRESS_CELLS * self->cell : 0);
     column.operands = column.mnemonic + (mnemonic_cells + 1) * self->cell;
     column.compiled_line = column.operands + operands_width;
@@ -77,8 +76,9 @@ static double shrink(double widths[2], const double least[2], double excess)
     return excess - spare;
 }
 
-/* In a narrow window the blank space goes first, then the lanes thin, and only then are operands cut. */
-static void fit_v(SpuGeometry *self, double left, double room)
+/* In a narrow window the blank space goes first, then the lanes thin, and only then are operands cut. Returns
+ * whether they stay whole. */
+static bool fit_v(SpuGeometry *self, double left, double room)
 {
     const SpuWidths *widths = &self->layout->widths;
     double operands[2], needed[2], least[2];
@@ -91,7 +91,7 @@ static void fit_v(SpuGeometry *self, double left, double room)
     self->lane = spu_geometry_pixels(self, LANE_WIDTH);
     place_v(self, left, operands);
     if (room <= 0)
-        return;
+        return true;
 
     double excess = self->width - room, natural_lane = self->lane;
     if (excess > 0)
@@ -103,10 +103,12 @@ static void fit_v(SpuGeometry *self, double left, double room)
     for (guint pipe = 0; pipe < 2; pipe++)
         operands[pipe] += CLAMP(floor(-excess / 2), 0, spu_geometry_pixels(self, MAX_SLACK));
     place_v(self, left, operands);
+    return excess <= 0;
 }
 
-/* Cycles wrap round, as they do in spu_timing's listing, so that no file is too long to fit. */
-static void fit_timeline(SpuGeometry *self, double left, double room)
+/* Cycles wrap round, as they do in spu_timing's listing, so that no file is too long to fit. Returns whether
+ * the operands stay whole. */
+static bool fit_timeline(SpuGeometry *self, double left, double room)
 {
     const SpuWidths *widths = &self->layout->widths;
     guint mnemonic = MAX(widths->mnemonic[0], widths->mnemonic[1]), n_columns = self->layout->n_columns;
@@ -126,6 +128,13 @@ static void fit_timeline(SpuGeometry *self, double left, double room)
     self->bars = self->texts[0].right;
     self->n_lanes = (guint)fitting / SPU_GRID_CYCLES * SPU_GRID_CYCLES;
     self->width = spu_geometry_bars_end(self) + margin;
+    return fitting > MIN_TIMELINE_CYCLES;
+}
+
+static bool fit(SpuGeometry *self)
+{
+    double left = place_gutter(self), room = spu_painter_get_room(self->painter);
+    return self->is_v ? fit_v(self, left, room) : fit_timeline(self, left, room);
 }
 
 SpuGeometry spu_geometry_new(SpuPainter *painter, const SpuLayout *layout)
@@ -136,12 +145,12 @@ SpuGeometry spu_geometry_new(SpuPainter *painter, const SpuLayout *layout)
                         .is_v = layout->options.kind == SPU_DIAGRAM_V,
                         .row = spu_diagram_row_height(painter),
                         .cell = MAX(spu_painter_measure(painter, SPU_FONT_CODE, "0"), 1),
-                        .unit = spu_painter_pixels(painter, 1)};
-    double left = place_gutter(&self);
-    if (self.is_v)
-        fit_v(&self, left, spu_painter_get_room(painter));
-    else
-        fit_timeline(&self, left, spu_painter_get_room(painter));
+                        .unit = spu_painter_pixels(painter, 1),
+                        .line_cells = layout->widths.line};
+    if (!fit(&self) && self.line_cells) {
+        self.line_cells = 0;
+        fit(&self);
+    }
     return self;
 }
 

@@ -17,7 +17,7 @@ typedef struct SpuLayout SpuLayout;
 /* All zeros is the plain V. */
 typedef struct {
     SpuDiagramKind kind;
-    bool line_numbers;       /* for a picture that is seen without the source beside it */
+    bool line_numbers;       /* left out where the painter has too little room */
     bool addresses;          /* with words */
     bool compiled_lines;     /* the C file and line, if the program has any */
     bool fold_calls;         /* a macro call, repeat or include of several instructions is one row */

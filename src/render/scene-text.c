@@ -108,7 +108,7 @@ static void paint_choice(const SpuScene *self, guint event)
 static void paint_line_number(const SpuScene *self, guint row, guint event, const SpuTextColumn *column)
 {
     guint32 origin = spu_layout_event(self->layout, event)->step.origin;
-    guint line = self->layout->widths.line ? spu_program_line(self->layout->analysis->program, origin) : 0;
+    guint line = self->geometry.line_cells ? spu_program_line(self->layout->analysis->program, origin) : 0;
     if (line)
         write_at(self, row, SPU_FONT_SMALL, self->palette->dim, spu_number(line).text, column->left,
                  column->address - self->geometry.cell, 1);

@@ -197,6 +197,24 @@ static void test_long_operands_fit_the_room(void)
     g_assert_cmpfloat(spu_diagram_extent(painter, layout).width, <=, 600);
 }
 
+static double width_in(SpuPainter *painter, double room, const SpuLayout *layout)
+{
+    spu_painter_set_room(painter, room);
+    return spu_diagram_extent(painter, layout).width;
+}
+
+static void test_line_numbers_give_way_first(void)
+{
+    g_autoptr(SpuPainter) painter = spu_painter_new();
+    for (SpuDiagramKind kind = SPU_DIAGRAM_V; kind <= SPU_DIAGRAM_TIMELINE; kind++) {
+        g_autoptr(SpuLayout) plain = test_file_layout(TEST_LOOP, &(SpuLayoutOptions){.kind = kind});
+        g_autoptr(SpuLayout) numbered =
+            test_file_layout(TEST_LOOP, &(SpuLayoutOptions){.kind = kind, .line_numbers = true});
+        g_assert_cmpfloat(width_in(painter, 1000, numbered), !=, width_in(painter, 1000, plain));
+        g_assert_cmpfloat(width_in(painter, 300, numbered), ==, width_in(painter, 300, plain));
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -209,5 +227,6 @@ int main(int argc, char **argv)
     g_test_add_func("/diagram/hits-at-every-size", test_hits_at_every_size);
     g_test_add_func("/diagram/hits-beside-instructions", test_hits_beside_instructions);
     g_test_add_func("/diagram/long-operands-fit-the-room", test_long_operands_fit_the_room);
+    g_test_add_func("/diagram/line-numbers-give-way-first", test_line_numbers_give_way_first);
     return g_test_run();
 }

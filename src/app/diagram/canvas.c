@@ -36,6 +36,7 @@ SpuLayoutOptions spu_canvas_get_options(SpuCanvas *self)
     GSettings *settings = spu_settings();
     SpuLayoutOptions options = {
         .kind = g_settings_get_boolean(settings, "timeline") ? SPU_DIAGRAM_TIMELINE : SPU_DIAGRAM_V,
+        .line_numbers = true,
         .addresses = g_settings_get_boolean(settings, "addresses"),
         .compiled_lines = g_settings_get_boolean(settings, "compiled-lines"),
         .fold_calls = g_settings_get_boolean(settings, "fold-calls") && !spu_page_get_stretch(self->page),

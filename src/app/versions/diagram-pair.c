@@ -72,7 +72,8 @@ void spu_diagram_pair_show(SpuDiagramPair *self, guint side, const char *title, 
     view = figures.is_loop ? view : SPU_VIEW_STRAIGHT;
     g_autoptr(SpuTimeline) timeline = spu_selection_timeline(revision->analysis, selection, view);
     g_clear_pointer(&shown->layout, spu_layout_free);
-    shown->layout = spu_layout_new(revision->analysis, timeline, &(SpuLayoutOptions){.ghost_cycles = GHOST_CYCLES});
+    const SpuLayoutOptions options = {.line_numbers = true, .ghost_cycles = GHOST_CYCLES};
+    shown->layout = spu_layout_new(revision->analysis, timeline, &options);
     gtk_label_set_text(shown->title, title);
     spu_label_take_text(shown->figures, spu_headline(&figures, view, selection->unit));
     spu_widget_take_name(GTK_WIDGET(shown->area), spu_text_new(N_("Diagram of %s"), title));
