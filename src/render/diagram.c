@@ -46,7 +46,7 @@ static void paint_rows(const SpuScene *self)
     cairo_fill(self->cr);
 }
 
-/* Where a tag @width wide hides no issue cell of the row @index. */
+/* Where a tag @width wide hides no text of the row @index, and if possible no issue cell. */
 static double place_between_bars(const SpuScene *self, guint index, double width)
 {
     const SpuGeometry *geometry = &self->geometry;
@@ -55,8 +55,9 @@ static double place_between_bars(const SpuScene *self, guint index, double width
     if (!geometry->is_v)
         return spu_geometry_head(geometry, row->first).x < middle ? end - width : geometry->bars;
     double even = geometry->bars + spu_layout_lane(row->cycle, SPU_PIPE_EVEN) * geometry->lane;
-    return row->kind != SPU_ROW_ISSUE || even + geometry->lane <= middle - width / 2 ? middle - width / 2
-                                                                                     : even - width;
+    double free_from = row->slots[SPU_PIPE_EVEN] == SPU_NONE ? geometry->texts[SPU_PIPE_EVEN].left : geometry->bars;
+    bool hides_cell = row->kind == SPU_ROW_ISSUE && even + geometry->lane > middle - width / 2;
+    return hides_cell && even - width >= free_from ? even - width : middle - width / 2;
 }
 
 /* The line above the row @index, with a tag on the ghost's side. */

@@ -148,14 +148,14 @@ static void paint_instruction(const SpuScene *self, guint row, guint event, SpuP
     g_autofree char *mnemonic = spu_layout_spell(self->layout, event);
     char *operands = spu_text_split_word(mnemonic);
     bool is_nop = spu_insn_is_nop(&spu_layout_event(self->layout, event)->step.insn);
-    /* Operands may run on into the room for marks, where nothing stands between. */
-    bool is_clear =
-        !self->layout->widths.compiled_line && !spu_layout_is_choice(self->layout, event) && self->geometry.is_v;
+    /* Operands may run on into the room for marks, where nothing stands between and no drag needs it. */
+    bool is_clear = !self->layout->widths.compiled_line && !spu_layout_is_choice(self->layout, event) &&
+                    self->geometry.is_v && !self->highlights.lifted;
     SpuColor ink = is_nop ? palette->dim : spu_palette_ink(palette, spu_scene_color_of(self, event));
     write_at(self, row, is_nop ? SPU_FONT_CODE : SPU_FONT_CODE_BOLD, ink, mnemonic, column->mnemonic, column->operands,
              0);
     double right = is_clear ? column->right - self->geometry.cell : column->compiled_line;
-    if (column->operands + self->layout->widths.operands[pipe] * self->geometry.cell > right + self->geometry.unit)
+    if (column->operands + self->layout->widths.operands[pipe] * self->geometry.cell > right)
         drop_spaces_after_commas(operands);
     write_at(self, row, SPU_FONT_CODE, is_nop ? palette->dim : palette->text, operands, column->operands, right, 0);
     paint_details(self, row, event, column);
