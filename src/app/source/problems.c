@@ -37,7 +37,10 @@ static void mark(SpuProblems *self, const SpuMessage *message, guint line)
     bool is_error = message->severity == SPU_SEVERITY_ERROR;
     GtkTextIter begin, end;
     gtk_text_buffer_get_iter_at_line(self->buffer, &begin, (int)line - 1);
-    gtk_text_buffer_get_iter_at_line(self->buffer, &end, (int)line);
+    /* Short of the line break: or GTK 4.8 tints a later line too, once Return has split this one. */
+    end = begin;
+    if (!gtk_text_iter_ends_line(&end))
+        gtk_text_iter_forward_to_line_end(&end);
     if (is_error)
         gtk_text_buffer_apply_tag(self->buffer, self->error_line, &begin, &end);
     go_to_column(&begin, message->column);
