@@ -61,10 +61,23 @@ static const SpuLoopHeat *heat_of(SpuOutline *self, guint first_line)
     return NULL;
 }
 
+/* A compiler's labels and a binary's addresses do not tell one loop from another, but their functions do. */
+static char *describe_place(SpuOutline *self, const SpuSelection *entry)
+{
+    const SpuFlow *flow = self->analysis->flow;
+    g_autofree char *line = spu_text_new(N_("line %u"), entry->first_line);
+    if (flow->n_functions < 2)
+        return g_steal_pointer(&line);
+    const SpuFunction *function = &flow->functions[spu_flow_block_at(flow, entry->first)->function];
+    /* Translators: the function that holds a loop. */
+    g_autofree char *owner = spu_text_new(N_("in %s"), function->name);
+    return g_strdup_printf("%s\n%s", line, owner);
+}
+
 static char *describe_loop(SpuOutline *self, const SpuSelection *entry)
 {
     g_autofree char *cost = spu_phrase_take_text(spu_phrase_of_cycles(spu_loop_cost(self->analysis, entry->loop)));
-    g_autofree char *place = spu_text_new(N_("line %u"), entry->first_line);
+    g_autofree char *place = describe_place(self, entry);
     const SpuLoopHeat *heat = heat_of(self, entry->first_line);
     if (!heat)
         return g_strdup_printf("%s · %s", cost, place);
@@ -88,6 +101,7 @@ static void fill_row(SpuOutline *self, GtkListItem *item)
     spu_label_take_text(title, entry.kind == SPU_SELECTION_FUNCTION
                                    ? spu_text_new("%s", entry.label)
                                    : spu_phrase_take_text(spu_phrase_of_selection(&entry)));
+    gtk_widget_set_tooltip_text(box, entry.label ? gtk_label_get_text(title) : NULL);
     char *detail = NULL;
     if (entry.kind == SPU_SELECTION_LOOP)
         detail = describe_loop(self, &entry);
@@ -100,8 +114,8 @@ static void setup_cb(SpuOutline *self, GtkListItem *item)
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
-    GtkWidget *detail = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "css-classes",
-                                     (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL);
+    GtkWidget *detail = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                     "css-classes", (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL);
     gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
     gtk_box_append(GTK_BOX(box), title);
     gtk_box_append(GTK_BOX(box), detail);
