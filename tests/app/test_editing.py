@@ -2,7 +2,7 @@
 
 import unittest
 
-from harness import WindowTest
+from harness import DIAGRAM, WindowTest
 from samples import ADD, LOOP, LOOP_CYCLES, MACROS, mnemonics
 
 BRANCHY = """\
@@ -53,8 +53,11 @@ class Editing(WindowTest):
         app.key("Home", "Down", "Return", "End")
         app.type("7")
         app.row(rf"Line {ADD}: a \$8,\$7,\$67")
+        app.wait_until_placed(DIAGRAM)
+        top = app.point(app.find(DIAGRAM), down=0)
         app.type(",")
-        app.find("The source has 1 error. This is the last good diagram.")
+        app.wait_until_placed("The source has 1 error. This is the last good diagram.")
+        self.assertEqual(app.point(app.find(DIAGRAM), down=0), top)
         app.find(f"Line {ADD}: .*", "label", app.find("Errors and warnings"))
         app.row(rf"Line {ADD}: a \$8,\$7,\$67")
         app.key("BackSpace")

@@ -19,6 +19,7 @@ struct _SpuDiagramPane {
     SpuCanvas *canvas;
     GtkDrawingArea *strip;
     SpuChartArea *legend;
+    GtkWidget *notice_bar;
     GtkLabel *notice;
     GtkButton *notice_button;
     bool has_notice;
@@ -31,17 +32,19 @@ SpuCanvas *spu_diagram_pane_get_canvas(SpuDiagramPane *self)
     return self->canvas;
 }
 
+/* Errors come and go at nearly every key, so their banner takes the hint's place and the diagram stays still. */
 static void show_hint(SpuDiagramPane *self)
 {
     bool can_drag = gtk_widget_get_visible(self->switches) && !gtk_widget_get_visible(self->errors_banner);
-    gtk_label_set_text(self->notice,
-                       can_drag ? _("Drag an instruction to move it. Shift+click picks a run of them.") : "");
+    gtk_label_set_text(self->notice, _("Drag an instruction to move it. Shift+click picks a run of them."));
+    gtk_widget_set_visible(self->notice_bar, can_drag);
 }
 
 static void notice_cb(SpuDiagramPane *self, const SpuNotice *notice)
 {
     bool has_button = notice && notice->button;
     self->has_notice = notice != NULL;
+    gtk_widget_set_visible(self->notice_bar, TRUE);
     if (notice)
         spu_label_take_text(self->notice, spu_phrase_as_sentence(notice->text));
     else
@@ -156,6 +159,7 @@ static void spu_diagram_pane_class_init(SpuDiagramPaneClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, canvas);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, strip);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, legend);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, notice_bar);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, notice);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, notice_button);
     gtk_widget_class_bind_template_callback(widget_class, strip_pressed_cb);
