@@ -17,6 +17,7 @@ struct _SpuTab {
     SpuRunPanel *run_panel;
     GtkWidget *conflict_banner;
     SpuOutline *outline;
+    GtkPaned *split;
     SpuDiagramPane *diagram;
     SpuSourcePane *source;
     GtkWidget *inspector;
@@ -66,7 +67,8 @@ SpuRunPanel *spu_tab_get_run_panel(SpuTab *self)
 static void update(SpuTab *self)
 {
     SpuDocument *document = spu_tab_get_document(self);
-    bool shows_panels = self->has_room && spu_document_get_revision(document);
+    bool has_diagram = spu_document_get_revision(document) != NULL, shows_panels = self->has_room && has_diagram;
+    gtk_paned_set_resize_end_child(self->split, !has_diagram);
     gtk_widget_set_visible(self->conflict_banner, spu_storage_has_conflict(self->storage));
     gtk_widget_set_visible(GTK_WIDGET(self->outline), shows_panels);
     gtk_widget_set_visible(self->inspector, shows_panels);
@@ -135,6 +137,7 @@ static void spu_tab_class_init(SpuTabClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "tab.ui");
     gtk_widget_class_bind_template_child(widget_class, SpuTab, conflict_banner);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, outline);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, split);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, diagram);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, source);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, inspector);
