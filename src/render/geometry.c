@@ -95,7 +95,7 @@ static bool fit_v(SpuGeometry *self, double left, double room)
 
     double excess = self->width - room, natural_lane = self->lane;
     if (excess > 0)
-        excess = MAX(shrink(operands, needed, excess), 0);
+        excess = fmax(shrink(operands, needed, excess), 0);
     self->lane = CLAMP(natural_lane - ceil(excess / self->n_lanes), spu_geometry_pixels(self, NARROWEST_LANE),
                        spu_geometry_pixels(self, WIDEST_LANE));
     excess += (self->lane - natural_lane) * self->n_lanes;

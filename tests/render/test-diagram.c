@@ -203,6 +203,15 @@ static double width_in(SpuPainter *painter, double room, const SpuLayout *layout
     return spu_diagram_extent(painter, layout).width;
 }
 
+static void test_a_narrow_room_is_used_up(void)
+{
+    g_autoptr(SpuLayout) layout = test_file_layout("il $3,1; shufb $100, $101, $102, $103\n", NULL);
+    g_autoptr(SpuPainter) painter = spu_painter_new();
+    double natural = width_in(painter, 0, layout);
+    for (int lacking = 1; lacking < 150; lacking++)
+        g_assert_cmpfloat_with_epsilon(width_in(painter, natural - lacking, layout), natural - lacking, 4);
+}
+
 static void test_line_numbers_give_way_first(void)
 {
     g_autoptr(SpuPainter) painter = spu_painter_new();
@@ -227,6 +236,7 @@ int main(int argc, char **argv)
     g_test_add_func("/diagram/hits-at-every-size", test_hits_at_every_size);
     g_test_add_func("/diagram/hits-beside-instructions", test_hits_beside_instructions);
     g_test_add_func("/diagram/long-operands-fit-the-room", test_long_operands_fit_the_room);
+    g_test_add_func("/diagram/a-narrow-room-is-used-up", test_a_narrow_room_is_used_up);
     g_test_add_func("/diagram/line-numbers-give-way-first", test_line_numbers_give_way_first);
     return g_test_run();
 }
