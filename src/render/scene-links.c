@@ -1,4 +1,5 @@
 /* The selection, and the dependences that tie instructions together. */
+#include "program/spelling.h"
 #include "render/scene.h"
 
 #include <math.h>
@@ -105,8 +106,13 @@ static void paint_arrow(const SpuScene *self, guint from, guint to, SpuColor col
 
 static void mark(const SpuScene *self, guint event, const char *text, SpuColor color, bool solid)
 {
-    if (is_visible(self, event))
-        spu_paint_tag(&self->geometry, self->cr, spu_geometry_mark_area(&self->geometry, event), text, color, solid);
+    if (!is_visible(self, event))
+        return;
+    /* A long name grows away from the bars and the window's edge. */
+    SpuRect area = spu_geometry_mark_area(&self->geometry, event);
+    double width = spu_painter_measure(self->geometry.painter, SPU_FONT_SMALL_BOLD, text) + area.height;
+    area.x -= MAX(width - area.width, 0) / 2;
+    spu_paint_tag(&self->geometry, self->cr, area, text, color, solid);
 }
 
 static void paint_critical_path(const SpuScene *self, const GArray *path)
@@ -132,7 +138,8 @@ static void paint_critical_path(const SpuScene *self, const GArray *path)
 /* Each end of an arrow gets a tag with the register: solid on a producer, outlined on a consumer. */
 static void paint_dependence(const SpuScene *self, guint producer, guint consumer, bool is_input)
 {
-    g_autofree char *reg = g_strdup_printf("$%u", spu_layout_event(self->layout, producer)->step.insn.write);
+    const SpuStep *step = &spu_layout_event(self->layout, producer)->step;
+    g_autofree char *reg = spu_spell_register(self->layout->analysis->program, step->origin, step->insn.write);
     SpuColor color = is_input ? self->palette->text : self->palette->gain;
     paint_arrow(self, producer, consumer, color, 1.4);
     mark(self, is_input ? producer : consumer, reg, color, is_input);
