@@ -43,8 +43,8 @@ static const SpuSymbol *function_symbol(const SpuProgram *program, guint32 addre
 
 static void find_blocks(SpuFlow *self, const SpuProgram *program, const SpuLandmark *landmarks)
 {
-    GArray *blocks = g_array_new(FALSE, FALSE, sizeof(SpuBlock));
-    GArray *functions = g_array_new(FALSE, FALSE, sizeof(SpuFunction));
+    GArray *blocks = g_array_sized_new(FALSE, FALSE, sizeof(SpuBlock), 1);
+    GArray *functions = g_array_sized_new(FALSE, FALSE, sizeof(SpuFunction), 1);
     for (guint32 at = 0; at < 4 * program->n_words; at += 4) {
         guint flags = landmarks[at / 4].flags;
         self->block_of_word[at / 4] = SPU_NONE;
@@ -167,7 +167,7 @@ static void collect_taken(Builder *builder, guint first_block)
 static bool find_successors(SpuFlow *self, const SpuProgram *program, const SpuLandmark *landmarks,
                             SpuMessages *messages)
 {
-    g_autoptr(GArray) successors = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) successors = g_array_sized_new(FALSE, FALSE, sizeof(guint), 1);
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(guint));
     Builder builder = {self, program, landmarks, successors, taken};
     for (guint i = 0; i < self->n_blocks; i++) {

@@ -31,6 +31,7 @@ typedef struct {
     guint order, n_inside; /* private: the loops inside it are the next n_inside by order */
 } SpuLoop;
 
+/* No array is NULL, even if it is empty: C allows no arithmetic on a null pointer. */
 typedef struct {
     SpuBlock *blocks; /* by address */
     guint n_blocks;

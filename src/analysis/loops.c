@@ -124,7 +124,7 @@ static const SpuSymbol *label_named_by(const SpuProgram *program, guint32 branch
 static void store_by_address(SpuFlow *self, const SpuProgram *program, const GArray *found)
 {
     g_autofree gint32 *renumbered = g_new0(gint32, found->len);
-    self->loops = g_new(SpuLoop, found->len);
+    self->loops = g_new(SpuLoop, found->len + 1);
     for (guint i = 0; i < self->n_blocks; i++) {
         SpuBlock *block = &self->blocks[i];
         if (block->loop == SPU_NONE)
@@ -171,10 +171,8 @@ bool spu_flow_find_loops(SpuFlow *self, const SpuProgram *program, SpuMessages *
         search_level(&search);
     g_array_unref(search.remaining);
 
-    if (loops->len == 0)
-        return true;
-    const SpuLoop *deepest = &g_array_index(loops, SpuLoop, loops->len - 1);
-    if (deepest->depth > SPU_MAX_LOOP_DEPTH) {
+    const SpuLoop *deepest = loops->len ? &g_array_index(loops, SpuLoop, loops->len - 1) : NULL;
+    if (deepest && deepest->depth > SPU_MAX_LOOP_DEPTH) {
         SpuPosition position = spu_program_position(program, deepest->first);
         return spu_error(messages, "limit", &position,
                          N_("loops are nested past the limit of %u; open a part of the program"), SPU_MAX_LOOP_DEPTH);

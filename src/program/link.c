@@ -40,10 +40,10 @@ static SpuProgram *program_new(SpuObject *const *objects, guint n_objects, Part 
         if (self->entry == SPU_NO_ADDRESS)
             self->entry = object->entry;
     }
-    self->symbols = g_new0(SpuSymbol, self->n_symbols);
+    self->symbols = g_new0(SpuSymbol, self->n_symbols + 1);
     self->borrows_statements = n_objects == 1;
     self->statements = self->borrows_statements ? (SpuStatement *)(void *)objects[0]->statements->data
-                                                : g_new(SpuStatement, self->n_statements);
+                                                : g_new(SpuStatement, self->n_statements + 1);
     self->relocations = g_new(SpuRelocation, n_relocations);
     self->compiled_lines = g_new(SpuCompiledLine, n_compiled_lines);
     return self;

@@ -13,9 +13,9 @@ SpuObject *spu_object_new(const char *file)
     self->strings = g_string_chunk_new(STRING_CHUNK_BYTES);
     self->files = g_ptr_array_new();
     self->sections = g_array_new(FALSE, TRUE, sizeof(SpuSection));
-    self->symbols = g_array_new(FALSE, TRUE, sizeof(SpuSymbol));
+    self->symbols = g_array_sized_new(FALSE, TRUE, sizeof(SpuSymbol), 1);
     self->relocations = g_array_new(FALSE, TRUE, sizeof(SpuRelocation));
-    self->statements = g_array_new(FALSE, FALSE, sizeof(SpuStatement));
+    self->statements = g_array_sized_new(FALSE, FALSE, sizeof(SpuStatement), 1);
     self->compiled_lines = g_array_new(FALSE, TRUE, sizeof(SpuCompiledLine));
     self->entry = SPU_NO_ADDRESS;
     g_array_set_clear_func(self->sections, section_clear);

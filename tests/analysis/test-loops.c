@@ -43,6 +43,15 @@ static void test_shape(gconstpointer data)
     g_assert_cmpstr(found->str, ==, shape->loops);
 }
 
+static void test_empty_arrays_are_not_null(void)
+{
+    g_autoptr(SpuRevision) revision = test_revision("stop");
+    const SpuFlow *flow = revision->analysis->flow;
+    g_assert_nonnull(flow->successors);
+    g_assert_nonnull(flow->loops);
+    g_assert_nonnull(revision->program->symbols);
+}
+
 static void test_functions(void)
 {
     g_autoptr(SpuRevision) revision = test_revision(".global main\nmain: brsl $0,called; brz $3,.L1; nop; .L1: bi $0\n"
@@ -114,6 +123,7 @@ int main(int argc, char **argv)
         g_autofree char *name = g_strconcat("/loops/shape/", shapes[i].name, NULL);
         g_test_add_data_func(name, &shapes[i], test_shape);
     }
+    g_test_add_func("/loops/empty-arrays", test_empty_arrays_are_not_null);
     g_test_add_func("/loops/functions", test_functions);
     g_test_add_func("/loops/nesting-limit", test_nesting_limit);
     g_test_add_func("/loops/selections", test_selections);
