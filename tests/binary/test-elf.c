@@ -57,6 +57,19 @@ static void test_nothing_to_load(void)
     assert_opens_as(file, NULL, "");
 }
 
+static void test_short_code_with_a_huge_alignment(void)
+{
+    const gsize table_offset = 32, header_size = 40, alignment_offset = 32;
+    gsize size;
+    g_autofree guint8 *bytes = g_bytes_unref_to_data(build_object("ai $3,$3,1; bi $0; .data; .long 1"), &size);
+    spu_write_word(bytes + spu_read_word(bytes + table_offset) + header_size + alignment_offset, SPU_LOCAL_STORE_SIZE);
+    g_autoptr(GBytes) file = g_bytes_new(bytes, size);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    g_autoptr(SpuInput) input = spu_input_from_bytes(file, "a.o", &(SpuInputOptions){0}, messages);
+    g_assert_null(spu_assemble(input->source, &(SpuAsmOptions){.path = "a.o"}, messages));
+    g_assert_nonnull(spu_messages_find(messages, "limit"));
+}
+
 static void test_awkward_names(void)
 {
     g_autoptr(GBytes) file = build_object("\"a b\": nop; lnop; \"a-b\": br \"a b\"; c: br \"a-b\"");
@@ -105,6 +118,7 @@ int main(int argc, char **argv)
     g_test_add_func("/elf/undefined-symbol-is-no-loop", test_undefined_symbol_is_no_loop);
     g_test_add_func("/elf/branch-taken-for-data", test_branch_taken_for_data_fixes_the_addresses);
     g_test_add_func("/elf/nothing-to-load", test_nothing_to_load);
+    g_test_add_func("/elf/short-code-with-a-huge-alignment", test_short_code_with_a_huge_alignment);
     g_test_add_func("/elf/awkward-names", test_awkward_names);
     g_test_add_func("/elf/dwarf-lines", test_dwarf_lines);
     g_test_add_func("/elf/huge-line-table", test_huge_line_table);

@@ -31,6 +31,9 @@ SpuProgram *fuzz_open_binary(const uint8_t *data, size_t size, const SpuInputOpt
 
     g_autoptr(SpuObject) object = spu_assemble(input->source, &(SpuAsmOptions){.path = "fuzz"}, messages);
     SpuProgram *program = object ? spu_link(&object, 1, SPU_LINK_FRAGMENT, messages) : NULL;
+    /* Rounding each section up to its alignment, as source is, can take an object past the end of local store. */
+    if (input->kind == SPU_INPUT_OBJECT && spu_messages_find(messages, "limit"))
+        return program;
     fuzz_check_messages(messages, false);
     g_autoptr(GBytes) patched = spu_input_patch(input, program, NULL);
     g_assert_true(input->kind == SPU_INPUT_LISTING || input->kind == SPU_INPUT_OBJECT || patched);
