@@ -26,8 +26,9 @@ def main() -> None:
     for log in sys.argv[1:]:
         for line in Path(log).read_text(encoding="utf-8").splitlines():
             total += count(json.loads(line))
-    skipped = f", {total['skipped']} skipped" if total["skipped"] else ""
-    print(f"{total['passed']} passed, {total['failed']} failed{skipped}")
+    if total["skipped"]:
+        print(f"{total['skipped']} skipped")
+    print(f"{total['passed']} passed, {total['failed']} failed")
 
 
 if __name__ == "__main__":
