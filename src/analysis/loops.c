@@ -157,6 +157,18 @@ static void order_by_nesting(SpuFlow *self)
     }
 }
 
+static bool check_depth(const SpuProgram *program, const GArray *found, SpuMessages *messages)
+{
+    if (found->len == 0)
+        return true;
+    const SpuLoop *deepest = &g_array_index(found, SpuLoop, found->len - 1);
+    if (deepest->depth <= SPU_MAX_LOOP_DEPTH)
+        return true;
+    SpuPosition position = spu_program_position(program, deepest->first);
+    return spu_error(messages, "limit", &position,
+                     N_("loops are nested past the limit of %u; open a part of the program"), SPU_MAX_LOOP_DEPTH);
+}
+
 bool spu_flow_find_loops(SpuFlow *self, const SpuProgram *program, SpuMessages *messages)
 {
     guint count = self->n_blocks + 1;
@@ -171,12 +183,8 @@ bool spu_flow_find_loops(SpuFlow *self, const SpuProgram *program, SpuMessages *
         search_level(&search);
     g_array_unref(search.remaining);
 
-    const SpuLoop *deepest = loops->len ? &g_array_index(loops, SpuLoop, loops->len - 1) : NULL;
-    if (deepest && deepest->depth > SPU_MAX_LOOP_DEPTH) {
-        SpuPosition position = spu_program_position(program, deepest->first);
-        return spu_error(messages, "limit", &position,
-                         N_("loops are nested past the limit of %u; open a part of the program"), SPU_MAX_LOOP_DEPTH);
-    }
+    if (!check_depth(program, loops, messages))
+        return false;
     store_by_address(self, program, loops);
     order_by_nesting(self);
     return true;
