@@ -22,7 +22,7 @@ static const char *conversion_of(const char *specifier)
 static bool is_short_ascii(const char *text)
 {
     guint count = 0;
-    while (count < MAX_FRAGMENT_CHARACTERS && g_ascii_isprint(text[count]))
+    while (count < MAX_FRAGMENT_CHARACTERS && text[count] && g_ascii_isprint(text[count]))
         count++;
     return !text[count];
 }
