@@ -11,11 +11,12 @@ core_dependencies = [
   dependency('pangocairo'),
   dependency('libelf'),
   dependency('libdw'),
+  dependency('z3'),
   cc.find_library('m', required: false),
 ]
 core_sources = []
 foreach part : [
-  'base', 'isa', 'program', 'asm', 'binary', 'timing', 'analysis', 'disasm', 'input', 'edit', 'advice', 'sim',
+  'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'disasm', 'input', 'edit', 'advice', 'sim',
   'schedule', 'render', 'report',
 ]
   subdir(part)

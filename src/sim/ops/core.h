@@ -1,7 +1,7 @@
 /* What instructions work on, and the functions that carry them out. */
 #pragma once
 #include "isa/isa.h"
-#include "sim/ops/vector.h"
+#include "semantics/vector.h"
 
 #define SPU_N_WORDS (SPU_LOCAL_STORE_SIZE / 4)
 #define SPU_N_QUADS (SPU_LOCAL_STORE_SIZE / 16)

@@ -1,6 +1,6 @@
 /* Finite numbers before they are rounded, for both precisions. */
 #pragma once
-#include "sim/ops/wide.h"
+#include "semantics/wide.h"
 
 /* @digits times two to the @exponent. */
 typedef struct {
