@@ -34,7 +34,7 @@ typedef enum { SPU_VERDICT_UNDECIDED, SPU_VERDICT_EQUAL, SPU_VERDICT_DIFFERENT }
 /* A register's number or a quadword's address, and what it holds at the start. */
 typedef struct {
     guint32 place;
-    SpuQuad value;
+    SpuWords value;
 } SpuGiven;
 
 typedef struct {

@@ -18,13 +18,13 @@ SPU_QUADWORD_ROWS(DEFINE_EVALUATOR)
 
 static const Evaluator evaluators[SPU_N_OPS + 1] = {SPU_INTEGER_ROWS(LIST_EVALUATOR) SPU_QUADWORD_ROWS(LIST_EVALUATOR)};
 
-static U32x4 to_vector(const SpuQuad *quad)
+static U32x4 to_vector(const SpuWords *quad)
 {
     const guint32 *words = quad->words;
     return spu_vector_of_halves((guint64)words[0] << 32 | words[1], (guint64)words[2] << 32 | words[3]);
 }
 
-bool spu_evaluate(const SpuInsn *insn, const SpuQuad inputs[SPU_MAX_READS], SpuQuad *result)
+bool spu_evaluate(const SpuInsn *insn, const SpuWords inputs[SPU_MAX_READS], SpuWords *result)
 {
     static const SpuOperand fields[] = {SPU_OPERAND_RA, SPU_OPERAND_RB, SPU_OPERAND_RC, SPU_OPERAND_RT};
     if (!evaluators[insn->op] || insn->unit == SPU_UNIT_CH)

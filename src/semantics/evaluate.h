@@ -4,38 +4,38 @@
 
 #define SPU_QUAD_WORDS 4
 
-/* The preferred word comes first. */
+/* A quadword as four numbers. The preferred word comes first. */
 typedef struct {
     guint32 words[SPU_QUAD_WORDS];
-} SpuQuad;
+} SpuWords;
 
 /* @inputs are the values of @insn->reads, in that order. False unless the result depends on those and the immediate
  * alone: so not for loads, channels, calls and floating point. */
-bool spu_evaluate(const SpuInsn *insn, const SpuQuad inputs[SPU_MAX_READS], SpuQuad *result);
+bool spu_evaluate(const SpuInsn *insn, const SpuWords inputs[SPU_MAX_READS], SpuWords *result);
 
-static inline SpuQuad spu_quad_splat(guint32 word)
+static inline SpuWords spu_words_splat(guint32 word)
 {
-    return (SpuQuad){{word, word, word, word}};
+    return (SpuWords){{word, word, word, word}};
 }
 
-static inline guint8 spu_quad_byte(const SpuQuad *self, guint index)
+static inline guint8 spu_words_byte(const SpuWords *self, guint index)
 {
     return (guint8)(self->words[index / 4] >> (24 - 8 * (index % 4)));
 }
 
-static inline void spu_quad_set_byte(SpuQuad *self, guint index, guint8 byte)
+static inline void spu_words_set_byte(SpuWords *self, guint index, guint8 byte)
 {
     guint shift = 24 - 8 * (index % 4);
     self->words[index / 4] = (self->words[index / 4] & ~(0xffu << shift)) | (guint32)byte << shift;
 }
 
-static inline SpuQuad spu_quad_read(const guint8 *bytes)
+static inline SpuWords spu_words_read(const guint8 *bytes)
 {
-    return (SpuQuad){
+    return (SpuWords){
         {spu_read_word(bytes), spu_read_word(bytes + 4), spu_read_word(bytes + 8), spu_read_word(bytes + 12)}};
 }
 
-static inline bool spu_quad_equal(const SpuQuad *a, const SpuQuad *b)
+static inline bool spu_words_equal(const SpuWords *a, const SpuWords *b)
 {
     return memcmp(a, b, sizeof *a) == 0;
 }
