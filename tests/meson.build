@@ -18,7 +18,7 @@ test_support = declare_dependency(
 unit_tests = {}
 foreach part : [
   'base', 'isa', 'program', 'asm', 'binary', 'timing', 'analysis', 'edit', 'advice', 'sim', 'schedule', 'render',
-  'report', 'cli',
+  'values', 'report', 'cli',
 ]
   subdir(part)
 endforeach

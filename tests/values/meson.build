@@ -1,0 +1,3 @@
+unit_tests += {
+  'values-lanes': files('test-lanes.c'),
+}
