@@ -17,7 +17,7 @@ core_dependencies = [
 core_sources = []
 foreach part : [
   'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'disasm', 'input', 'edit', 'advice', 'sim',
-  'transform/values', 'schedule', 'render', 'report',
+  'transform/values', 'schedule', 'present', 'render', 'report',
 ]
   subdir(part)
 endforeach

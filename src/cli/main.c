@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "config.h"
-#include "render/text.h"
+#include "present/text.h"
 
 #include <locale.h>
 #include <stdio.h>

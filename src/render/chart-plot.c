@@ -1,7 +1,7 @@
 /* Named points on two axes. */
 #include "render/chart.h"
 
-#include "render/text.h"
+#include "present/text.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Charts made of bars and keys. */
 #include "render/chart.h"
 
-#include "render/text.h"
+#include "present/figures.h"
 
 #include <math.h>
 
@@ -156,10 +156,13 @@ static double paint_bars(SpuPainter *painter, cairo_t *cr, SpuRect box, const Sp
 
 double spu_chart_loads(SpuPainter *painter, cairo_t *cr, double width, const SpuFigures *figures)
 {
-    SpuBar bars[] = {{.name = _("even pipe"), .value = figures->bounds.even},
-                     {.name = _("odd pipe"), .value = figures->bounds.odd},
-                     {.name = _("recurrence"), .value = figures->bounds.recurrence}};
-    guint n_bars = G_N_ELEMENTS(bars) - !figures->is_loop;
+    SpuBar bars[SPU_N_FIGURES];
+    guint n_bars = 0;
+    for (SpuFigure figure = 0; figure < SPU_N_FIGURES; figure++) {
+        if (spu_figure_table[figure].flags & SPU_FIGURE_IS_BOUND && spu_figure_applies(figure, figures))
+            bars[n_bars++] = (SpuBar){.name = _(spu_figure_table[figure].title),
+                                      .value = spu_figure_value(figure, figures, SPU_VIEW_STRAIGHT)};
+    }
     double cost = spu_figures_cost(figures), largest = 0;
     g_autoptr(GPtrArray) captions = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < n_bars; i++)

@@ -2,8 +2,8 @@
  * with a NULL @cr it only measures. Texts are plain UTF-8, translated by the caller. */
 #pragma once
 #include "analysis/figures.h"
+#include "present/table.h"
 #include "render/painter.h"
-#include "render/table.h"
 
 /* One bar that adds up to the cycle count, and a key with each part's cycles. */
 double spu_chart_breakdown(SpuPainter *painter, cairo_t *cr, double width, const double cycles[SPU_N_CYCLE_KINDS]);

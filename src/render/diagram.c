@@ -2,7 +2,7 @@
 #include "render/scene.h"
 
 #include "analysis/figures.h"
-#include "render/text.h"
+#include "present/text.h"
 
 #include <math.h>
 

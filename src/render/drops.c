@@ -1,7 +1,7 @@
 /* What a drag lays over the diagram: the places where it may end, and the one under the pointer. */
 #include "render/scene.h"
 
-#include "render/text.h"
+#include "present/text.h"
 
 #include <math.h>
 

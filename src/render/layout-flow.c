@@ -1,7 +1,7 @@
 /* What a Layout shows of control flow: labels, loops and the way that a branch goes. And how wide its columns are. */
 #include "render/layout-private.h"
 
-#include "render/text.h"
+#include "present/text.h"
 
 #define MAX_LABEL_CELLS 16
 #define MAX_OPERAND_CELLS 48

@@ -1,8 +1,8 @@
 /* The words in a Layout's cells. */
 #include "render/layout-private.h"
 
+#include "present/text.h"
 #include "program/spelling.h"
-#include "render/text.h"
 
 /* A preview changes distances without changing the labels that they are written as. */
 static char *spell_rewritten(const SpuProgram *program, const SpuStep *step)

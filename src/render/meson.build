@@ -5,7 +5,6 @@ core_sources += files(
   'diagram.c',
   'drops.c',
   'geometry.c',
-  'headline.c',
   'hit.c',
   'layout-flow.c',
   'layout-text.c',
@@ -17,7 +16,5 @@ core_sources += files(
   'scene-links.c',
   'scene-text.c',
   'sheet.c',
-  'table.c',
-  'text.c',
 )
 subdir('run')

@@ -1,7 +1,7 @@
 /* The gutter and the instructions' text. */
 #include "render/scene.h"
 
-#include "render/text.h"
+#include "present/text.h"
 
 #define HEAT_OPACITY 0.45
 #define LEAST_HEAT 0.15 /* so that what ran at all differs from what did not */

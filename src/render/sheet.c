@@ -1,8 +1,8 @@
 #include "render/sheet.h"
 
+#include "present/headline.h"
+#include "present/text.h"
 #include "render/chart.h"
-#include "render/headline.h"
-#include "render/text.h"
 
 #include <math.h>
 

@@ -30,9 +30,11 @@ static void add_instruction(SpuCsv *csv, const SpuAnalysis *analysis, guint inde
     spu_csv_end_row(csv);
 }
 
+/* NULL gives the header. */
 static void add_entry(SpuCsv *csv, const SpuEntry *entry)
 {
-    spu_csv_figures(csv, &entry->selection, &entry->figures);
+    spu_csv_selection(csv, entry ? &entry->selection : NULL);
+    spu_csv_figures(csv, entry ? &entry->figures : NULL, 0, SPU_N_FIGURES);
     spu_csv_end_row(csv);
 }
 
@@ -47,7 +49,7 @@ void spu_findings_csv(const SpuFindings *self, SpuSink *sink)
         }
         return;
     }
-    spu_csv_header(&csv, SPU_FIGURES_COLUMNS);
+    add_entry(&csv, NULL);
     for (guint i = 0; i < self->loops->len; i++)
         add_entry(&csv, spu_findings_loop(self, i));
     if (self->loops->len == 0)

@@ -2,9 +2,9 @@
 #include "report/findings.h"
 
 #include "advice/explain.h"
-#include "render/headline.h"
-#include "render/table.h"
-#include "render/text.h"
+#include "present/headline.h"
+#include "present/table.h"
+#include "present/text.h"
 #include "report/text-diagram.h"
 
 #define INDENT 2
@@ -77,10 +77,10 @@ static void write_breakdown(const SpuFigures *figures, const SpuTerminal *termin
     for (guint kind = 0; kind < SPU_N_CYCLE_KINDS; kind++)
         if (cycles[kind] >= LEAST_PART)
             add_part(parts, spu_cycle_kind_title(kind), cycles[kind]);
-    add_part(bounds, _("even pipe"), figures->bounds.even);
-    add_part(bounds, _("odd pipe"), figures->bounds.odd);
-    if (figures->is_loop)
-        add_part(bounds, _("recurrence"), figures->bounds.recurrence);
+    for (SpuFigure figure = 0; figure < SPU_N_FIGURES; figure++) {
+        if (spu_figure_table[figure].flags & SPU_FIGURE_IS_BOUND && spu_figure_applies(figure, figures))
+            add_part(bounds, _(spu_figure_table[figure].title), spu_figure_value(figure, figures, SPU_VIEW_STRAIGHT));
+    }
     write_named(terminal, _("Cycles"), parts->str);
     write_named(terminal, _("Bounds"), bounds->str);
 }

@@ -2,8 +2,8 @@
 #include "report/findings.h"
 
 #include "edit/lines.h"
+#include "present/text.h"
 #include "program/spelling.h"
-#include "render/text.h"
 #include "report/timing-chart.h"
 
 #define PREFIX_CELLS (3 + SPU_CHART_CELLS + 1)

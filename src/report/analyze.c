@@ -1,6 +1,6 @@
 #include "report/analyze.h"
 
-#include "render/headline.h"
+#include "present/headline.h"
 #include "report/findings.h"
 
 /* A Picture, with all that it borrows. */

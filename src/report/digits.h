@@ -1,6 +1,6 @@
 /* Numbers as CSV and JSON write them. printf would take most of the time of a large report. */
 #pragma once
-#include "render/text.h"
+#include "present/text.h"
 
 #include <math.h>
 

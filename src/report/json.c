@@ -2,8 +2,6 @@
 
 #include "report/digits.h"
 
-#include <json-glib/json-glib.h>
-
 #define SCHEMA 1
 #define DEEPEST_LINE 2 /* what lies deeper shares a line, so that a line is a record */
 
@@ -11,7 +9,6 @@ struct SpuJson {
     GString *out;
     guint depth;
     bool is_empty; /* the innermost open object or array */
-    JsonGenerator *generator;
 };
 
 static void break_line(SpuJson *self)
@@ -62,7 +59,6 @@ SpuJson *spu_json_begin(GString *out)
 {
     SpuJson *self = g_new0(SpuJson, 1);
     self->out = out;
-    self->generator = json_generator_new();
     open_with(self, '{');
     spu_json_integer(self, "schema", SCHEMA);
     return self;
@@ -72,7 +68,6 @@ void spu_json_finish(SpuJson *self)
 {
     close_with(self, '}');
     g_string_append_c(self->out, '\n');
-    g_object_unref(self->generator);
     g_free(self);
 }
 
@@ -105,6 +100,22 @@ static bool needs_escaping(const char *text)
     return *text;
 }
 
+static void append_escaped(GString *out, const char *text)
+{
+    static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    g_string_append_c(out, '"');
+    for (; *text; text++) {
+        const char *found = strchr(special, *text);
+        if (found)
+            g_string_append_printf(out, "\\%c", letters[found - special]);
+        else if (g_ascii_iscntrl(*text))
+            g_string_append_printf(out, "\\u%04x", *text);
+        else
+            g_string_append_c(out, *text);
+    }
+    g_string_append_c(out, '"');
+}
+
 void spu_json_string(SpuJson *self, const char *key, const char *text)
 {
     if (!text) {
@@ -117,12 +128,7 @@ void spu_json_string(SpuJson *self, const char *key, const char *text)
         return;
     }
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autoptr(JsonNode) node = json_node_init_string(json_node_alloc(), valid);
-    json_generator_set_root(self->generator, node);
-    g_autoptr(GString) quoted = json_generator_to_gstring(self->generator, g_string_new(NULL));
-    /* json-glib 1.6 escapes every control character but this one. */
-    g_string_replace(quoted, "\x1f", "\\u001f", 0);
-    g_string_append(self->out, quoted->str);
+    append_escaped(self->out, valid);
 }
 
 void spu_json_phrase(SpuJson *self, const char *key, const SpuPhrase *phrase)

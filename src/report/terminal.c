@@ -1,6 +1,6 @@
 #include "report/terminal.h"
 
-#include "render/text.h"
+#include "present/text.h"
 
 #define PARAGRAPH_CELLS 100
 

@@ -1,6 +1,6 @@
 #include "report/text-diagram.h"
 
-#include "render/text.h"
+#include "present/text.h"
 #include "report/timing-chart.h"
 
 #define ADDRESS_CELLS 15 /* "3fffc 40200000 " */

@@ -2,9 +2,9 @@
 
 #include "advice/explain.h"
 #include "base/file.h"
+#include "present/headline.h"
+#include "present/text.h"
 #include "render/chart.h"
-#include "render/headline.h"
-#include "render/text.h"
 #include "report/figures.h"
 #include "report/terminal.h"
 #include "sim/run.h"
@@ -53,14 +53,37 @@ static const SpuVersion *version_at(const GPtrArray *versions, guint index)
     return versions->pdata[index];
 }
 
-static double cycles_per_pixel(const SpuVersion *version)
+static double figure_at(const GPtrArray *versions, guint index, SpuFigure figure)
 {
-    return spu_ratio((double)version->figures.cycles, version->figures.pixels);
+    return spu_figure_value(figure, &version_at(versions, index)->figures, SPU_VIEW_STRAIGHT);
+}
+
+static double code_bytes(const GPtrArray *versions, guint index)
+{
+    return spu_program_code_bytes(version_at(versions, index)->revision->program);
 }
 
 static double speedup(const GPtrArray *versions, guint index)
 {
-    return spu_ratio(cycles_per_pixel(version_at(versions, 0)), cycles_per_pixel(version_at(versions, index)));
+    return spu_ratio(figure_at(versions, 0, SPU_FIGURE_CYCLES_PER_PIXEL),
+                     figure_at(versions, index, SPU_FIGURE_CYCLES_PER_PIXEL));
+}
+
+/* What is no loop counts with its straight cycles. */
+static double cost_per_pixel(const GPtrArray *versions, guint index)
+{
+    bool is_loop = version_at(versions, index)->figures.is_loop;
+    return figure_at(versions, index, is_loop ? SPU_FIGURE_STEADY_CYCLES_PER_PIXEL : SPU_FIGURE_CYCLES_PER_PIXEL);
+}
+
+static double steady_speedup(const GPtrArray *versions, guint index)
+{
+    return spu_ratio(cost_per_pixel(versions, 0), cost_per_pixel(versions, index));
+}
+
+static double microseconds(const GPtrArray *versions, guint index)
+{
+    return version_at(versions, index)->microseconds;
 }
 
 /* Over the first version that has been run; 0 for one that has not. */
@@ -70,6 +93,27 @@ static double run_speedup(const GPtrArray *versions, guint index)
     while (first < index && version_at(versions, first)->microseconds <= 0)
         first++;
     return spu_ratio(version_at(versions, first)->microseconds, version_at(versions, index)->microseconds);
+}
+
+/* The figures that a version has besides its loop's, in the order of CSV. */
+typedef enum { CODE_BYTES, SPEEDUP, MICROSECONDS, RUN_SPEEDUP, STEADY_SPEEDUP, N_COLUMNS } Column;
+
+static const struct {
+    const char *key, *title;
+    const char *suffix; /* after two decimals; NULL for a count */
+    bool needs_run;
+    double (*get)(const GPtrArray *versions, guint index);
+} columns[N_COLUMNS] = {
+    [CODE_BYTES] = {"code_bytes", N_("Bytes"), NULL, false, code_bytes},
+    [SPEEDUP] = {"speedup", N_("Speed-up"), "×", false, speedup},
+    [MICROSECONDS] = {"microseconds", N_("Run, µs"), "", true, microseconds},
+    [RUN_SPEEDUP] = {"run_speedup", N_("Run speed-up"), "×", true, run_speedup},
+    [STEADY_SPEEDUP] = {"steady_speedup", N_("Steady speed-up"), "×", false, steady_speedup},
+};
+
+static bool is_known(const GPtrArray *versions, guint index, Column column)
+{
+    return !columns[column].needs_run || microseconds(versions, index) > 0;
 }
 
 static bool have_runs(const GPtrArray *versions)
@@ -94,38 +138,35 @@ static char *word_assumptions(const GPtrArray *versions, SpuWording wording)
     return phrase ? spu_phrase_word(phrase, wording) : NULL;
 }
 
-static void add_if_known(SpuTable *table, double value, const char *suffix)
+static void add_cell(SpuTable *table, const GPtrArray *versions, guint index, Column column)
 {
-    g_autofree char *text = g_strconcat(spu_number_fixed(value, 2).text, suffix, NULL);
-    spu_table_add_text(table, value > 0 ? text : "–");
+    double value = columns[column].get(versions, index);
+    const char *suffix = columns[column].suffix;
+    g_autofree char *text = g_strconcat(spu_number_fixed(value, suffix ? 2 : 0).text, suffix, NULL);
+    spu_table_add_text(table, value > 0 || !suffix ? text : "–");
 }
 
 SpuTable *spu_versions_table(const GPtrArray *versions)
 {
+    static const Column shown[] = {CODE_BYTES, SPEEDUP, STEADY_SPEEDUP, MICROSECONDS, RUN_SPEEDUP};
+    guint n_shown = G_N_ELEMENTS(shown);
+    while (!have_runs(versions) && columns[shown[n_shown - 1]].needs_run)
+        n_shown--;
     SpuTable *table = spu_table_new();
-    bool has_runs = have_runs(versions);
     spu_table_add_column(table, _("Version"), false);
     spu_table_add_column(table, _("Loop"), false);
     spu_table_add_figure_columns(table, version_at(versions, 0)->selection.unit);
-    spu_table_add_column(table, _("Bytes"), true);
-    spu_table_add_column(table, _("Registers"), true);
-    spu_table_add_column(table, _("Speed-up"), true);
-    if (has_runs) {
-        spu_table_add_column(table, _("Run, µs"), true);
-        spu_table_add_column(table, _("Run speed-up"), true);
-    }
+    spu_table_add_column(table, _(spu_figure_table[SPU_FIGURE_REGISTERS].title), true);
+    for (guint column = 0; column < n_shown; column++)
+        spu_table_add_column(table, _(columns[shown[column]].title), true);
     for (guint i = 0; i < versions->len; i++) {
         const SpuVersion *version = version_at(versions, i);
         spu_table_add_text(table, version->name);
         spu_table_add_text(table, version->selection.label ? version->selection.label : "–");
         spu_table_add_figures(table, &version->figures);
-        spu_table_add_number(table, spu_program_code_bytes(version->revision->program), 0);
-        spu_table_add_number(table, version->figures.registers, 0);
-        add_if_known(table, speedup(versions, i), "×");
-        if (has_runs) {
-            add_if_known(table, version->microseconds, "");
-            add_if_known(table, run_speedup(versions, i), "×");
-        }
+        spu_table_add_number(table, figure_at(versions, i, SPU_FIGURE_REGISTERS), 0);
+        for (guint column = 0; column < n_shown; column++)
+            add_cell(table, versions, i, shown[column]);
     }
     return table;
 }
@@ -134,10 +175,10 @@ static double draw_bars(SpuPainter *painter, cairo_t *cr, double width, const GP
 {
     g_autofree SpuBar *bars = g_new0(SpuBar, versions->len);
     g_autoptr(GPtrArray) captions = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *rate = spu_rate_title(version_at(versions, 0)->selection.unit);
+    g_autofree char *rate = spu_figure_title(SPU_FIGURE_CYCLES_PER_PIXEL, version_at(versions, 0)->selection.unit);
     guint best = 0;
     for (guint i = 0; i < versions->len; i++) {
-        double value = of_speedups ? speedup(versions, i) : cycles_per_pixel(version_at(versions, i));
+        double value = of_speedups ? speedup(versions, i) : figure_at(versions, i, SPU_FIGURE_CYCLES_PER_PIXEL);
         g_ptr_array_add(captions, g_strconcat(spu_number_fixed(value, 2).text, of_speedups ? "×" : "", NULL));
         bars[i] = (SpuBar){.name = version_at(versions, i)->name, .value = value, .caption = captions->pdata[i]};
         best = speedup(versions, i) > speedup(versions, best) ? i : best;
@@ -194,20 +235,29 @@ static void write_text(const GPtrArray *versions, GString *out)
     }
 }
 
+/* The header if @version is NULL. Figures that are added to the table go last, so that no column moves. */
+static void write_row(SpuCsv *csv, const GPtrArray *versions, guint index, const SpuVersion *version)
+{
+    const SpuFigures *figures = version ? &version->figures : NULL;
+    spu_csv_text(csv, version ? version->name : "version");
+    spu_csv_selection(csv, version ? &version->selection : NULL);
+    spu_csv_figures(csv, figures, 0, SPU_FIGURE_REGISTERS + 1);
+    for (Column column = 0; column < N_COLUMNS; column++) {
+        if (version)
+            spu_csv_number_if(csv, is_known(versions, index, column), columns[column].get(versions, index));
+        else
+            spu_csv_text(csv, columns[column].key);
+    }
+    spu_csv_figures(csv, figures, SPU_FIGURE_REGISTERS + 1, SPU_N_FIGURES);
+    spu_csv_end_row(csv);
+}
+
 static void write_csv(const GPtrArray *versions, GString *out)
 {
     SpuCsv csv = {.out = out};
-    spu_csv_header(&csv, "version," SPU_FIGURES_COLUMNS ",code_bytes,speedup,microseconds,run_speedup");
-    for (guint i = 0; i < versions->len; i++) {
-        const SpuVersion *version = version_at(versions, i);
-        spu_csv_text(&csv, version->name);
-        spu_csv_figures(&csv, &version->selection, &version->figures);
-        spu_csv_integer(&csv, spu_program_code_bytes(version->revision->program));
-        spu_csv_number(&csv, speedup(versions, i));
-        spu_csv_number_if(&csv, version->microseconds > 0, version->microseconds);
-        spu_csv_number_if(&csv, version->microseconds > 0, run_speedup(versions, i));
-        spu_csv_end_row(&csv);
-    }
+    write_row(&csv, versions, 0, NULL);
+    for (guint i = 0; i < versions->len; i++)
+        write_row(&csv, versions, i, version_at(versions, i));
 }
 
 static void write_json(const GPtrArray *versions, GString *out)
@@ -220,11 +270,9 @@ static void write_json(const GPtrArray *versions, GString *out)
         spu_json_open_object(json, NULL);
         spu_json_string(json, "version", version->name);
         spu_json_figures(json, &version->selection, &version->figures);
-        spu_json_integer(json, "code_bytes", spu_program_code_bytes(version->revision->program));
-        spu_json_number(json, "speedup", speedup(versions, i));
-        if (version->microseconds > 0) {
-            spu_json_number(json, "microseconds", version->microseconds);
-            spu_json_number(json, "run_speedup", run_speedup(versions, i));
+        for (Column column = 0; column < N_COLUMNS; column++) {
+            if (is_known(versions, i, column))
+                spu_json_number(json, columns[column].key, columns[column].get(versions, i));
         }
         spu_json_close_object(json);
     }

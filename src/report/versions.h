@@ -2,7 +2,7 @@
 #pragma once
 #include "base/job.h"
 #include "edit/revision.h"
-#include "render/table.h"
+#include "present/table.h"
 #include "report/format.h"
 #include "sim/setup.h"
 

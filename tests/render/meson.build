@@ -3,5 +3,4 @@ unit_tests += {
   'diagram': files('test-diagram.c', 'support-layout.c'),
   'palette': files('test-palette.c'),
   'picture': files('test-picture.c', 'support-layout.c'),
-  'text': files('test-text.c'),
 }

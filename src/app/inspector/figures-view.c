@@ -5,13 +5,18 @@
 #include "app/support/numbers.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
+#include "present/headline.h"
+#include "present/text.h"
 #include "render/chart.h"
-#include "render/headline.h"
-#include "render/text.h"
 
 #include <math.h>
 
-enum { ROW_CYCLES = 1, ROW_CYCLE_RATE, ROW_INSTRUCTIONS, ROW_INSTRUCTION_RATE, ROW_IPC, ROW_USEFUL_IPC, END_ROW };
+/* Under the row of the views' titles. */
+static const SpuFigure rows[] = {
+    SPU_FIGURE_CYCLES, SPU_FIGURE_CYCLES_PER_PIXEL, SPU_FIGURE_INSTRUCTIONS, SPU_FIGURE_INSTRUCTIONS_PER_PIXEL,
+    SPU_FIGURE_IPC,    SPU_FIGURE_IPC_WITHOUT_NOPS,
+};
+enum { END_ROW = 1 + G_N_ELEMENTS(rows) };
 enum { COLUMN_TITLE, COLUMN_STRAIGHT, COLUMN_STEADY, N_COLUMNS };
 
 struct _SpuFiguresView {
@@ -38,13 +43,8 @@ static GtkLabel *cell_at(SpuFiguresView *self, int column, int row)
 
 static void fill_titles(SpuFiguresView *self, const char *unit)
 {
-    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_CYCLES), g_strdup(_("Cycles")));
-    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_CYCLE_RATE), spu_rate_title(unit));
-    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_INSTRUCTIONS), g_strdup(_("Instructions")));
-    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_INSTRUCTION_RATE),
-                        spu_text_new(N_("Instructions/%s"), spu_unit_word(unit)));
-    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_IPC), g_strdup(_("IPC")));
-    spu_label_take_text(cell_at(self, COLUMN_TITLE, ROW_USEFUL_IPC), g_strdup(_("IPC without nops")));
+    for (int row = 1; row < END_ROW; row++)
+        spu_label_take_text(cell_at(self, COLUMN_TITLE, row), spu_figure_title(rows[row - 1], unit));
     spu_label_take_text(self->pixels_title,
                         unit ? spu_text_new(N_("Count of %s"), unit) : g_strdup(_("Pixels per iteration")));
 }
@@ -54,21 +54,11 @@ static void fill_column(SpuFiguresView *self, SpuView view)
     const SpuFigures *figures = &self->figures;
     bool is_steady = view == SPU_VIEW_STEADY;
     int column = is_steady ? COLUMN_STEADY : COLUMN_STRAIGHT;
-    double cycles = is_steady ? figures->steady.cycles : (double)figures->cycles;
-    double instructions = is_steady ? figures->steady_instructions : figures->instructions;
-    double nops = is_steady ? figures->steady_nops : figures->nops;
-    SpuNumber numbers[END_ROW] = {
-        [ROW_CYCLES] = spu_number(cycles),
-        [ROW_CYCLE_RATE] = spu_number_fixed(spu_ratio(cycles, figures->pixels), 2),
-        [ROW_INSTRUCTIONS] = spu_number(instructions),
-        [ROW_INSTRUCTION_RATE] = spu_number_fixed(spu_ratio(instructions, figures->pixels), 2),
-        [ROW_IPC] = spu_number_fixed(spu_ratio(instructions, cycles), 2),
-        [ROW_USEFUL_IPC] = spu_number_fixed(spu_ratio(instructions - nops, cycles), 2),
-    };
     spu_label_take_text(cell_at(self, column, 0), figures->is_loop ? g_strdup(spu_view_title(view)) : NULL);
-    for (int row = ROW_CYCLES; row < END_ROW; row++)
-        spu_label_take_text(cell_at(self, column, row),
-                            is_steady && !figures->is_loop ? NULL : g_strdup(numbers[row].text));
+    for (int row = 1; row < END_ROW; row++)
+        spu_label_take_text(
+            cell_at(self, column, row),
+            is_steady && !figures->is_loop ? NULL : g_strdup(spu_figure_text(rows[row - 1], figures, view).text));
 }
 
 static void show_change(SpuFiguresView *self)

@@ -3,8 +3,8 @@
 #include "app/support/settings.h"
 #include "app/support/theme.h"
 #include "app/support/wording.h"
+#include "present/headline.h"
 #include "render/diagram.h"
-#include "render/headline.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "render/run/quad-text.h"
 
-#include "render/text.h"
+#include "present/text.h"
 #include "sim/ops/single.h"
 
 #include <math.h>

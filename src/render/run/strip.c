@@ -1,7 +1,7 @@
 #include "render/run/strip.h"
 
+#include "present/text.h"
 #include "render/chart.h"
-#include "render/text.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 #include "render/run/summary.h"
 
 #include "advice/explain.h"
+#include "present/text.h"
 #include "render/chart.h"
 #include "render/run/quad-text.h"
 #include "render/run/strip.h"
-#include "render/text.h"
 
 #define MAIL_PER_LINE 8
 #define MOST_SHOWN_BYTES 4096u /* of one dump */

@@ -1,7 +1,7 @@
 /* A run's results for people. The report, its picture and the window all show these. The caller frees each. */
 #pragma once
+#include "present/table.h"
 #include "render/picture.h"
-#include "render/table.h"
 #include "sim/run.h"
 
 /* Its cycles, microseconds, instructions and IPC. */

@@ -2,8 +2,8 @@
 
 #include "advice/explain.h"
 #include "analysis/figures.h"
-#include "render/table.h"
-#include "render/text.h"
+#include "present/table.h"
+#include "present/text.h"
 #include "report/json.h"
 
 static const char *const limit_keys[] = {

@@ -1,5 +1,5 @@
-#include "render/table.h"
-#include "render/text.h"
+#include "present/table.h"
+#include "present/text.h"
 
 static void test_numbers(void)
 {

@@ -1,6 +1,6 @@
-#include "render/table.h"
+#include "present/table.h"
 
-#include "render/text.h"
+#include "present/text.h"
 
 #define COLUMN_GAP 2
 

@@ -1,4 +1,4 @@
-#include "render/text.h"
+#include "present/text.h"
 
 #include <math.h>
 

@@ -1,0 +1,1 @@
+core_sources += files('figures.c', 'headline.c', 'table.c', 'text.c')
