@@ -167,33 +167,37 @@ static bool covers(const SpuSignature *x, guint32 flip_x, const SpuSignature *go
     return true;
 }
 
-/* The goal as an and of two expressions or their complements; with @flip, the goal's complement, which makes it an or.
- */
+/* An expression, or its complement, that has every bit of the goal. */
+typedef struct {
+    guint32 index, first_word;
+    bool is_inverted;
+} Cover;
+
+/* The goal as an and of two covers. With @flip all is complemented, which makes it an or. */
 static void try_logic(LaneSearch *self, guint32 flip, guint32 end)
 {
     static const guint8 ops[2][3] = {{SPU_OP_AND, SPU_OP_ANDC, SPU_OP_NOR}, {SPU_OP_OR, SPU_OP_ORC, SPU_OP_NAND}};
-    guint32 found[2][MAX_COVERS], counts[2] = {0, 0}, ever_set = 0;
+    Cover kept[MAX_COVERS];
+    guint n_kept = 0, n_short = 0;
+    guint32 ever_set = 0;
     for (guint i = 0; i < SIGNATURE_WORDS; i++)
         ever_set |= word_of(&self->goal, i) ^ flip;
-    for (guint32 x = self->bank->first_leaf; x < end; x++) {
-        for (guint inverted = 0; inverted < 2; inverted++) {
+    for (guint32 x = self->bank->first_leaf; x < end && self->n_failures < MAX_FAILURES; x++) {
+        for (guint32 inverted = 0; inverted < 2; inverted++) {
             if (!covers(signature_of(self, x), flip ^ -inverted, &self->goal, flip))
                 continue;
-            if (counts[inverted] < MAX_COVERS)
-                found[inverted][counts[inverted]++] = x;
-            if (ever_set != G_MAXUINT32 && !is_done(self))
+            Cover cover = {x, word_of(signature_of(self, x), 0) ^ flip ^ -inverted, inverted};
+            if (ever_set != G_MAXUINT32 && (x < self->bank->ends[1] || !is_done(self)))
                 try_step(self, ops[flip & 1][inverted],
                          spu_lane_bank_push_constant(self->bank, spu_words_splat(ever_set ^ flip)), x, x);
-        }
-    }
-    for (guint n_inverted = 0; n_inverted < 3; n_inverted++) {
-        guint left = n_inverted / 2, right = n_inverted > 0;
-        for (guint i = 0; i < counts[left] && !is_done(self); i++) {
-            guint32 a = found[left][i], bits = word_of(signature_of(self, a), 0) ^ flip ^ -left;
-            for (guint j = 0; j < (left == right ? i : counts[right]); j++) {
-                guint32 b = found[right][j];
-                if ((bits & (word_of(signature_of(self, b), 0) ^ flip ^ -right)) == (word_of(&self->goal, 0) ^ flip))
-                    try_step(self, ops[flip & 1][n_inverted], a, b, b);
+            for (guint i = 0; i < (n_kept < MAX_COVERS ? n_kept : n_short) && !is_done(self); i++) {
+                if ((cover.first_word & kept[i].first_word) == (word_of(&self->goal, 0) ^ flip))
+                    try_step(self, ops[flip & 1][inverted + kept[i].is_inverted], inverted ? kept[i].index : x,
+                             inverted ? x : kept[i].index, x);
+            }
+            if (n_kept < MAX_COVERS) {
+                kept[n_kept++] = cover;
+                n_short += x < self->bank->ends[1];
             }
         }
     }
@@ -228,6 +232,30 @@ static void try_selects(LaneSearch *self, guint32 first, guint32 last, guint32 e
         for (guint i = 0; i < n_clear; i++)
             for (guint j = 0; j < n_set; j++)
                 try_step(self, SPU_OP_SELB, clear[i], set[j], mask);
+    }
+}
+
+static bool is_either(const SpuSignature *goal, const SpuSignature *a, const SpuSignature *b)
+{
+    for (guint i = 0; i < SIGNATURE_WORDS; i++)
+        if ((word_of(goal, i) ^ word_of(a, i)) & (word_of(goal, i) ^ word_of(b, i)))
+            return false;
+    return true;
+}
+
+/* A choice between two steps and a leaf by comparing them, whose mask is too long for the bank. */
+static void try_extremes(LaneSearch *self)
+{
+    SpuLaneBank *bank = self->bank;
+    for (guint32 x = bank->ends[1]; x < bank->ends[2] && self->limit > SHORTEST_DEDUCED + 1; x++) {
+        for (guint32 leaf = bank->first_leaf; leaf < bank->ends[0]; leaf++) {
+            if (!is_either(&self->goal, signature_of(self, x), signature_of(self, leaf)))
+                continue;
+            for (guint i = SPU_FIRST_COMPARE; i < SPU_FIRST_COMPARE + SPU_N_COMPARES; i++) {
+                try_step(self, SPU_OP_SELB, x, leaf, spu_lane_bank_push(bank, bank->binary_ops[i], x, leaf, x));
+                try_step(self, SPU_OP_SELB, leaf, x, spu_lane_bank_push(bank, bank->binary_ops[i], x, leaf, x));
+            }
+        }
     }
 }
 
@@ -267,6 +295,7 @@ static void deduce(LaneSearch *self)
     try_logic(self, G_MAXUINT32, bank->ends[2]);
     try_selects(self, bank->ends[1], bank->ends[2], bank->ends[1]);
     try_selects(self, bank->first_leaf, bank->ends[1], bank->ends[2]);
+    try_extremes(self);
 }
 
 /* The last step adds, subtracts or flips an input, and the rest is deduced. */
