@@ -86,14 +86,39 @@ static void offer(LaneSearch *self, guint32 index)
     }
 }
 
-static void try_step(LaneSearch *self, SpuOp op, guint32 a, guint32 b, guint32 c)
+static bool starts_as(const LaneSearch *self, const SpuSignature *wanted, SpuOp op, guint32 a, guint32 b, guint32 c)
 {
     SpuWords first = spu_op_apply(
         op, (SpuWords[]){signature_of(self, a)->on[0], signature_of(self, b)->on[0], signature_of(self, c)->on[0]});
-    if (spu_words_equal(&first, &self->goal.on[0])) {
+    return spu_words_equal(&first, &wanted->on[0]);
+}
+
+/* The bank has one way to each value. Another may start from @shared, which is needed anyway. */
+static guint32 rebuilt_on(LaneSearch *self, guint32 x, guint32 shared)
+{
+    SpuLaneBank *bank = self->bank;
+    if (spu_lane_bank_at(bank, x)->length != 2 || spu_lane_bank_at(bank, shared)->length != 1)
+        return x;
+    for (guint32 leaf = bank->first_leaf; leaf < bank->ends[0]; leaf++) {
+        for (guint i = 0; i < 2 * bank->n_binary_ops; i++) {
+            guint32 a = i % 2 ? leaf : shared, b = i % 2 ? shared : leaf;
+            if (!starts_as(self, signature_of(self, x), bank->binary_ops[i / 2], a, b, b))
+                continue;
+            guint32 other = spu_lane_bank_push(bank, bank->binary_ops[i / 2], a, b, b);
+            if (memcmp(signature_of(self, other), signature_of(self, x), sizeof(SpuSignature)) == 0)
+                return other;
+        }
+    }
+    return x;
+}
+
+static void try_step(LaneSearch *self, SpuOp op, guint32 a, guint32 b, guint32 c)
+{
+    if (starts_as(self, &self->goal, op, a, b, c)) {
         guint32 step = spu_lane_bank_push(self->bank, op, a, b, c);
         if (memcmp(signature_of(self, step), &self->goal, sizeof self->goal) == 0)
-            offer(self, step);
+            offer(self, spu_lane_bank_push(self->bank, op, rebuilt_on(self, a, b), rebuilt_on(self, b, a),
+                                           rebuilt_on(self, rebuilt_on(self, c, a), b)));
     }
     if (self->bank->expressions->len > self->bank->ends[2])
         g_array_set_size(self->bank->expressions, self->bank->ends[2]);
