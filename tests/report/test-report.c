@@ -168,7 +168,7 @@ static void test_versions(void)
     g_assert_true(spu_versions_write(versions, SPU_FORMAT_CSV, SPU_THEME_LIGHT, path, NULL));
     g_autofree char *csv = test_scratch_read("report");
     g_assert_nonnull(strstr(csv, "\r\n'=first,top,"));
-    g_assert_true(g_str_has_suffix(csv, ",12,6,4,2.5\r\n"));
+    g_assert_true(strstr(csv, ",12,6,4,2.5,") != NULL);
 }
 
 int main(int argc, char **argv)
