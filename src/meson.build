@@ -16,7 +16,7 @@ core_dependencies = [
 ]
 core_sources = []
 foreach part : [
-  'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'disasm', 'input', 'edit', 'advice', 'sim',
+  'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'disasm', 'input', 'rewrite', 'edit', 'advice', 'sim',
   'transform/values', 'schedule', 'present', 'render', 'report',
 ]
   subdir(part)

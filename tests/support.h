@@ -1,6 +1,6 @@
 /* What tests of every part need: a source string turned into the things under test. Each aborts on an error. */
 #pragma once
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 SpuProgram *test_program(const char *source);
 SpuRevision *test_revision(const char *source);

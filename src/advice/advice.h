@@ -1,7 +1,7 @@
 /* What to do about lost cycles. Good code gets no advice. */
 #pragma once
 #include "base/phrase.h"
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 typedef enum {
     SPU_ADVICE_UNHINTED_BRANCH,

@@ -1,7 +1,7 @@
 #include "advice/remedy-private.h"
 
 #include "edit/commands.h"
-#include "edit/lines.h"
+#include "rewrite/lines.h"
 
 #define MOST_STATEMENTS_SKIPPED 16
 

@@ -1,7 +1,7 @@
 #include "app/page.h"
 
 #include "app/support/wording.h"
-#include "edit/lines.h"
+#include "rewrite/lines.h"
 #include "schedule/proof.h"
 
 struct _SpuPage {

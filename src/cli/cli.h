@@ -1,8 +1,8 @@
 /* What the commands share: the common options, the way in, the way out and the exit codes. */
 #pragma once
-#include "edit/revision.h"
 #include "input/input.h"
 #include "report/format.h"
+#include "rewrite/change.h"
 #include "sim/setup.h"
 
 #define SPU_THEME_NAMES "light|dark|contrast-light|contrast-dark" /* in the order of SpuTheme */

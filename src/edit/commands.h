@@ -1,7 +1,7 @@
 /* Edits other than moves. Each is refused, with an error of the kind "unsafe-edit", if it would change what the
  * program computes. */
 #pragma once
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 /* Lays out the no-ops of each block of @selection for the fewest cycles; later code keeps its parity. Fails with the
  * kind "no-gain" if no layout is better. */

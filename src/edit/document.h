@@ -1,8 +1,8 @@
 /* An open file: its bytes, the only undo history, and the settings that it is viewed with. Main thread only. */
 #pragma once
 #include "analysis/figures.h"
-#include "edit/revision.h"
 #include "input/input.h"
+#include "rewrite/change.h"
 
 #include <glib-object.h>
 

@@ -1,7 +1,7 @@
 /* Statements that make no code, and that may change the meaning of a span's text when it passes them, or whose own
  * meaning it may change. */
 #pragma once
-#include "edit/span.h"
+#include "rewrite/span.h"
 
 typedef struct SpuDoubts SpuDoubts;
 

@@ -1,7 +1,7 @@
 /* Writes a draft out as an edit of the source. */
-#include "edit/clipping.h"
 #include "edit/draft.h"
-#include "edit/lines.h"
+#include "rewrite/clipping.h"
+#include "rewrite/lines.h"
 
 typedef struct {
     const SpuDraft *draft;

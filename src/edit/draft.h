@@ -2,8 +2,8 @@
 #pragma once
 #include "analysis/figures.h"
 #include "analysis/path.h"
-#include "edit/revision.h"
-#include "edit/span.h"
+#include "rewrite/change.h"
+#include "rewrite/span.h"
 
 typedef enum { SPU_SLOT_INSTRUCTION, SPU_SLOT_ALIGNMENT, SPU_SLOT_DATA } SpuSlotKind;
 

@@ -1,8 +1,8 @@
 /* Replaces a call by the statements that it expands to. */
-#include "edit/clipping.h"
 #include "edit/commands.h"
-#include "edit/lines.h"
-#include "edit/span.h"
+#include "rewrite/clipping.h"
+#include "rewrite/lines.h"
+#include "rewrite/span.h"
 
 static GString *write_expansion(const SpuRevision *revision, const SpuStatement *call)
 {

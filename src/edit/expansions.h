@@ -1,6 +1,6 @@
 /* A span of a macro's or repeat's definition, in each of its expansions. */
 #pragma once
-#include "edit/span.h"
+#include "rewrite/span.h"
 
 /* Every span (SpuSpan) made from the text of @span, in source order. Outside a definition that is itself alone. */
 GArray *spu_span_expansions(const SpuProgram *program, const SpuSpan *span);

@@ -1,6 +1,6 @@
 /* Edits that can be undone and redone. */
 #pragma once
-#include "edit/edit.h"
+#include "rewrite/edit.h"
 
 typedef struct SpuHistory SpuHistory;
 

@@ -1,8 +1,8 @@
 /* Carries out a move that nothing stands in the way of. */
-#include "edit/clipping.h"
 #include "edit/expansions.h"
 #include "edit/move-private.h"
 #include "edit/prologue.h"
+#include "rewrite/clipping.h"
 
 /* In a longer block, only the no-ops this near a move are laid out again. */
 #define WHOLE_BLOCK_BYTES 2048
@@ -59,7 +59,7 @@ const SpuReach *spu_instance_reach(const SpuInstance *self, SpuPlace place)
 static void rewrite(SpuDraft *draft, const SpuReach *reach, guint32 rank)
 {
     for (guint i = 0; i < reach->rewrites->len; i++) {
-        const SpuRewrite *change = &g_array_index(reach->rewrites, SpuRewrite, i);
+        const SpuOffsetChange *change = &g_array_index(reach->rewrites, SpuOffsetChange, i);
         if (!spu_reach_passes(reach, rank, change->rank))
             continue;
         SpuSlot *slot = spu_draft_slot(draft, spu_draft_find(draft, change->access));

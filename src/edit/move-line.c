@@ -1,7 +1,7 @@
 /* A move that is named by line numbers. */
 #include "edit/commands.h"
-#include "edit/lines.h"
 #include "edit/move-private.h"
+#include "rewrite/lines.h"
 
 static bool makes_code(const SpuProgram *program, gint32 index, guint line)
 {

@@ -1,7 +1,7 @@
 /* Moving instructions: where they may go, what that gains, and the edit that does it. */
 #pragma once
 #include "analysis/figures.h"
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 typedef enum {
     SPU_MOVE_KEEP_PAIRS = 1 << 0,    /* lay out the block's no-ops again for the fewest cycles */

@@ -1,8 +1,8 @@
 /* The commands that add and remove no-ops. */
 #include "edit/commands.h"
 #include "edit/draft.h"
-#include "edit/lines.h"
 #include "edit/spacing.h"
+#include "rewrite/lines.h"
 
 static SpuChange *refuse_no_gain(const SpuRevision *revision, guint32 address, SpuMessages *messages)
 {

@@ -48,11 +48,11 @@ static bool can_rewrite(const Scan *self, guint32 access, guint32 bump)
 
 static bool try_rewrite(Scan *self, guint32 earlier, guint32 later, guint32 rank)
 {
-    SpuRewrite rewrite;
+    SpuOffsetChange rewrite;
     if (can_rewrite(self, later, earlier))
-        rewrite = (SpuRewrite){rank, later, insn_at(self, earlier)->immediate};
+        rewrite = (SpuOffsetChange){rank, later, insn_at(self, earlier)->immediate};
     else if (can_rewrite(self, earlier, later))
-        rewrite = (SpuRewrite){rank, earlier, -insn_at(self, later)->immediate};
+        rewrite = (SpuOffsetChange){rank, earlier, -insn_at(self, later)->immediate};
     else
         return false;
     gint32 added = GPOINTER_TO_INT(g_hash_table_lookup(self->added, GUINT_TO_POINTER(rewrite.access))) + rewrite.added;
@@ -164,7 +164,7 @@ static void begin_way(Scan *self, SpuReach *reach, SpuWay way, guint32 limit)
     *reach = (SpuReach){way,
                         limit,
                         spu_messages_new(),
-                        g_array_new(FALSE, FALSE, sizeof(SpuRewrite)),
+                        g_array_new(FALSE, FALSE, sizeof(SpuOffsetChange)),
                         limit,
                         spu_doubts_find_inside(self->doubts)};
     self->reach = reach;

@@ -2,7 +2,7 @@
 #pragma once
 #include "analysis/dependence.h"
 #include "edit/move.h"
-#include "edit/span.h"
+#include "rewrite/span.h"
 
 /* Places in order: before an instruction, then after it. */
 static inline guint32 spu_place_rank(SpuPlace place)
@@ -15,7 +15,7 @@ typedef struct {
     guint32 rank; /* of the nearest place that needs it */
     guint32 access;
     gint32 added;
-} SpuRewrite;
+} SpuOffsetChange;
 
 typedef enum {
     SPU_WAY_UP,
@@ -28,7 +28,7 @@ typedef struct {
     SpuWay way;
     guint32 limit;       /* the rank of the farthest place */
     SpuMessages *reason; /* why it is no farther */
-    GArray *rewrites;    /* SpuRewrite */
+    GArray *rewrites;    /* SpuOffsetChange */
     /* From this rank on, text is passed that may change what the span's text means, or that the span may change. Only
      * assembling can tell. */
     guint32 doubt;

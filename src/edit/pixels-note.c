@@ -1,6 +1,6 @@
 /* Writes the comment that makes a loop's pixels travel with its file. */
 #include "edit/commands.h"
-#include "edit/lines.h"
+#include "rewrite/lines.h"
 
 static char *word_note(double pixels, const char *unit)
 {

@@ -1,7 +1,7 @@
 /* Follows the words of a Program through any edit of its text, to see whether its spacings hold. */
 #include "edit/commands.h"
 #include "edit/spacing.h"
-#include "edit/span.h"
+#include "rewrite/span.h"
 
 typedef struct {
     const SpuProgram *before, *after;

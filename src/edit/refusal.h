@@ -2,7 +2,7 @@
  * definition's. Each adds an error at the line in the way, and returns false. */
 #pragma once
 #include "analysis/dependence.h"
-#include "edit/span.h"
+#include "rewrite/span.h"
 
 typedef struct {
     const SpuProgram *program;

@@ -1,6 +1,6 @@
 /* Distances in the code that an edit must keep, or keep within bounds. */
 #pragma once
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 typedef enum {
     SPU_SPACING_HINT,      /* a hint reaches its branch */

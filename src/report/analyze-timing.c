@@ -1,7 +1,7 @@
 /* spu_timing's listing: the source, with each instruction's pipe, pairing and chart before its line. */
 #include "report/findings.h"
 
-#include "edit/lines.h"
+#include "rewrite/lines.h"
 #include "present/text.h"
 #include "program/spelling.h"
 #include "report/timing-chart.h"

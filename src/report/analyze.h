@@ -1,7 +1,7 @@
 /* What `analyze` reports, and the window exports and copies. */
 #pragma once
-#include "edit/revision.h"
 #include "report/format.h"
+#include "rewrite/change.h"
 
 typedef struct {
     SpuRevision *revision;

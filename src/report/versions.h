@@ -1,7 +1,7 @@
 /* Versions of a loop side by side, for `compare` and the window's version table. */
 #pragma once
 #include "base/job.h"
-#include "edit/revision.h"
+#include "rewrite/change.h"
 #include "present/table.h"
 #include "report/format.h"
 #include "sim/setup.h"

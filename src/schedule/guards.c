@@ -1,7 +1,7 @@
 #include "schedule/guards.h"
 
 #include "analysis/hang.h"
-#include "edit/lines.h"
+#include "rewrite/lines.h"
 
 #define SECOND_GUARD_AFTER 15 /* instructions, which leaves room for both pairs */
 

@@ -1,6 +1,6 @@
 /* A prologue lengthens the runs that lead into its loop, and one that is hinted may then need its two hbrp. */
 #pragma once
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 /* The edit that guards those which reach @prologue within SPU_HANG_RUN instructions, but not the end of @kernel; it may
  * be empty. Adds a note (SpuPhrase) if it is not. */

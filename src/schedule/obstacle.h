@@ -1,6 +1,6 @@
 /* What in a source text keeps its instructions from being rearranged. */
 #pragma once
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 /* The statements of the instructions from @first to @last, with whole macro calls. */
 typedef struct {

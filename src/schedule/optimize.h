@@ -1,7 +1,7 @@
 /* Schedules a loop or block for the user, and proves the result. docs/optimizing.md describes the levels. */
 #pragma once
 #include "base/job.h"
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 #define SPU_MAX_UNROLL 32u
 #define SPU_MAX_SCHEDULED 1024u /* instructions in one block, or in a loop once it is unrolled */

@@ -1,9 +1,9 @@
 #include "schedule/passage.h"
 
 #include "analysis/hints.h"
-#include "edit/lines.h"
 #include "edit/prologue.h"
 #include "program/spelling.h"
+#include "rewrite/lines.h"
 #include "schedule/obstacle.h"
 
 #define TAB_COLUMNS 8

@@ -1,7 +1,7 @@
 /* The source text of a loop or block, taken apart so that it can be put together in another order. */
 #pragma once
-#include "edit/revision.h"
 #include "isa/registers.h"
+#include "rewrite/change.h"
 
 /* One word of the passage. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "schedule/print.h"
 
-#include "edit/lines.h"
+#include "rewrite/lines.h"
 
 #define PAIR_INDENT "  "
 

@@ -1,7 +1,7 @@
 /* The two checks that every rewritten loop or block must pass. docs/optimizing.md says what they cannot see. */
 #pragma once
 #include "base/job.h"
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 /* Whether the program after @change computes what the one before it does. @selection is of change->before, and holds
  * the instructions that were reordered or rewritten; code that the edit adds around it, such as a prologue, is found

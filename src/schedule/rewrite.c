@@ -1,7 +1,7 @@
 /* Comments written here go into the user's source, which is not translated. */
 #include "schedule/rewrite.h"
 
-#include "edit/lines.h"
+#include "rewrite/lines.h"
 #include "schedule/print.h"
 
 typedef struct {

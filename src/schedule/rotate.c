@@ -1,9 +1,9 @@
 #include "schedule/rotate.h"
 
 #include "analysis/hints.h"
-#include "edit/clipping.h"
 #include "edit/commands.h"
-#include "edit/lines.h"
+#include "rewrite/clipping.h"
+#include "rewrite/lines.h"
 #include "schedule/encode.h"
 #include "schedule/print.h"
 

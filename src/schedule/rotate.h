@@ -4,7 +4,7 @@
  *
  * Only then can its iterations overlap. */
 #pragma once
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 /* The change, not yet proven, with its new loop in @rotated. NULL if @selection is no such loop, or cannot be
  * rewritten. */

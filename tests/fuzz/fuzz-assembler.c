@@ -1,6 +1,6 @@
 /* Source text, through the assembler, the linker and the analysis. */
-#include "edit/revision.h"
 #include "fuzz.h"
+#include "rewrite/change.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

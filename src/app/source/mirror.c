@@ -1,6 +1,6 @@
 #include "app/source/mirror.h"
 
-#include "edit/lines.h"
+#include "rewrite/lines.h"
 
 #define STAND_IN 0xfffd
 #define PARAGRAPH_SEPARATOR 0x2029

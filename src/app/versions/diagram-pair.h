@@ -1,7 +1,7 @@
 /* Two diagrams side by side, each under its title and figures. They share one scale and scroll together. */
 #pragma once
 #include "analysis/figures.h"
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 #include <adwaita.h>
 

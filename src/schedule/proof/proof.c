@@ -39,15 +39,15 @@ static void draw_samples(Proof *self)
     trial->n_samples = 1 + has_register;
 }
 
-static bool fail(const Proof *self, SpuVerdict verdict, bool in_simulator)
+static bool fail(const Proof *self, SpuTrialVerdict verdict, bool in_simulator)
 {
     SpuPhrase *text = spu_phrase_new(N_("the rewritten code has failed its proof, so nothing was changed."));
     SpuPhrase *cause = NULL;
-    if (verdict == SPU_VERDICT_UNDECIDED)
+    if (verdict == SPU_TRIAL_UNDECIDED)
         cause = spu_phrase_new(N_("No way through the two versions could be compared."));
-    else if (verdict == SPU_VERDICT_REGISTER)
+    else if (verdict == SPU_TRIAL_REGISTER)
         cause = spu_phrase_new(N_("The two versions leave different values in $%u."), self->trial.differing);
-    else if (verdict == SPU_VERDICT_EFFECTS)
+    else if (verdict == SPU_TRIAL_EFFECTS)
         cause = spu_phrase_new(N_("The two versions differ in what they store, send or signal."));
     else
         cause = spu_phrase_new(N_("The two versions branch differently."));
@@ -61,16 +61,16 @@ static bool fail(const Proof *self, SpuVerdict verdict, bool in_simulator)
 static bool run_trial(Proof *self)
 {
     SpuTrial *trial = &self->trial;
-    SpuVerdict verdict = spu_trial_trace(trial);
+    SpuTrialVerdict verdict = spu_trial_trace(trial);
     /* An unrolled loop tests its counter in a way of its own, which only samples can follow. */
-    if (verdict == SPU_VERDICT_UNDECIDED || (verdict == SPU_VERDICT_OTHER_TEST && self->counter && !trial->n_samples))
+    if (verdict == SPU_TRIAL_UNDECIDED || (verdict == SPU_TRIAL_OTHER_TEST && self->counter && !trial->n_samples))
         return true;
-    if (verdict != SPU_VERDICT_SAME)
+    if (verdict != SPU_TRIAL_SAME)
         return fail(self, verdict, false);
     for (guint crowded = 0; crowded <= 1; crowded++) {
         verdict = spu_trial_replay(trial, self->bench, crowded);
-        self->n_compared += verdict == SPU_VERDICT_SAME;
-        if (verdict > SPU_VERDICT_UNDECIDED)
+        self->n_compared += verdict == SPU_TRIAL_SAME;
+        if (verdict > SPU_TRIAL_UNDECIDED)
             return fail(self, verdict, true);
     }
     return true;
@@ -100,7 +100,7 @@ static bool prove_entry(Proof *self)
         if (!run_trial(self))
             return false;
     }
-    return self->n_compared > 0 || fail(self, SPU_VERDICT_UNDECIDED, false);
+    return self->n_compared > 0 || fail(self, SPU_TRIAL_UNDECIDED, false);
 }
 
 static bool prove_region(Proof *self, const SpuChange *change, const SpuSelection *covered, SpuMessages *messages)
@@ -108,9 +108,9 @@ static bool prove_region(Proof *self, const SpuChange *change, const SpuSelectio
     g_autoptr(SpuRegion) region = spu_region_new(change, covered);
     self->messages = messages;
     if (!region)
-        return fail(self, SPU_VERDICT_PATH, false);
+        return fail(self, SPU_TRIAL_PATH, false);
     if (region->entries->len == 0 && spu_region_size(region, SPU_SIDE_BEFORE) > 0)
-        return fail(self, SPU_VERDICT_UNDECIDED, false);
+        return fail(self, SPU_TRIAL_UNDECIDED, false);
     self->trial.region = region;
     for (guint i = 0; i < region->entries->len; i++) {
         self->trial.entry = g_array_index(region->entries, SpuEntry, i);

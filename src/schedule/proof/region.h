@@ -1,6 +1,6 @@
 /* The stretch in which two versions of a program differ, and the ways into it. No-ops and hints count for nothing. */
 #pragma once
-#include "edit/revision.h"
+#include "rewrite/change.h"
 
 typedef enum { SPU_SIDE_BEFORE, SPU_SIDE_AFTER, SPU_N_SIDES } SpuSide;
 

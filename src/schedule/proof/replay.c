@@ -156,21 +156,21 @@ static void draw_registers(const SpuTrial *self, bool crowded, SpuQuad *register
         spu_write_word(registers[self->samples[i].reg].bytes, self->samples[i].word);
 }
 
-static SpuVerdict compare(SpuTrial *self, const Result *before, const Result *after)
+static SpuTrialVerdict compare(SpuTrial *self, const Result *before, const Result *after)
 {
     if (before->told != after->told || before->stored != after->stored ||
         (self->keeps_flags && memcmp(&before->status, &after->status, sizeof(SpuQuad)) != 0))
-        return SPU_VERDICT_EFFECTS;
+        return SPU_TRIAL_EFFECTS;
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++) {
         self->differing = reg;
         if (spu_registers_has(self->live, reg) &&
             memcmp(&before->registers[reg], &after->registers[reg], sizeof(SpuQuad)) != 0)
-            return SPU_VERDICT_REGISTER;
+            return SPU_TRIAL_REGISTER;
     }
-    return SPU_VERDICT_SAME;
+    return SPU_TRIAL_SAME;
 }
 
-SpuVerdict spu_trial_replay(SpuTrial *self, SpuBench *bench, bool crowded)
+SpuTrialVerdict spu_trial_replay(SpuTrial *self, SpuBench *bench, bool crowded)
 {
     SpuQuad start[SPU_N_REGISTERS];
     Run runs[SPU_N_SIDES];
@@ -186,9 +186,9 @@ SpuVerdict spu_trial_replay(SpuTrial *self, SpuBench *bench, bool crowded)
             follows = run_step(&runs[side], &g_array_index(self->executed[side], SpuExecuted, i));
         collect_result(&runs[side], bench);
         if (!follows)
-            return SPU_VERDICT_PATH;
+            return SPU_TRIAL_PATH;
         if (side == SPU_SIDE_BEFORE && breaks_promise(self->promise, accesses))
-            return SPU_VERDICT_UNDECIDED;
+            return SPU_TRIAL_UNDECIDED;
     }
     return compare(self, &runs[SPU_SIDE_BEFORE].result, &runs[SPU_SIDE_AFTER].result);
 }

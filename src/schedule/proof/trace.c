@@ -160,7 +160,7 @@ static bool take_step(Walker *self, SpuExecuted *step, guint32 *next)
     return true;
 }
 
-static SpuVerdict walk(Walker *self)
+static SpuTrialVerdict walk(Walker *self)
 {
     const SpuTrial *trial = self->trial;
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
@@ -173,17 +173,17 @@ static SpuVerdict walk(Walker *self)
     for (guint32 at; (at = spu_region_next(trial->region, self->side, next)) != SPU_NO_ADDRESS;) {
         SpuExecuted step = {.insn = spu_region_insn(trial->region, self->side, at), .address = at};
         if (!take_step(self, &step, &next))
-            return SPU_VERDICT_UNDECIDED;
+            return SPU_TRIAL_UNDECIDED;
         g_array_append_val(trial->executed[self->side], step);
         if (step.leaves)
-            return SPU_VERDICT_SAME;
+            return SPU_TRIAL_SAME;
         if (self->side == SPU_SIDE_BEFORE && self->trips > trial->trips + SPARE_TRIPS)
-            return SPU_VERDICT_UNDECIDED;
+            return SPU_TRIAL_UNDECIDED;
         if (self->trips > 2 * (trial->trips + SPARE_TRIPS))
-            return SPU_VERDICT_PATH;
+            return SPU_TRIAL_PATH;
     }
     self->exit = spu_region_outside(trial->region, self->side, next);
-    return SPU_VERDICT_SAME;
+    return SPU_TRIAL_SAME;
 }
 
 static SpuRegisters live_at_end(const Walker *before)
@@ -199,24 +199,24 @@ static SpuRegisters live_at_end(const Walker *before)
     return live;
 }
 
-static SpuVerdict compare(SpuTrial *trial, const Walker *before, const Walker *after)
+static SpuTrialVerdict compare(SpuTrial *trial, const Walker *before, const Walker *after)
 {
     if (before->exit != after->exit || before->leaving != after->leaving)
-        return SPU_VERDICT_PATH;
+        return SPU_TRIAL_PATH;
     if (seen_outside(before) != seen_outside(after) || before->status != after->status ||
         (trial->keeps_flags && before->floats != after->floats))
-        return SPU_VERDICT_EFFECTS;
+        return SPU_TRIAL_EFFECTS;
     trial->live = live_at_end(before);
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++) {
         trial->differing = reg;
         if (spu_registers_has(trial->live, reg) &&
             spu_value_key(before->registers[reg]) != spu_value_key(after->registers[reg]))
-            return SPU_VERDICT_REGISTER;
+            return SPU_TRIAL_REGISTER;
     }
-    return SPU_VERDICT_SAME;
+    return SPU_TRIAL_SAME;
 }
 
-SpuVerdict spu_trial_trace(SpuTrial *self)
+SpuTrialVerdict spu_trial_trace(SpuTrial *self)
 {
     g_autoptr(GHashTable) is_zero = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) origins = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
@@ -227,10 +227,10 @@ SpuVerdict spu_trial_trace(SpuTrial *self)
         walkers[side] = (Walker){
             .trial = self, .facts = &facts, .side = side, .stores = stores, .trips = 1, .exit = SPU_NO_ADDRESS};
         g_array_set_size(self->executed[side], 0);
-        SpuVerdict verdict = walk(&walkers[side]);
-        if (verdict == SPU_VERDICT_UNDECIDED && side == SPU_SIDE_AFTER)
-            return SPU_VERDICT_OTHER_TEST;
-        if (verdict != SPU_VERDICT_SAME)
+        SpuTrialVerdict verdict = walk(&walkers[side]);
+        if (verdict == SPU_TRIAL_UNDECIDED && side == SPU_SIDE_AFTER)
+            return SPU_TRIAL_OTHER_TEST;
+        if (verdict != SPU_TRIAL_SAME)
             return verdict;
     }
     return compare(self, &walkers[SPU_SIDE_BEFORE], &walkers[SPU_SIDE_AFTER]);

@@ -5,13 +5,13 @@
 #include "schedule/proof/region.h"
 
 typedef enum {
-    SPU_VERDICT_SAME,
-    SPU_VERDICT_UNDECIDED,  /* this trial could not compare them */
-    SPU_VERDICT_OTHER_TEST, /* the version after branches on a value that the version before does not */
-    SPU_VERDICT_PATH,       /* the rest are what differs */
-    SPU_VERDICT_EFFECTS,
-    SPU_VERDICT_REGISTER,
-} SpuVerdict;
+    SPU_TRIAL_SAME,
+    SPU_TRIAL_UNDECIDED,  /* this trial could not compare them */
+    SPU_TRIAL_OTHER_TEST, /* the version after branches on a value that the version before does not */
+    SPU_TRIAL_PATH,       /* the rest are what differs */
+    SPU_TRIAL_EFFECTS,
+    SPU_TRIAL_REGISTER,
+} SpuTrialVerdict;
 
 /* The preferred word that a register starts with, which decides the branches that follow from it. */
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct {
 
     GArray *executed[SPU_N_SIDES]; /* SpuExecuted; spu_trial_trace() fills in these two and @live */
     SpuRegisters live;
-    guint differing; /* the register of SPU_VERDICT_REGISTER */
+    guint differing; /* the register of SPU_TRIAL_REGISTER */
 } SpuTrial;
 
 typedef struct SpuBench SpuBench;
@@ -55,9 +55,9 @@ typedef struct SpuBench SpuBench;
 SpuBench *spu_bench_new(SpuProgram *program, GRand *random);
 void spu_bench_free(SpuBench *self);
 
-SpuVerdict spu_trial_trace(SpuTrial *self);
+SpuTrialVerdict spu_trial_trace(SpuTrial *self);
 /* After a trace that found no difference. With @crowded, pointers lie so close that buffers overlap. */
-SpuVerdict spu_trial_replay(SpuTrial *self, SpuBench *bench, bool crowded);
+SpuTrialVerdict spu_trial_replay(SpuTrial *self, SpuBench *bench, bool crowded);
 
 /* @a and @b are addresses of instructions, or SPU_NO_ADDRESS. */
 static inline bool spu_promise_separates(const SpuPromise *self, guint32 a, guint32 b)

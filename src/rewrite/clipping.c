@@ -1,7 +1,7 @@
-#include "edit/clipping.h"
+#include "rewrite/clipping.h"
 
-#include "edit/lines.h"
-#include "edit/span.h"
+#include "rewrite/lines.h"
+#include "rewrite/span.h"
 
 static bool has(const char *text, gsize begin, gsize end, const char *part)
 {

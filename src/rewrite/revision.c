@@ -1,4 +1,4 @@
-#include "edit/revision.h"
+#include "rewrite/revision.h"
 
 static SpuRevision *revision_new(GBytes *source, const SpuAsmOptions *options, SpuObject *object, SpuAnalysis *analysis)
 {

@@ -1,7 +1,7 @@
-#include "edit/lines.h"
+#include "rewrite/lines.h"
 
 #include "base/encoding.h"
-#include "edit/clipping.h"
+#include "rewrite/clipping.h"
 
 char spu_line_break(GBytes *source)
 {

@@ -1,29 +1,22 @@
-/* Source text that assembles, with all that follows from it. Immutable and reference-counted, so a job on another
- * thread can hold one. */
+/* Changed text on its way to the user: a Proposal has been assembled, and a Change has been proved as well. */
 #pragma once
-#include "analysis/selection.h"
-#include "asm/assemble.h"
-#include "edit/edit.h"
+#include "proof/proof.h"
+#include "rewrite/revision.h"
 
+/* It can be timed and run, but never applied. */
 typedef struct {
-    GBytes *source;
-    SpuAsmOptions options; /* its own copy */
-    SpuObject *object;
-    SpuProgram *program;
-    SpuAnalysis *analysis;
+    SpuRevision *before, *after;
+    SpuEdit *edit;
+    guint32 moved_first, moved_last; /* as in a Change */
+    GArray *anchors;                 /* SpuAnchor */
+    GArray *labels;                  /* guint32: where in @after each label of the Rewrite is, or SPU_NO_ADDRESS */
+    GPtrArray *notes;                /* SpuPhrase: what else the writer had to do, for the report */
+} SpuProposal;
 
-    GArray *spacings; /* private: found on first use */
-} SpuRevision;
-
-SpuAsmOptions spu_asm_options_copy(const SpuAsmOptions *options);
-void spu_asm_options_clear(SpuAsmOptions *options);
-
-SpuRevision *spu_revision_new(GBytes *source, const SpuAsmOptions *options, const SpuModel *model,
-                              SpuMessages *messages);
-/* The same text under another model, without assembling again. */
-SpuRevision *spu_revision_with_model(const SpuRevision *self, const SpuModel *model);
-SpuRevision *spu_revision_ref(SpuRevision *self);
-void spu_revision_unref(SpuRevision *self);
+/* Takes @edit and assembles its result; fails if that has errors. Lines named as taken follow their branches. Code is
+ * changed through spu_rewrite_write(), which calls this. */
+SpuProposal *spu_proposal_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messages);
+void spu_proposal_free(SpuProposal *self);
 
 /* An Edit with the Revision that it leads to. */
 typedef struct {
@@ -35,6 +28,12 @@ typedef struct {
 
 /* Takes @edit and assembles its result; fails if that has errors. Lines named as taken follow their branches. */
 SpuChange *spu_change_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messages);
+/* Runs the proof, under @promises (or none, if NULL) and those of the text's comments. Fails with the kind "unproved"
+ * or "cancelled". @seconds is the proof's time, or 0 for the default. Safe on any thread. */
+SpuChange *spu_change_prove(const SpuProposal *proposal, const SpuPromises *promises, double seconds, const SpuJob *job,
+                            SpuMessages *messages);
+/* One Change that does both, and takes them. @second starts from @first's result; @first may be NULL. */
+SpuChange *spu_change_chain(SpuChange *first, SpuChange *second);
 void spu_change_free(SpuChange *self);
 
 /* The same loop, function or lines after an edit, with the same pixels; the hottest loop if they are gone. */
@@ -50,5 +49,5 @@ double spu_change_gain(const SpuChange *self, const SpuSelection *selection);
 /* Adds a note of the kind "other-loop" for each loop outside @selection, and not around it, whose cost changes. */
 void spu_change_note_other_loops(const SpuChange *self, const SpuSelection *selection, SpuMessages *messages);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuRevision, spu_revision_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuProposal, spu_proposal_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuChange, spu_change_free)

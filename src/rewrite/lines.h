@@ -1,6 +1,6 @@
 /* Lines of source bytes, for edits that keep the user's layout. */
 #pragma once
-#include "edit/revision.h"
+#include "rewrite/revision.h"
 
 /* The byte that ends each line, after a CR or not. */
 char spu_line_break(GBytes *source);

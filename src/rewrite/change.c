@@ -1,7 +1,7 @@
+#include "rewrite/change.h"
 #include "analysis/figures.h"
 #include "analysis/path.h"
-#include "edit/lines.h"
-#include "edit/revision.h"
+#include "rewrite/lines.h"
 
 /* A line's last byte is followed, since an edit that adds lines before it leaves its start in doubt. */
 static guint follow_line(guint line, GBytes *before, const SpuEdit *edit, GBytes *after)

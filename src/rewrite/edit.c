@@ -1,4 +1,4 @@
-#include "edit/edit.h"
+#include "rewrite/edit.h"
 
 static void splice_clear(gpointer data)
 {

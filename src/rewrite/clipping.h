@@ -1,6 +1,6 @@
 /* Cuts statements out of source text and pastes them elsewhere, with their layout and comments. */
 #pragma once
-#include "edit/revision.h"
+#include "rewrite/revision.h"
 
 /* Removes the statements from @first to @last, which share a line, and returns them as whole lines. The comment that
  * ends their line goes with them, and with @with_comments those directly above. @statement_offset, unless it is NULL,

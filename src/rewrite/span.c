@@ -1,4 +1,4 @@
-#include "edit/span.h"
+#include "rewrite/span.h"
 
 #include "base/search.h"
 
