@@ -1,0 +1,1 @@
+unit_tests += {'meaning': files('test-meaning.c')}
