@@ -15,7 +15,7 @@ static bool is_far_more(guint busy, guint idle)
 
 static SpuPhrase *name_obstacle(const SpuBounds *bounds)
 {
-    if (bounds->recurrence >= bounds->best)
+    if (spu_bounds_chain(bounds) >= bounds->best)
         return spu_phrase_new(N_("That gains nothing until the chain carried round the loop is shorter."));
     return spu_phrase_new(N_("That gains little while double precision blocks both pipes."));
 }
@@ -30,7 +30,7 @@ void spu_check_balance(SpuReview *review)
     SpuPipe pipe = bounds->even > bounds->odd ? SPU_PIPE_EVEN : SPU_PIPE_ODD;
     guint movable = (busy - idle) / 2;
     /* Balance gains nothing while something else sets the bound. */
-    double cycles = bounds->best > busy ? 0 : MIN(movable, busy - bounds->recurrence);
+    double cycles = bounds->best > busy ? 0 : MIN(movable, busy - spu_bounds_chain(bounds));
     SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_PIPE_IMBALANCE, review->loop->first, cycles);
     if (pipe == SPU_PIPE_EVEN) {
         advice->reason = spu_phrase_new(N_("The loop on line %u has %u instructions for the even pipe and only %u for "

@@ -68,6 +68,11 @@ static bool can_overlap_iterations(const SpuReview *review)
 static SpuPhrase *cure_latency(const SpuReview *review)
 {
     double recurrence = review->figures.bounds.recurrence;
+    double memory = review->figures.bounds.memory;
+    if (memory > recurrence && memory >= CHAIN_SHARE * review->figures.steady.cycles)
+        return spu_phrase_new(N_("Each iteration loads what an earlier one stored, in a chain that takes %g cycles: "
+                                 "keep that value in a register."),
+                              spu_round_cycles(memory));
     if (recurrence >= CHAIN_SHARE * review->figures.steady.cycles)
         return spu_phrase_new(N_("A chain of results that takes %g cycles is carried into each next iteration: "
                                  "shorten it, or run several independent chains, such as partial sums."),

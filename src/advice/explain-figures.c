@@ -15,6 +15,7 @@ enum {
     LIMIT_ODD,
     LIMIT_BOTH,
     LIMIT_RECURRENCE,
+    LIMIT_MEMORY,
     N_LIMITS,
 };
 
@@ -39,6 +40,8 @@ static const struct {
     [LIMIT_RECURRENCE] = {N_("A chain carried round the loop is the bottleneck: %g cycles, %g above the best "
                              "possible."),
                           N_("A chain carried round the loop is the bottleneck, and no schedule is faster.")},
+    [LIMIT_MEMORY] = {N_("A chain carried through memory is the bottleneck: %g cycles, %g above the best possible."),
+                      N_("A chain carried through memory is the bottleneck, and no schedule is faster.")},
 };
 
 static guint limit_of_bounds(const SpuBounds *bounds)
@@ -47,7 +50,9 @@ static guint limit_of_bounds(const SpuBounds *bounds)
         return bounds->odd == bounds->even ? LIMIT_BOTH : LIMIT_EVEN;
     if (bounds->odd >= bounds->best)
         return LIMIT_ODD;
-    return bounds->recurrence >= bounds->best ? LIMIT_RECURRENCE : SPU_CYCLE_DOUBLE_PRECISION;
+    if (bounds->recurrence >= bounds->best)
+        return LIMIT_RECURRENCE;
+    return bounds->memory >= bounds->best ? LIMIT_MEMORY : SPU_CYCLE_DOUBLE_PRECISION;
 }
 
 /* What most of the cycles go to that the busier pipe does not need. */

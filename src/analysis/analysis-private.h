@@ -5,4 +5,5 @@
 struct SpuAnalysisCache {
     gpointer liveness; /* one allocation */
     gpointer *figures; /* the SpuFigures of each loop */
+    GHashTable *taken; /* the model's lines, from the start */
 };

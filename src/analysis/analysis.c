@@ -47,6 +47,9 @@ SpuAnalysis *spu_analysis_new(SpuProgram *program, const SpuModel *model, SpuMes
         self->model.cpu = &spu_cpu_cell;
     self->model.taken_lines = g_memdup2(self->model.taken_lines, self->model.n_taken_lines * sizeof(guint));
     self->cache = g_new0(struct SpuAnalysisCache, 1);
+    self->cache->taken = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < self->model.n_taken_lines; i++)
+        g_hash_table_add(self->cache->taken, GUINT_TO_POINTER(self->model.taken_lines[i]));
     self->cache->figures = g_new0(gpointer, flow->n_loops);
     record_straight(self, messages);
     return self;
@@ -64,6 +67,7 @@ static void analysis_clear(gpointer data)
     for (guint i = 0; i < self->flow->n_loops; i++)
         g_free(self->cache->figures[i]);
     g_free(self->cache->figures);
+    g_hash_table_unref(self->cache->taken);
     g_free(self->cache);
     spu_timeline_unref(self->straight);
     spu_flow_free(self->flow);
@@ -85,8 +89,6 @@ guint spu_analysis_event_at(const SpuAnalysis *self, guint32 address)
 
 bool spu_analysis_is_taken(const SpuAnalysis *self, guint32 address)
 {
-    for (guint i = 0; i < self->model.n_taken_lines; i++)
-        if (self->model.taken_lines[i] == spu_program_line(self->program, address))
-            return true;
-    return false;
+    return self->model.n_taken_lines &&
+           g_hash_table_contains(self->cache->taken, GUINT_TO_POINTER(spu_program_line(self->program, address)));
 }

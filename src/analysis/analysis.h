@@ -6,7 +6,7 @@
 /* What the figures assume. All zeros is the Cell, with every branch falling through. */
 typedef struct {
     const SpuCpu *cpu;
-    const guint *taken_lines; /* of conditional branches that are taken */
+    const guint *taken_lines; /* of conditional branches that are taken, and of the cases that tables jump to */
     guint n_taken_lines;
 } SpuModel;
 

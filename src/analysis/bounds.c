@@ -1,23 +1,64 @@
 /* The cycles that no schedule of some instructions can beat. */
 #include "analysis/figures.h"
 
+#include "analysis/traffic.h"
+
 #define NO_CHAIN (G_MININT32 / 2) /* stays negative whatever latencies are added to it */
 #define LANES 8                   /* rows are padded to a multiple, so that the compiler uses vector instructions */
+#define STORE_TO_LOAD 1           /* cycles: a load sees the store that issued before it */
+#define MOST_CARRIERS 256         /* relays past this are left out, which leaves a bound true */
+#define MOST_STORES 4096          /* likewise */
+
+/* A place is where a value waits: a register, or after those the quadword of a store that a load reads. */
+#define FIRST_STORE (SPU_N_REGISTERS + 1)
+
+/* What hands a value from one iteration to the next: a register, or a relay, which has one for each iteration that it
+ * spans. Those in between have SPU_NO_REGISTER for their places, and each takes the value from the next. */
+typedef struct {
+    guint found, left; /* the places in which an iteration finds and leaves it */
+} Carrier;
+
+typedef struct {
+    guint16 from, to; /* carriers */
+    gint32 cycles;
+} Link;
+
+typedef struct {
+    const SpuCpu *cpu;
+    const SpuStep *steps;
+    guint n_steps;
+    Carrier carriers[MOST_CARRIERS];
+    guint n_carriers, n_registers; /* the registers come first */
+    guint n_places;
+    guint *reads, *writes; /* by step: the place of a load's or store's quadword, or 0. NULL without relays. */
+} Chains;
 
 /* The registers that an iteration reads from the one before. */
-static guint find_carried(const SpuStep *steps, guint n_steps, guint8 carried[SPU_N_REGISTERS])
+static void carry_registers(Chains *self)
 {
     bool written[SPU_N_REGISTERS + 1] = {false}, inherited[SPU_N_REGISTERS + 1] = {false};
-    for (guint i = 0; i < n_steps; i++) {
+    for (const SpuStep *step = self->steps; step < self->steps + self->n_steps; step++) {
         for (guint slot = 0; slot < SPU_MAX_READS; slot++)
-            inherited[steps[i].insn.reads[slot]] |= !written[steps[i].insn.reads[slot]];
-        written[steps[i].insn.write] = true;
+            inherited[step->insn.reads[slot]] |= !written[step->insn.reads[slot]];
+        written[step->insn.write] = true;
     }
-    guint count = 0;
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
         if (inherited[reg] && written[reg])
-            carried[count++] = reg;
-    return count;
+            self->carriers[self->n_carriers++] = (Carrier){reg, reg};
+    self->n_registers = self->n_carriers;
+}
+
+static void carry_relay(Chains *self, const SpuRelay *relay)
+{
+    if (self->n_carriers + relay->distance > MOST_CARRIERS || self->n_places >= FIRST_STORE + MOST_STORES)
+        return;
+    if (!self->writes[relay->store])
+        self->writes[relay->store] = self->n_places++;
+    self->reads[relay->load] = relay->distance ? self->n_places++ : self->writes[relay->store];
+    for (guint i = 0; i < relay->distance; i++)
+        self->carriers[self->n_carriers++] =
+            (Carrier){i == 0 ? self->reads[relay->load] : SPU_NO_REGISTER,
+                      i + 1 == relay->distance ? self->writes[relay->store] : SPU_NO_REGISTER};
 }
 
 static void extend_chains(gint32 *result, const gint32 *a, const gint32 *b, const gint32 *c, gint32 latency,
@@ -31,51 +72,57 @@ static void extend_chains(gint32 *result, const gint32 *a, const gint32 *b, cons
     }
 }
 
-/* chains[reg * width + k] is the longest chain from carried register k, as an iteration finds it, to @reg as the
- * iteration leaves it; negative if there is none. */
-static gint32 *find_chains(const SpuCpu *cpu, const SpuStep *steps, guint n_steps, const guint8 *carried, guint count,
-                           guint width)
+/* lengths[place * width + k] is the longest chain from carrier k, as an iteration finds it, to @place as the iteration
+ * leaves it; negative if there is none. */
+static gint32 *find_lengths(const Chains *self, guint width)
 {
-    gint32 *chains = g_new(gint32, (SPU_N_REGISTERS + 1) * width);
-    for (guint i = 0; i < (SPU_N_REGISTERS + 1) * width; i++)
-        chains[i] = NO_CHAIN;
-    for (guint k = 0; k < count; k++)
-        chains[carried[k] * width + k] = 0;
-    for (guint i = 0; i < n_steps; i++) {
-        const SpuInsn *insn = &steps[i].insn;
-        if (insn->write != SPU_NO_REGISTER)
-            extend_chains(chains + insn->write * width, chains + insn->reads[0] * width,
-                          chains + insn->reads[1] * width, chains + insn->reads[2] * width, cpu->latency[insn->unit],
-                          width);
+    gint32 *lengths = g_new(gint32, self->n_places * width);
+    for (guint i = 0; i < self->n_places * width; i++)
+        lengths[i] = NO_CHAIN;
+    for (guint k = 0; k < self->n_carriers; k++)
+        if (self->carriers[k].found != SPU_NO_REGISTER)
+            lengths[self->carriers[k].found * width + k] = 0;
+    for (guint i = 0; i < self->n_steps; i++) {
+        const SpuInsn *insn = &self->steps[i].insn;
+        bool stores = self->writes && self->writes[i];
+        guint result = stores ? self->writes[i] : insn->write;
+        guint third = self->reads && self->reads[i] ? self->reads[i] : insn->reads[2];
+        if (result != SPU_NO_REGISTER)
+            extend_chains(lengths + result * width, lengths + insn->reads[0] * width, lengths + insn->reads[1] * width,
+                          lengths + third * width, stores ? STORE_TO_LOAD : self->cpu->latency[insn->unit], width);
     }
-    return chains;
+    return lengths;
 }
 
-typedef struct {
-    guint8 from, to;
-    gint32 cycles;
-} Link;
-
-/* The chains from one carried register to another, of which most pairs have none. Returns how many there are. */
-static guint find_links(const gint32 *chains, const guint8 *carried, guint count, guint width, Link *links)
+/* The chains (Link) from one carrier to another, of which most pairs have none. */
+static GArray *find_links(const Chains *self)
 {
-    guint n_links = 0;
-    for (guint to = 0; to < count; to++)
-        for (guint from = 0; from < count; from++)
-            if (chains[carried[to] * width + from] >= 0)
-                links[n_links++] = (Link){from, to, chains[carried[to] * width + from]};
-    return n_links;
+    GArray *links = g_array_new(FALSE, FALSE, sizeof(Link));
+    guint width = (self->n_carriers + LANES - 1) / LANES * LANES;
+    g_autofree gint32 *lengths = width ? find_lengths(self, width) : NULL;
+    for (guint to = 0; to < self->n_carriers; to++) {
+        guint place = self->carriers[to].left;
+        if (place == SPU_NO_REGISTER)
+            g_array_append_vals(links, &(Link){to + 1, to, 0}, 1);
+        for (guint from = 0; from < self->n_carriers && place != SPU_NO_REGISTER; from++)
+            if (lengths[place * width + from] >= 0)
+                g_array_append_vals(links, &(Link){from, to, lengths[place * width + from]}, 1);
+    }
+    return links;
 }
 
-/* Karp's maximum cycle mean. walks[n * count + k] is the longest walk of n iterations that ends in register k, and
+/* Karp's maximum cycle mean. walks[n * count + k] is the longest walk of n iterations that ends in carrier k, and
  * negative if there is none. */
-static double slowest_cycle(const Link *links, guint n_links, guint count)
+static double slowest_cycle(const GArray *array, guint count)
 {
+    if (!array->len)
+        return 0;
+    const Link *links = &g_array_index(array, Link, 0);
     g_autofree gint64 *walks = g_new(gint64, (count + 1) * count);
     for (guint i = 0; i < (count + 1) * count; i++)
         walks[i] = i < count ? 0 : G_MININT64;
     for (gint64 *shorter = walks; shorter < walks + count * count; shorter += count)
-        for (const Link *link = links; link < links + n_links; link++)
+        for (const Link *link = links; link < links + array->len; link++)
             shorter[count + link->to] = MAX(shorter[count + link->to], shorter[link->from] + link->cycles);
 
     double slowest = 0;
@@ -90,15 +137,54 @@ static double slowest_cycle(const Link *links, guint n_links, guint count)
     return slowest;
 }
 
+static Chains begin_chains(const SpuCpu *cpu, const SpuStep *steps, guint n_steps)
+{
+    Chains self = {.cpu = cpu, .steps = steps, .n_steps = n_steps, .n_places = FIRST_STORE};
+    carry_registers(&self);
+    return self;
+}
+
+/* Keeps of @links those that pass through memory, which the same chains had not without it. */
+static void drop_register_links(GArray *links, const GArray *of_registers, guint n_registers)
+{
+    g_autofree gint32 *before = g_new0(gint32, n_registers * n_registers + 1);
+    for (guint i = 0; i < of_registers->len; i++) {
+        const Link *link = &g_array_index(of_registers, Link, i);
+        before[link->from * n_registers + link->to] = link->cycles;
+    }
+    for (guint i = links->len; i-- > 0;) {
+        const Link *link = &g_array_index(links, Link, i);
+        if (link->from < n_registers && link->to < n_registers &&
+            link->cycles == before[link->from * n_registers + link->to])
+            g_array_remove_index_fast(links, i);
+    }
+}
+
+void spu_bounds_add_memory(SpuBounds *self, const SpuCpu *cpu, const SpuPass *pass, const GArray *relays)
+{
+    if (!relays->len)
+        return;
+    Chains chains = begin_chains(cpu, pass->steps, pass->n_steps);
+    g_autoptr(GArray) of_registers = find_links(&chains);
+    g_autofree guint *places = g_new0(guint, 2 * pass->n_steps);
+    chains.reads = places;
+    chains.writes = places + pass->n_steps;
+    for (guint i = 0; i < relays->len; i++)
+        carry_relay(&chains, &g_array_index(relays, SpuRelay, i));
+    g_autoptr(GArray) links = find_links(&chains);
+    self->memory = slowest_cycle(links, chains.n_carriers);
+    if (self->memory <= self->recurrence) {
+        drop_register_links(links, of_registers, chains.n_registers);
+        self->memory = slowest_cycle(links, chains.n_carriers);
+    }
+    self->best = MAX(self->best, self->memory);
+}
+
 static double find_recurrence(const SpuCpu *cpu, const SpuStep *steps, guint n_steps)
 {
-    guint8 carried[SPU_N_REGISTERS];
-    guint count = find_carried(steps, n_steps, carried), width = (count + LANES - 1) / LANES * LANES;
-    if (!count)
-        return 0;
-    g_autofree gint32 *chains = find_chains(cpu, steps, n_steps, carried, count, width);
-    g_autofree Link *links = g_new(Link, count * count);
-    return slowest_cycle(links, find_links(chains, carried, count, width, links), count);
+    Chains chains = begin_chains(cpu, steps, n_steps);
+    g_autoptr(GArray) links = find_links(&chains);
+    return slowest_cycle(links, chains.n_carriers);
 }
 
 SpuBounds spu_bounds_measure(const SpuCpu *cpu, const SpuStep *steps, guint n_steps, bool is_loop)

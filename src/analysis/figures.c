@@ -1,9 +1,11 @@
 #include "analysis/figures.h"
 
 #include "analysis/analysis-private.h"
-#include "analysis/path.h"
+#include "analysis/traffic.h"
 #include "isa/channel.h"
 #include "isa/registers.h"
+
+#define LEAD_IN_EVENTS 32 /* enough to hold whatever a loop's first instructions wait for */
 
 static bool can_block(const SpuInsn *insn)
 {
@@ -120,20 +122,48 @@ static guint find_events(const SpuAnalysis *analysis, const SpuSelection *select
     return selection->first > selection->last ? 0 : spu_analysis_event_at(analysis, selection->last + 4) - *first;
 }
 
+/* Times a loop's own blocks as if they stood together, after the code ahead of its top. */
+static SpuTimeline *record_pieces(const SpuAnalysis *analysis, const SpuLoop *loop)
+{
+    const SpuTimeline *straight = analysis->straight;
+    guint first = spu_analysis_event_at(analysis, loop->first), n_ahead = MIN(first, LEAD_IN_EVENTS);
+    g_autoptr(SpuTimeline) whole = spu_timeline_new(straight->cpu, n_ahead + loop->n_instructions);
+    for (guint i = first - n_ahead; i < first; i++)
+        spu_timeline_record(whole, &straight->events[i].step, &straight->events[i].issue);
+    SpuEngine engine;
+    spu_timeline_resume(straight, first, &engine);
+    for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(analysis->flow, loop, block));) {
+        for (guint32 at = block->first; at <= block->last; at += 4) {
+            SpuStep step = spu_analysis_step(analysis, at);
+            SpuIssue issue = spu_engine_step(&engine, &step, at + 4, 0);
+            spu_timeline_record(whole, &step, &issue);
+        }
+    }
+    return spu_timeline_slice(whole, n_ahead, loop->n_instructions, whole->events[n_ahead].issue.cycle);
+}
+
 static SpuFigures measure_selection(const SpuAnalysis *analysis, const SpuSelection *selection)
 {
     guint first, count = find_events(analysis, selection, &first);
+    g_autoptr(SpuTimeline) pieces = spu_selection_is_range(selection) ? NULL : record_pieces(analysis, selection->loop);
     g_autoptr(SpuPath) path = selection->loop ? spu_path_new(analysis, selection->loop) : NULL;
     SpuPass pass = path ? spu_path_pass(path) : (SpuPass){0};
-    return measure(analysis->model.cpu, analysis->straight->events + first, count, path ? &pass : NULL,
-                   selection->pixels);
+    SpuFigures figures = measure(analysis->model.cpu, pieces ? pieces->events : analysis->straight->events + first,
+                                 pieces ? pieces->n_events : count, path ? &pass : NULL, selection->pixels);
+    if (path) {
+        g_auto(SpuTraffic) traffic = spu_traffic_follow(analysis, selection->loop, path);
+        spu_bounds_add_memory(&figures.bounds, analysis->model.cpu, &pass, traffic.relays);
+        figures.stride = traffic.stride;
+    }
+    return figures;
 }
 
 /* Lists of loops, advice and reports all ask for the same loop's figures. */
 SpuFigures spu_figures_measure(const SpuAnalysis *analysis, const SpuSelection *selection)
 {
     const SpuLoop *loop = selection->loop;
-    if (!loop || selection->first != loop->first || selection->last != loop->last)
+    if (!loop || selection->first != loop->first || selection->last != loop->last ||
+        spu_selection_is_range(selection) != spu_loop_is_one_piece(loop))
         return measure_selection(analysis, selection);
     gpointer *kept = &analysis->cache->figures[loop - analysis->flow->loops];
     if (g_once_init_enter(kept)) {
@@ -159,6 +189,8 @@ SpuTimeline *spu_selection_timeline(const SpuAnalysis *analysis, const SpuSelect
         SpuPass pass = spu_path_pass(path);
         return spu_steady_record(analysis->model.cpu, &pass);
     }
+    if (!spu_selection_is_range(selection))
+        return record_pieces(analysis, selection->loop);
     guint first, count = find_events(analysis, selection, &first);
     return spu_timeline_slice(analysis->straight, first, count,
                               count ? analysis->straight->events[first].issue.cycle : 0);

@@ -18,7 +18,8 @@ typedef enum {
 typedef struct {
     guint even, odd;   /* instructions on each pipe, without nops */
     double recurrence; /* cycles per iteration of the slowest chain carried round the loop */
-    /* No schedule beats this: the largest of the three, and of the cycles for which double precision holds both
+    double memory;     /* likewise, through a store and a load of certainly the same quadword */
+    /* No schedule beats this: the largest of the four, and of the cycles for which double precision holds both
      * pipes. */
     double best;
 } SpuBounds;
@@ -37,17 +38,27 @@ typedef struct {
     SpuSteady steady;
     guint steady_instructions; /* on its path, callees and nops included */
     guint steady_nops;
+    guint stride; /* the bytes by which its stores, else its loads, move on in an iteration; 0 if that is not known */
 } SpuFigures;
 
 SpuFigures spu_figures_measure(const SpuAnalysis *analysis, const SpuSelection *selection);
-/* The same for instructions that are in no Program yet. @pass is NULL unless they are a loop. */
+/* The same for instructions that are in no Program yet. @pass is NULL unless they are a loop. Addresses need
+ * a Program, so the stride and the memory bound are 0. */
 SpuFigures spu_figures_of(const SpuTimeline *straight, const SpuPass *pass, double pixels);
 /* Only the steady cycles, which is quicker. */
 double spu_loop_cost(const SpuAnalysis *analysis, const SpuLoop *loop);
 SpuBounds spu_bounds_measure(const SpuCpu *cpu, const SpuStep *steps, guint n_steps, bool is_loop);
+/* @relays are those of spu_traffic_follow() for the same @pass. */
+void spu_bounds_add_memory(SpuBounds *self, const SpuCpu *cpu, const SpuPass *pass, const GArray *relays);
 
 /* The selection's events, with its first issue in cycle 0. What is no loop has only the straight view. */
 SpuTimeline *spu_selection_timeline(const SpuAnalysis *analysis, const SpuSelection *selection, SpuView view);
+
+/* The slowest chain carried round a loop, through registers or memory. */
+static inline double spu_bounds_chain(const SpuBounds *self)
+{
+    return MAX(self->recurrence, self->memory);
+}
 
 /* What gains are counted in: a loop's steady cycles, else the straight ones. */
 static inline double spu_figures_cost(const SpuFigures *self)

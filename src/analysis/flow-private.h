@@ -7,6 +7,7 @@ typedef enum {
     SPU_LANDMARK_ENTRY = 1 << 2,          /* other code is known to enter here */
     SPU_LANDMARK_ADDRESS_TAKEN = 1 << 3,  /* and may be jumped to through a register */
     SPU_LANDMARK_DECLARED_START = 1 << 4, /* by .type, so that no call returns to it */
+    SPU_LANDMARK_RESUMED = 1 << 5,        /* a return past a literal leads here */
 } SpuLandmarkFlags;
 
 /* What refers to a word. */

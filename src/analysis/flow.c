@@ -134,8 +134,9 @@ static void add_edges(Builder *builder, SpuBlock *block)
 {
     const SpuProgram *program = builder->program;
     const SpuInsn *insn = spu_program_insn(program, block->last);
-    guint32 next = block->last + 4;
-    bool never_returns = insn->flags & SPU_IS_CALL && builder->landmarks[next / 4].flags & SPU_LANDMARK_DECLARED_START;
+    guint32 next = spu_resume_address(program, block->last);
+    bool never_returns = insn->flags & SPU_IS_CALL &&
+                         builder->landmarks[MIN(next / 4, program->n_words)].flags & SPU_LANDMARK_DECLARED_START;
 
     block->first_successor = builder->successors->len;
     block->escapes = insn->flags & SPU_IS_STOP;
@@ -291,4 +292,14 @@ const SpuLoop *spu_flow_loop_at(const SpuFlow *self, guint32 address)
 bool spu_flow_loop_has_block(const SpuFlow *self, const SpuLoop *loop, const SpuBlock *block)
 {
     return block->loop != SPU_NONE && self->loops[block->loop].order - loop->order <= loop->n_inside;
+}
+
+const SpuBlock *spu_flow_loop_next_block(const SpuFlow *self, const SpuLoop *loop, const SpuBlock *block)
+{
+    if (!block)
+        return spu_flow_block_at(self, loop->first);
+    while (block->last < loop->furthest)
+        if (spu_flow_loop_has_block(self, loop, ++block))
+            return block;
+    return NULL;
 }

@@ -19,10 +19,13 @@ typedef struct {
     guint32 first, last;
 } SpuFunction;
 
-/* A cycle in the control flow, from its label to the last branch back to it. */
+/* The blocks that lie on a cycle through its top, which is the first of them. Other code may lie among them, and a rare
+ * block after @last: ask spu_flow_loop_has_block(), or walk them with spu_flow_loop_next_block(). */
 typedef struct {
-    const char *label; /* the one that the branch names, or its address */
-    guint32 first, last;
+    const char *label;   /* the one that the branch names, or its address */
+    guint32 first, last; /* its top, and the branch back to it that closes its body */
+    guint32 furthest;    /* its last instruction by address */
+    guint n_instructions;
     gint32 parent; /* or SPU_NONE */
     guint depth;   /* 1 for an outermost loop */
     bool is_innermost;
@@ -55,6 +58,14 @@ const SpuBlock *spu_flow_block_at(const SpuFlow *self, guint32 address);
 /* The innermost loop whose cycle passes through @address, or NULL. */
 const SpuLoop *spu_flow_loop_at(const SpuFlow *self, guint32 address);
 bool spu_flow_loop_has_block(const SpuFlow *self, const SpuLoop *loop, const SpuBlock *block);
+/* The block of @loop after @block by address, or its first if @block is NULL. NULL after the last. */
+const SpuBlock *spu_flow_loop_next_block(const SpuFlow *self, const SpuLoop *loop, const SpuBlock *block);
+
+/* Whether it is just the instructions from its top to its closing branch. */
+static inline bool spu_loop_is_one_piece(const SpuLoop *self)
+{
+    return self->furthest == self->last && self->last - self->first == 4 * (self->n_instructions - 1);
+}
 
 static inline const SpuBlock *spu_flow_successor(const SpuFlow *self, const SpuBlock *block, guint nth)
 {
@@ -70,6 +81,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuFlow, spu_flow_free)
 
 /* Whether execution can reach the next word, at once or when a call returns. */
 bool spu_falls_through(const SpuProgram *program, guint32 address);
+/* Where execution goes on if it falls through: the next word, or past the literal that follows a call or a stop. */
+guint32 spu_resume_address(const SpuProgram *program, guint32 address);
 /* Where the call at @address goes, if that is code in the Program; else SPU_NO_ADDRESS. */
 guint32 spu_callee(const SpuProgram *program, guint32 address);
 /* "brsl $126,.+4" learns its own address, and calls nothing. */

@@ -41,6 +41,9 @@ static void mark_branches(const SpuProgram *program, SpuLandmark *landmarks)
         const SpuInsn *insn = spu_program_insn(program, at);
         if (!spu_program_is_code(program, at) || insn->flags & (SPU_IS_BRANCH | SPU_IS_STOP))
             mark(program, landmarks, at + 4, 0);
+        if (spu_program_is_code(program, at) && insn->flags & (SPU_IS_CALL | SPU_IS_STOP) &&
+            spu_resume_address(program, at) != at + 4)
+            mark(program, landmarks, spu_resume_address(program, at), SPU_LANDMARK_RESUMED);
         if (!spu_program_is_code(program, at) || !(insn->flags & SPU_IS_BRANCH))
             continue;
         guint32 target = spu_program_target(program, at);

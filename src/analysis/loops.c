@@ -12,6 +12,7 @@ typedef struct {
 /* Tarjan's algorithm, without recursion: a chain of blocks can be as long as the program. */
 typedef struct {
     SpuFlow *flow;
+    const SpuProgram *program;
     GArray *loops;
     guint *order, *low; /* by block */
     gint32 *region;     /* by block: the loop within which it is being searched, or SPU_NONE at the top level */
@@ -29,6 +30,35 @@ static bool has_edge_to(const SpuFlow *flow, const SpuBlock *from, const SpuBloc
     return false;
 }
 
+static bool is_only_nops(const SpuProgram *program, const SpuBlock *block)
+{
+    for (guint32 at = block->first; at <= block->last; at += 4)
+        if (!spu_insn_is_nop(spu_program_insn(program, at)))
+            return false;
+    return true;
+}
+
+/* The branch back to @top that ends the run of blocks which @top begins, so that rare blocks further on do not count
+ * as the body. If another branch ends that run, the last of all that go back. */
+static guint32 find_closing_branch(const Search *search, const SpuBlock *top)
+{
+    const SpuFlow *flow = search->flow;
+    const SpuBlock *end = top;
+    for (const SpuBlock *block = top; block < flow->blocks + flow->n_blocks; block++) {
+        if (block->loop == top->loop)
+            end = block;
+        else if (!is_only_nops(search->program, block))
+            break;
+    }
+    if (has_edge_to(flow, end, top))
+        return end->last;
+    guint32 last = 0;
+    for (guint nth = 0; nth < top->n_predecessors; nth++)
+        if (spu_flow_predecessor(flow, top, nth)->loop == top->loop)
+            last = MAX(last, spu_flow_predecessor(flow, top, nth)->last);
+    return last;
+}
+
 static void add_loop(Search *search, const guint *members, guint count)
 {
     SpuFlow *flow = search->flow;
@@ -44,13 +74,14 @@ static void add_loop(Search *search, const guint *members, guint count)
         loop.depth += g_array_index(search->loops, SpuLoop, loop.parent).depth;
     }
     for (guint i = 0; i < count; i++) {
-        flow->blocks[members[i]].loop = index;
+        SpuBlock *member = &flow->blocks[members[i]];
+        member->loop = index;
+        loop.furthest = MAX(loop.furthest, member->last);
+        loop.n_instructions += (member->last - member->first) / 4 + 1;
         if (members[i] != top)
             g_array_append_val(search->remaining, members[i]);
     }
-    for (guint nth = 0; nth < header->n_predecessors; nth++)
-        if (spu_flow_predecessor(flow, header, nth)->loop == index)
-            loop.last = MAX(loop.last, spu_flow_predecessor(flow, header, nth)->last);
+    loop.last = find_closing_branch(search, header);
     loop.is_one_block = count == 1;
     g_array_append_val(search->loops, loop);
 }
@@ -176,7 +207,8 @@ bool spu_flow_find_loops(SpuFlow *self, const SpuProgram *program, SpuMessages *
     g_autofree guint *order = g_new0(guint, count), *low = g_new0(guint, count), *stack = g_new0(guint, count);
     g_autofree gint32 *region = g_new0(gint32, count);
     g_autofree Frame *frames = g_new(Frame, count);
-    Search search = {self, loops, order, low, region, stack, 0, frames, 0, g_array_new(FALSE, FALSE, sizeof(guint))};
+    Search search = {
+        self, program, loops, order, low, region, stack, 0, frames, 0, g_array_new(FALSE, FALSE, sizeof(guint))};
     for (guint i = 0; i < self->n_blocks; i++)
         g_array_append_val(search.remaining, i);
     for (guint depth = 0; search.remaining->len && depth <= SPU_MAX_LOOP_DEPTH; depth++)

@@ -10,7 +10,7 @@ typedef struct {
     SpuPath *path;
     guint32 callers[MAX_CALL_DEPTH]; /* the callees that are being walked */
     guint depth;
-    GHashTable *left_out; /* the addresses of calls */
+    GHashTable *left_out; /* the addresses of the calls and branches that the path does not follow to their target */
 } Walk;
 
 /* Round @loop to its top or, if that is NULL, through a callee to its return through @link. */
@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const SpuBlock *block;
     guint tried;
+    const SpuBlock *way; /* the successor that the trail goes to; NULL for a return */
 } Visit;
 
 static bool returns_through(const SpuProgram *program, const SpuBlock *block, guint link)
@@ -35,12 +36,39 @@ static bool wants_taken(const Walk *walk, const Goal *goal, const SpuBlock *bloc
     return (goal->loop && block->last == goal->loop->last) || spu_analysis_is_taken(walk->analysis, block->last);
 }
 
+/* The case that a jump through a table goes to by preference, as an index of its successors. */
+static guint chosen_case(const Walk *walk, const SpuBlock *block)
+{
+    const SpuAnalysis *analysis = walk->analysis;
+    for (guint nth = 0; nth < block->n_successors && analysis->model.n_taken_lines; nth++) {
+        guint32 first = spu_flow_successor(analysis->flow, block, nth)->first;
+        if (!(spu_program_insn(analysis->program, first)->flags & SPU_IS_CONDITIONAL) &&
+            spu_analysis_is_taken(analysis, first))
+            return nth;
+    }
+    return 0;
+}
+
+/* A loop that is entered in the middle and left at its closing branch would never run its first part. So the path
+ * enters it at its top. */
+static const SpuBlock *enter_at_top(const SpuAnalysis *analysis, const SpuBlock *from, const SpuBlock *to)
+{
+    const SpuFlow *flow = analysis->flow;
+    const SpuBlock *entry = to;
+    for (gint32 i = to->loop; i != SPU_NONE && !spu_flow_loop_has_block(flow, &flow->loops[i], from);
+         i = flow->loops[i].parent)
+        if (to->first <= flow->loops[i].last &&
+            spu_program_insn(analysis->program, flow->loops[i].last)->flags & SPU_IS_CONDITIONAL)
+            entry = spu_flow_block_at(flow, flow->loops[i].first);
+    return entry;
+}
+
 /* The ways out of a block are its successors, the fall-through first, and then its return. Gives the @nth to try. */
 static guint nth_way(const Walk *walk, const Goal *goal, const SpuBlock *block, guint nth)
 {
     const SpuInsn *insn = spu_program_insn(walk->analysis->program, block->last);
     if (!(insn->flags & SPU_IS_CONDITIONAL))
-        return (nth + block->n_successors) % (block->n_successors + 1);
+        return nth == 0 ? block->n_successors : (nth - 1 + chosen_case(walk, block)) % block->n_successors;
     return wants_taken(walk, goal, block) ? (nth + 1) % (block->n_successors + 1) : nth;
 }
 
@@ -50,7 +78,7 @@ static GArray *find_trail(const Walk *walk, const SpuBlock *start, const Goal *g
     const SpuFlow *flow = walk->analysis->flow;
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     GArray *trail = g_array_new(FALSE, FALSE, sizeof(Visit));
-    g_array_append_vals(trail, &(Visit){start, 0}, 1);
+    g_array_append_vals(trail, &(Visit){.block = start}, 1);
     while (trail->len) {
         Visit *visit = &g_array_index(trail, Visit, trail->len - 1);
         const SpuBlock *block = visit->block;
@@ -59,17 +87,18 @@ static GArray *find_trail(const Walk *walk, const SpuBlock *start, const Goal *g
             continue;
         }
         guint way = nth_way(walk, goal, block, visit->tried++);
-        if (way == block->n_successors) {
+        visit->way = way < block->n_successors ? spu_flow_successor(flow, block, way) : NULL;
+        if (!visit->way) {
             if (!goal->loop && returns_through(walk->analysis->program, block, goal->link))
                 break;
             continue;
         }
-        const SpuBlock *next = spu_flow_successor(flow, block, way);
+        const SpuBlock *next = visit->way;
         if (goal->loop && next == start)
             break;
         if ((!goal->loop || spu_flow_loop_has_block(flow, goal->loop, next)) &&
             g_hash_table_add(used, &flow->successors[block->first_successor + way]))
-            g_array_append_vals(trail, &(Visit){next, 0}, 1);
+            g_array_append_vals(trail, &(Visit){.block = enter_at_top(walk->analysis, block, next)}, 1);
     }
     return trail;
 }
@@ -138,16 +167,18 @@ static bool append_trail(Walk *walk, const SpuBlock *start, const Goal *goal)
     const SpuFlow *flow = walk->analysis->flow;
     g_autoptr(GArray) trail = find_trail(walk, start, goal);
     for (guint i = 0; i < trail->len; i++) {
-        const SpuBlock *block = g_array_index(trail, Visit, i).block;
-        const SpuBlock *last_next = goal->loop ? start : NULL;
+        const Visit *visit = &g_array_index(trail, Visit, i);
+        const SpuBlock *block = visit->block;
         append_block(walk, block);
-        note_choice(walk, goal, block, i + 1 < trail->len ? g_array_index(trail, Visit, i + 1).block : last_next);
+        note_choice(walk, goal, block, visit->way);
+        if (i + 1 < trail->len && visit[1].block != visit->way)
+            g_hash_table_add(walk->left_out, GUINT_TO_POINTER(block->last));
         walk->path->has_inner_loop |= block->loop != SPU_NONE && &flow->loops[block->loop] != goal->loop;
     }
     return trail->len > 0;
 }
 
-/* A call that is left out goes straight on, which must not count against the hint that names it. */
+/* That the path goes elsewhere must not count against the hint that names a call or branch. */
 static guint32 target_as_timed(const Walk *walk, const SpuStep *hint)
 {
     return g_hash_table_contains(walk->left_out, GUINT_TO_POINTER(hint->hint_branch)) ? SPU_NO_ADDRESS
@@ -166,7 +197,7 @@ SpuPath *spu_path_new(const SpuAnalysis *analysis, const SpuLoop *loop)
     Walk walk = {.analysis = analysis, .path = self, .left_out = left_out};
     append_trail(&walk, spu_flow_block_at(analysis->flow, loop->first), &(Goal){.loop = loop});
 
-    for (guint i = 0; i < self->steps->len && self->call_left_out != SPU_NO_ADDRESS; i++) {
+    for (guint i = 0; i < self->steps->len && g_hash_table_size(left_out); i++) {
         SpuStep *step = &g_array_index(self->steps, SpuStep, i);
         step->hint_target = target_as_timed(&walk, step);
     }

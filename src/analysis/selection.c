@@ -82,6 +82,14 @@ SpuSelection spu_selection_of_function(const SpuAnalysis *analysis, const SpuFun
     return select_range(analysis, SPU_SELECTION_FUNCTION, function->name, function->first, function->last);
 }
 
+bool spu_selection_has(const SpuAnalysis *analysis, const SpuSelection *selection, guint32 address)
+{
+    if (spu_selection_is_range(selection))
+        return selection->first <= address && address <= selection->last;
+    const SpuBlock *block = spu_flow_block_at(analysis->flow, address);
+    return block && spu_flow_loop_has_block(analysis->flow, selection->loop, block);
+}
+
 static gint compare_heat(gconstpointer first, gconstpointer second)
 {
     const SpuLoop *a = *(const SpuLoop *const *)first, *b = *(const SpuLoop *const *)second;
@@ -89,7 +97,7 @@ static gint compare_heat(gconstpointer first, gconstpointer second)
         return b->is_innermost - a->is_innermost;
     if (a->depth != b->depth)
         return (gint)b->depth - (gint)a->depth;
-    return (gint)(b->last - b->first) - (gint)(a->last - a->first);
+    return (gint)b->n_instructions - (gint)a->n_instructions;
 }
 
 GPtrArray *spu_loops_by_heat(const SpuAnalysis *analysis)

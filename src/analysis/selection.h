@@ -26,6 +26,14 @@ bool spu_selection_find(const SpuAnalysis *analysis, const char *label, SpuSelec
 bool spu_selection_of_lines(const SpuAnalysis *analysis, guint first_line, guint last_line, SpuSelection *selection,
                             SpuMessages *messages);
 
+/* False for a loop that has other code among its blocks, or a block after its closing branch. */
+static inline bool spu_selection_is_range(const SpuSelection *self)
+{
+    return self->kind != SPU_SELECTION_LOOP || !self->loop || spu_loop_is_one_piece(self->loop);
+}
+
+bool spu_selection_has(const SpuAnalysis *analysis, const SpuSelection *selection, guint32 address);
+
 /* Every loop (const SpuLoop *), the likeliest hot one first: innermost, deepest, longest. */
 GPtrArray *spu_loops_by_heat(const SpuAnalysis *analysis);
 /* The note "# spuvis: 64 pixels" that stands among the labels at the selection's start, or NULL. */

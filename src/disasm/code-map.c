@@ -182,6 +182,13 @@ static bool is_unclaimed(const Explorer *self, guint32 address)
     return is_open(self, address) && self->map[address / 4].role == SPU_ROLE_UNKNOWN;
 }
 
+static void skip_literal(Explorer *self, Lead literal, guint32 resumed)
+{
+    for (guint32 at = literal.address; at < resumed && is_in_code_section(self, at); at += 4)
+        self->map[at / 4].role = MAX(self->map[at / 4].role, SPU_ROLE_DATA);
+    add_lead(self, (Lead){resumed, literal.is_certain});
+}
+
 static void follow_run(Explorer *self, Lead lead)
 {
     guint32 at = lead.address;
@@ -194,6 +201,8 @@ static void follow_run(Explorer *self, Lead lead)
         Lead next = {at + 4, lead.is_certain};
         if (lead.is_certain && !(insn->flags & (SPU_IS_CALL | SPU_IS_STOP)) && !spu_ends_flow(insn))
             add_lead(self, next);
+        else if (spu_resume_address(self->program, at) != next.address)
+            skip_literal(self, next, spu_resume_address(self->program, at));
         else if (spu_falls_through(self->program, at))
             g_array_append_val(self->doubts, next);
         return;

@@ -72,6 +72,16 @@ static double registers(const SpuFigures *figures, SpuView view)
     return figures->registers;
 }
 
+static double memory_bound(const SpuFigures *figures, SpuView view)
+{
+    return figures->bounds.memory;
+}
+
+static double stride(const SpuFigures *figures, SpuView view)
+{
+    return figures->stride ? (double)figures->stride : NAN;
+}
+
 #define COUNT SPU_FIGURE_IN_EACH_VIEW
 #define RATE (SPU_FIGURE_IN_EACH_VIEW | SPU_FIGURE_IS_RATE)
 #define STEADY (SPU_FIGURE_NEEDS_LOOP | SPU_FIGURE_IS_FLAT)
@@ -93,6 +103,8 @@ const SpuFigureInfo spu_figure_table[SPU_N_FIGURES] = {
     [SPU_FIGURE_ODD_BOUND] = {"odd", N_("odd pipe"), SPU_FIGURE_IS_BOUND, odd_bound},
     [SPU_FIGURE_RECURRENCE_BOUND] = {"recurrence", N_("recurrence"), LOOP_BOUND, recurrence_bound},
     [SPU_FIGURE_REGISTERS] = {"registers", N_("Registers"), 0, registers},
+    [SPU_FIGURE_MEMORY_BOUND] = {"memory", N_("memory"), LOOP_BOUND, memory_bound},
+    [SPU_FIGURE_STRIDE] = {"stride", N_("Stride"), 0, stride},
 };
 
 bool spu_figure_applies(SpuFigure figure, const SpuFigures *figures)

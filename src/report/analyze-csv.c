@@ -44,7 +44,8 @@ void spu_findings_csv(const SpuFindings *self, SpuSink *sink)
     if (!self->report->summary) {
         spu_csv_header(&csv, "address,line,text,pipe,issue,latency,stall,dual,cause,stall_reason,pairing_reason");
         for (guint i = self->begin; i < self->end; i++) {
-            add_instruction(&csv, self->analysis, i);
+            if (spu_findings_lists(self, i))
+                add_instruction(&csv, self->analysis, i);
             spu_sink_drain(sink);
         }
         return;

@@ -33,7 +33,8 @@ SpuFindings spu_findings_gather(const SpuReport *report)
     g_array_append_val(self.loops, self.drawn);
     if (selection->first <= selection->last) {
         self.begin = spu_analysis_event_at(analysis, selection->first);
-        self.end = spu_analysis_event_at(analysis, selection->last + 4);
+        self.end = spu_analysis_event_at(
+            analysis, (spu_selection_is_range(selection) ? selection->last : selection->loop->furthest) + 4);
     }
     return self;
 }

@@ -14,7 +14,7 @@ typedef struct {
     const SpuAnalysis *analysis;
     SpuEntry drawn;
     GArray *loops;    /* SpuEntry: every loop of the file, or what the user named */
-    guint begin, end; /* the events of the straight view that are listed */
+    guint begin, end; /* the events of the straight view that may be listed */
 } SpuFindings;
 
 SpuFindings spu_findings_gather(const SpuReport *report);
@@ -30,6 +30,12 @@ SpuLayout *spu_findings_layout(const SpuFindings *self);
 static inline const SpuEntry *spu_findings_loop(const SpuFindings *self, guint index)
 {
     return &g_array_index(self->loops, SpuEntry, index);
+}
+
+static inline bool spu_findings_lists(const SpuFindings *self, guint event)
+{
+    return self->report->whole_file || spu_selection_has(self->analysis, &self->drawn.selection,
+                                                         self->analysis->straight->events[event].step.address);
 }
 
 /* The formats. */

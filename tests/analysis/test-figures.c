@@ -64,6 +64,8 @@ static void test_paths(void)
         {"top: brz $3,top\nnop\nbr top", 1, "0"},
         {"top: brz $3,cold\nwarm: brnz $4,top; bi $0; cold: nop; br warm", 1, "0 3 4 1"},
         {"top: nop; inner: nop; brnz $3,inner; brnz $4,top", 0, "0 1 2 3"},
+        {"top: br test; inner: nop; test: brnz $3,inner; brnz $4,top", 0, "0 1 2 3"},
+        {"top: lqd $5,0($3); bi $5\none: br top\ntwo: br top\n.data\n.long one,two", 3, "0 1 3"},
         {"top: brsl $0,f; brnz $80,top; bi $0; f: nop; bi $0", 0, "0 3 4 1"},
         {"top: brsl $75,f; brnz $80,top; bi $0; f: bi $75", 0, "0 3 1"},
         {"top: brsl $0,f; brnz $80,top; bi $0; f: br g; g: bi $0", 0, "0 3 4 1"},
@@ -126,6 +128,46 @@ static void test_bounds(void)
     }
 }
 
+static void test_loop_in_pieces(void)
+{
+    SpuFigures apart = measure_top("top: lqd $5,0($3); brz $5,rare; brnz $4,top\n"
+                                   ".rept 40; fa $6,$6,$7; .endr; bi $0\n"
+                                   "rare: ai $9,$9,1; br top");
+    g_assert_cmpuint(apart.instructions, ==, 5);
+    g_assert_cmpuint(apart.steady_instructions, ==, 3);
+    /* The load in cycle 0, the branches in 6 and 7, and the rare pair in 8. */
+    g_assert_cmpint(apart.cycles, ==, 9);
+    g_assert_cmpuint(measure_top("top: brz $3,cold; warm: brnz $4,top; bi $0; cold: nop; br warm").instructions, ==, 4);
+}
+
+static void test_memory(void)
+{
+    static const struct {
+        const char *body;
+        double memory;
+        guint stride;
+    } cases[] = {
+        {"lqd $6,0($3); fa $6,$6,$6; stqd $6,0($3)", 13, 0},
+        {"lqd $6,0($3); fa $6,$6,$6; stqd $6,0($4)", 0, 0},
+        {"lqd $6,0($3); fa $6,$6,$6; stqd $6,0($3); ai $3,$3,16", 0, 16},
+        {"lqd $6,0($3); fa $6,$6,$6; stqd $6,16($3); ai $3,$3,16", 13, 16},
+        {"lqd $6,0($3); fa $6,$6,$6; stqd $6,-64($3); ai $3,$3,-32", 6.5, 32},
+        {"lqa $6,256; il $7,1; stqa $7,256", 0, 0},
+        /* A spill within the iteration, and a chain that is slower in registers. */
+        {"stqd $6,32($1); lqd $6,32($1); ai $6,$6,1", 9, 0},
+        {"lqd $6,32($1); stqd $6,32($1); mpy $7,$7,$7; mpy $7,$7,$7", 7, 0},
+        {"lqx $6,$3,$4; a $4,$4,$20", 0, 1024},
+        {"lqd $6,0($3); stqd $6,0($4); ai $3,$3,64; ai $4,$4,16", 0, 16},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *source = g_strdup_printf("il $20,1024;" HINT "top: %s; close: brnz $9,top", cases[i].body);
+        SpuFigures figures = measure_top(source);
+        g_assert_cmpfloat(figures.bounds.memory, ==, cases[i].memory);
+        g_assert_cmpuint(figures.stride, ==, cases[i].stride);
+        g_assert_cmpfloat(figures.steady.cycles, >=, figures.bounds.best);
+    }
+}
+
 static void test_assumptions(void)
 {
     g_assert_cmpuint(measure_top(HINT "top: rchcnt $3,$ch29; close: brz $3,top").assumptions, ==, 0);
@@ -157,6 +199,8 @@ int main(int argc, char **argv)
     g_test_add_func("/figures/paths", test_paths);
     g_test_add_func("/figures/counts", test_counts);
     g_test_add_func("/figures/bounds", test_bounds);
+    g_test_add_func("/figures/loop-in-pieces", test_loop_in_pieces);
+    g_test_add_func("/figures/memory", test_memory);
     g_test_add_func("/figures/assumptions", test_assumptions);
     g_test_add_func("/figures/missing-instruction", test_missing_instruction_is_a_warning);
     return g_test_run();
