@@ -6,3 +6,7 @@ core_sources += files(
 )
 # CaDiCaL is a static C++ library, and has no pkg-config file.
 core_dependencies += [cc.find_library('cadical', has_headers: 'ccadical.h'), cc.find_library('stdc++')]
+core_sources += files(
+  '../transform/function.c', '../transform/function-print.c', '../transform/function-tidy.c', '../transform/loop-count.c',
+  '../transform/loop-known.c', '../transform/loop-lift.c', '../transform/loop-overlap.c', '../transform/loop-sum.c',
+)

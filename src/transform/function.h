@@ -13,6 +13,7 @@
  * results need is computed once, after it. So a pass never has to keep a temporary right. */
 #pragma once
 #include "analysis/analysis.h"
+#include "analysis/origins.h"
 #include "analysis/promises.h"
 #include "base/job.h"
 #include "isa/registers.h"
@@ -47,6 +48,7 @@ typedef struct {
     /* Loads, stores and all else with an effect take place in this order, and equals in the order of their indexes.
      * A new access takes the number of one that it replaces. */
     guint sequence;
+    guint trip; /* within the pass, that it works for */
 
     SpuRef initial, next; /* of a carried value; @initial is in the phase BEFORE */
 
@@ -93,7 +95,9 @@ typedef struct {
     double gain; /* cycles an iteration; the driver fills it in */
 } SpuTrick;
 
-typedef struct {
+typedef struct SpuRoutine SpuRoutine;
+
+struct SpuRoutine {
     const SpuAnalysis *analysis; /* borrowed */
     SpuPromises promises;
     bool is_loop;
@@ -110,9 +114,8 @@ typedef struct {
     /* SpuCondition. If any would hold in a pass, no effect of that pass takes place, and the original goes on from the
      * state at its head. These are the exits that depend on data, and any rare path that the pass leaves out. */
     GArray *exits;
-    /* The test that ends a trip: if it holds, that trip was the last. Its value is SPU_NONE if there is none such.
-     * Where there is a @count, the scheduler goes by that, and a pass that changes @trips sets this value to SPU_NONE.
-     */
+    /* The test that ends the last trip of a pass: if it holds, the loop is over. Its value is SPU_NONE if there is none
+     * such, and then the last trip is left to the original. With a @count it is made once, after the last pass. */
     SpuCondition closing;
     SpuTripCount count;
 
@@ -124,9 +127,17 @@ typedef struct {
     bool has_results; /* without them the last trip is always left to the original */
     bool covers_rest; /* the phase AFTER does all the trips that whole passes leave over, and gives the results */
 
-    SpuRegisters split; /* of the original at @head, for SpuAnchor.split */
-    GArray *tricks;     /* SpuTrick */
-} SpuRoutine;
+    /* It makes one pass and has no count and no exits; @state then binds the registers after that pass, to any node. */
+    bool runs_once;
+    SpuRef
+        split; /* a value that the proof tries case by case from the conditions on, in the phase BEFORE; or SPU_NONE */
+    /* Owned, or NULL: routines of the same loop, without results. Once the trips left have been found enough, @lead
+     * runs if its conditions hold, then this routine if its own do, then @trail likewise, and then the original. */
+    SpuRoutine *lead, *trail;
+
+    GArray *tricks;          /* SpuTrick */
+    SpuOriginTrace *origins; /* private, and shared by copies */
+};
 
 /* Empty, with one trip in a pass. For lifters. */
 SpuRoutine *spu_routine_new(const SpuAnalysis *analysis, const SpuPromises *promises);
@@ -138,11 +149,16 @@ SpuRef spu_routine_input(SpuRoutine *self, guint reg);
 SpuRef spu_routine_constant(SpuRoutine *self, SpuWords value, const char *name);
 /* The caller sets its @next. */
 SpuRef spu_routine_carry(SpuRoutine *self, SpuRef initial);
-/* Arguments that @op lacks are SPU_NONE. Integer arithmetic on the phase BEFORE is in that phase at once. */
+/* Arguments that @op lacks are SPU_NONE. In a loop, integer arithmetic on the phase BEFORE is in that phase
+ * at once, and shared. */
 SpuRef spu_routine_add(SpuRoutine *self, SpuOp op, SpuRef a, SpuRef b, SpuRef c, gint32 immediate);
 SpuRef spu_routine_append(SpuRoutine *self, const SpuNode *node);
 /* @value plus @addend in every word, by whichever instruction can. */
 SpuRef spu_routine_offset(SpuRoutine *self, SpuRef value, gint32 addend);
+
+/* The address of a quadword that the routine may store rubbish to; SPU_NONE if the function has none. To the tests for
+ * overlap, an access at selb(that, p) is an access at p. */
+SpuRef spu_routine_scratch(SpuRoutine *self);
 
 /* Whatever used @old uses @with, except @with itself. */
 void spu_routine_replace(SpuRoutine *self, SpuRef old, SpuRef with);
@@ -168,6 +184,9 @@ bool spu_immediate_fits(SpuOp op, gint32 immediate);
 bool *spu_routine_find_kernel(const SpuRoutine *self);
 
 void spu_routine_print(const SpuRoutine *self, GString *out);
+
+/* Calls @visit on every SpuRef outside the nodes that is not SPU_NONE. */
+void spu_routine_each_root(SpuRoutine *self, void (*visit)(SpuRef *ref, gpointer data), gpointer data);
 
 static inline SpuNode *spu_routine_at(const SpuRoutine *self, SpuRef ref)
 {

@@ -20,12 +20,24 @@ SpuRef spu_lifter_step(SpuLifter *self, guint32 address);
 /* When the conditional branch at @address is taken, or when it is not. */
 SpuCondition spu_lifter_condition(SpuLifter *self, guint32 address, bool taken);
 /* Closes the carried values with what the registers now hold, and makes inputs of those that did not change. Fills in
- * the state, the results (if there is a @done) and the known inputs, and tidies. */
+ * the state, the results (if there is a @done) and the known inputs. The caller tidies. */
 void spu_lifter_end(SpuLifter *self);
 
-/* A straight loop that the conditional branch at @last closes, or a block without its closing branch. */
+/* Each instruction as it stands, untidied: of a block without its closing branch, or of a loop that is one run from
+ * @first to the branch back at @last, and whose other branches are exits. NULL for a loop of another shape. */
 SpuRoutine *spu_routine_lift(const SpuAnalysis *analysis, const SpuPromises *promises, guint32 first, guint32 last,
                              bool is_loop);
+
+/* Whether @reg has one value on every way to @address within its function. With @loop_last, ways that come from the
+ * words from @loop_first to there do not count. */
+bool spu_known_before(const SpuAnalysis *analysis, guint32 address, guint reg, guint32 loop_first, guint32 loop_last,
+                      SpuWords *value);
+/* The one instruction that sets @reg on every way to @address, or SPU_NO_ADDRESS. */
+guint32 spu_sole_definition(const SpuAnalysis *analysis, guint32 address, guint reg);
+/* Whether the load at @address reads a quadword that never changes. */
+bool spu_loads_constant(const SpuProgram *program, guint32 address, SpuWords *value);
+/* The quadwords below $1 that new code at @address may use: from *@highest down, and this many. */
+guint spu_scratch_quadwords(const SpuAnalysis *analysis, guint32 address, gint32 *highest);
 
 /* The preferred word of a value as a constant plus multiples of nodes that are no such sums. */
 typedef struct {
@@ -59,6 +71,8 @@ SpuOverlap spu_routine_overlap(const SpuRoutine *self, SpuRef earlier, SpuRef la
 /* Has the guard test that it does not. They are TESTABLE. The scheduler does this for the loads that it moves. */
 void spu_routine_require_apart(SpuRoutine *self, SpuRef earlier, SpuRef later, guint distance);
 
+/* Whether each pass adds a constant to every word of @carried, by the one instruction that is its @next. */
+bool spu_routine_increment(const SpuRoutine *self, SpuRef carried, gint32 *step);
 /* Sets @count if the closing test, or else one of the exits, compares a counter with a limit. Such an exit is taken
  * off the list. The driver does this before the first pass. */
 bool spu_routine_find_count(SpuRoutine *self);

@@ -1,0 +1,174 @@
+/* Whether two accesses of a loop may meet, and the tests that rule it out at run time. */
+#include "transform/loop.h"
+
+#define NEAR ((gint32)SPU_QUAD_BYTES - 1) /* two addresses that differ by more are in different quadwords */
+#define MAX_SPREAD (SPU_LOCAL_STORE_SIZE / 2)
+
+/* In each pass the address is @start, moved on by @step a pass, plus up to @spread that depends on data. */
+typedef struct {
+    SpuSum start;
+    gint32 step;
+    guint32 spread;
+} Sweep;
+
+static bool is_scratch(const SpuRoutine *self, SpuRef ref)
+{
+    const SpuNode *node = spu_routine_at(self, ref);
+    if (node->op != SPU_OP_AI || node->immediate >= 0)
+        return false;
+    const SpuNode *base = spu_routine_at(self, node->args[0]);
+    return base->kind == SPU_NODE_INPUT && base->reg == SPU_REGISTER_STACK;
+}
+
+static SpuSum address_of(const SpuRoutine *self, SpuRef access)
+{
+    SpuSum sum = spu_routine_address(self, access);
+    const SpuNode *node = sum.n_terms == 1 && sum.constant == 0 ? spu_routine_at(self, sum.terms[0].node) : NULL;
+    for (guint side = 0; node && node->op == SPU_OP_SELB && side < 2; side++)
+        if (is_scratch(self, node->args[side]))
+            return spu_routine_sum(self, node->args[!side]);
+    return sum;
+}
+
+static guint32 upper_bound(const SpuRoutine *self, SpuRef ref)
+{
+    const SpuNode *node = spu_routine_at(self, ref);
+    if (node->is_known)
+        return node->value.words[0];
+    if (node->kind != SPU_NODE_OPERATION || node->is_symbolic)
+        return G_MAXUINT32;
+    if (node->op == SPU_OP_ANDI)
+        return (guint32)node->immediate;
+    if (node->op == SPU_OP_ROTMI)
+        return -node->immediate & 32 ? 0 : G_MAXUINT32 >> (-node->immediate & 31);
+    guint32 bound = G_MAXUINT32;
+    for (guint side = 0; node->op == SPU_OP_AND && side < 2; side++)
+        if (spu_routine_at(self, node->args[side])->is_known)
+            bound = spu_routine_at(self, node->args[side])->value.words[0];
+    return bound;
+}
+
+static bool find_sweep(const SpuRoutine *self, SpuRef access, Sweep *sweep)
+{
+    SpuSum sum = address_of(self, access);
+    *sweep = (Sweep){.start = {.constant = sum.constant}};
+    for (guint i = 0; i < sum.n_terms; i++) {
+        SpuSum term = {.n_terms = 1, .terms = {sum.terms[i]}};
+        gint32 step;
+        if (spu_routine_step(self, &term, &step)) {
+            spu_sum_add(&sweep->start, &term, 1);
+            sweep->step += step;
+            continue;
+        }
+        guint64 spread = sweep->spread + (guint64)upper_bound(self, sum.terms[i].node) * sum.terms[i].factor;
+        if (spread > MAX_SPREAD)
+            return false;
+        sweep->spread = (guint32)spread;
+    }
+    return ABS((gint64)sweep->step) < MAX_SPREAD;
+}
+
+/* A test over the whole of a sweep needs its length. */
+static bool find_sweeps(const SpuRoutine *self, SpuRef earlier, SpuRef later, Sweep sweeps[2], SpuSum *gap)
+{
+    if (!self->is_loop || !find_sweep(self, earlier, &sweeps[0]) || !find_sweep(self, later, &sweeps[1]))
+        return false;
+    *gap = sweeps[1].start;
+    return spu_sum_add(gap, &sweeps[0].start, G_MAXUINT32) && gap->n_terms > 0 &&
+           (sweeps[0].step == sweeps[1].step || self->count.distance != SPU_NONE);
+}
+
+static bool are_different_pointers(const SpuRoutine *self, SpuRef earlier, SpuRef later)
+{
+    guint32 origins[] = {spu_routine_at(self, earlier)->origin, spu_routine_at(self, later)->origin};
+    for (guint i = 0; i < G_N_ELEMENTS(origins); i++)
+        if (origins[i] < self->first || origins[i] > self->last ||
+            !(spu_program_insn(self->analysis->program, origins[i])->flags & (SPU_IS_LOAD | SPU_IS_STORE)))
+            return false;
+    return self->origins->of_access && spu_origins_are_different(self->origins, origins[0], origins[1]);
+}
+
+static bool reads_constant(const SpuRoutine *self, SpuRef access)
+{
+    const SpuNode *node = spu_routine_at(self, access);
+    SpuWords value;
+    return node->is_symbolic && node->args[0] == SPU_NONE &&
+           spu_loads_constant(self->analysis->program, node->origin, &value);
+}
+
+SpuOverlap spu_routine_overlap(const SpuRoutine *self, SpuRef earlier, SpuRef later, guint distance)
+{
+    SpuSum first = address_of(self, earlier), second = address_of(self, later), gap = second;
+    gint32 step = 0;
+    if (spu_sum_add(&gap, &first, G_MAXUINT32) && gap.n_terms == 0) {
+        if (distance > 0 && !spu_routine_step(self, &second, &step))
+            return SPU_OVERLAP_MAYBE;
+        guint32 bytes = (gap.constant + distance * (guint32)step + NEAR) % SPU_LOCAL_STORE_SIZE;
+        return bytes > 2 * NEAR ? SPU_OVERLAP_NEVER : SPU_OVERLAP_MAYBE;
+    }
+    bool are_different = are_different_pointers(self, earlier, later);
+    if ((are_different && self->promises.no_alias) || reads_constant(self, earlier) || reads_constant(self, later))
+        return SPU_OVERLAP_NEVER;
+    Sweep sweeps[2];
+    if (find_sweeps(self, earlier, later, sweeps, &gap))
+        return SPU_OVERLAP_TESTABLE;
+    return are_different ? SPU_OVERLAP_ALIAS : SPU_OVERLAP_MAYBE;
+}
+
+/* No less than @bytes for each pass that is left. */
+static SpuRef extent_of(SpuRoutine *self, guint32 bytes)
+{
+    guint64 per_pass = (guint64)self->count.step * self->trips;
+    SpuRef distance = self->count.distance;
+    gint32 shift = 0;
+    while (per_pass << shift < bytes)
+        shift++;
+    while (shift <= 0 && (guint64)bytes << (1 - shift) <= per_pass)
+        shift--;
+    SpuRef excess = spu_routine_add(self, SPU_OP_ROTMI, distance, SPU_NONE, SPU_NONE, MAX(shift, 0) - 24);
+    spu_routine_require(self, excess, true, "a count that fits the local store");
+    return shift == 0
+               ? distance
+               : spu_routine_add(self, shift > 0 ? SPU_OP_SHLI : SPU_OP_ROTMI, distance, SPU_NONE, SPU_NONE, shift);
+}
+
+/* A difference of 0, which is work in place, stays allowed if it can. */
+static void add_clearance(SpuRoutine *self, SpuClearance clearance)
+{
+    for (guint i = 0; i < self->clearances->len; i++) {
+        SpuClearance *other = &g_array_index(self->clearances, SpuClearance, i);
+        bool are_across_zero = (other->high < 0 && clearance.low > 0) || (other->low > 0 && clearance.high < 0);
+        if (other->difference == clearance.difference && other->extent == clearance.extent &&
+            (!are_across_zero || clearance.extent != SPU_NONE)) {
+            other->low = MIN(other->low, clearance.low);
+            other->high = MAX(other->high, clearance.high);
+            return;
+        }
+    }
+    g_array_append_val(self->clearances, clearance);
+}
+
+void spu_routine_require_apart(SpuRoutine *self, SpuRef earlier, SpuRef later, guint distance)
+{
+    Sweep sweeps[2];
+    SpuSum gap;
+    if (!find_sweeps(self, earlier, later, sweeps, &gap))
+        g_return_if_reached();
+    gint32 meeting = -(gint32)(gap.constant + distance * (guint32)sweeps[1].step);
+    SpuClearance clearance = {.extent = SPU_NONE,
+                              .low = meeting - NEAR - (gint32)sweeps[1].spread,
+                              .high = meeting + NEAR + (gint32)sweeps[0].spread};
+    gint32 drift = sweeps[1].step - sweeps[0].step;
+    gap.constant = 0;
+    /* The difference is taken the way round in which it shrinks, or else in one way for both orders of a pair. */
+    if (drift > 0 || (drift == 0 && (gint32)gap.terms[0].factor < 0)) {
+        SpuSum negated = {0};
+        spu_sum_add(&negated, &gap, G_MAXUINT32);
+        gap = negated;
+        clearance = (SpuClearance){.extent = SPU_NONE, .low = -clearance.high, .high = -clearance.low};
+    }
+    clearance.difference = spu_routine_first_value(self, &gap);
+    if (drift != 0)
+        clearance.extent = extent_of(self, (guint32)ABS(drift));
+    add_clearance(self, clearance);
+}
