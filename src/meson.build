@@ -9,6 +9,7 @@ core_dependencies = [
   dependency('gio-2.0', version: '>= 2.74'),
   dependency('json-glib-1.0'),
   dependency('pangocairo'),
+  dependency('libdeflate'),
   dependency('libelf'),
   dependency('libdw'),
   dependency('z3'),

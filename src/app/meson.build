@@ -10,7 +10,7 @@ app_sources = files(
   'storage/recovery.c', 'storage/storage.c',
   'support/chart-area.c', 'support/dialogs.c', 'support/numbers.c', 'support/scrolling.c', 'support/settings.c',
   'support/soon.c', 'support/task.c', 'support/theme.c', 'support/wording.c',
-  'tab/editing.c', 'tab/exporting.c', 'tab/navigating.c', 'tab/saving.c', 'tab/tab.c',
+  'tab/editing.c', 'tab/export-task.c', 'tab/exporting.c', 'tab/navigating.c', 'tab/saving.c', 'tab/tab.c',
   'window/preferences.c', 'window/window-actions.c', 'window/window-examples.c', 'window/window-open.c',
   'window/window.c',
 )

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "analysis/path.h"
+#include "cli/progress.h"
 #include "report/analyze.h"
 
 #define GHOST_CYCLES 8
@@ -67,7 +68,8 @@ static bool describe_report(SpuCli *cli, const Options *options, SpuReport *repo
                                      .fold_calls = options->fold,
                                      .ghost_cycles = GHOST_CYCLES},
                           .theme = theme,
-                          .critical_path = options->critical_path};
+                          .critical_path = options->critical_path,
+                          .as_drawn = options->view != NULL};
     return !options->pixels || spu_cli_positive(cli, "--pixels", options->pixels, &report->pixels);
 }
 
@@ -134,6 +136,20 @@ static bool is_within_limit(SpuCli *cli, const SpuReport *report, double limit)
                      N_("this code takes %g cycles, which is above the limit of %g"), cost, limit);
 }
 
+static SpuPhrase *describe_progress(double fraction, guint64 done)
+{
+    return spu_phrase_new(N_("Drawing: %.0f%%"), 100 * fraction);
+}
+
+static bool write_report(SpuCli *cli, SpuReport report)
+{
+    SpuJob *job = spu_format_is_picture(cli->format) ? spu_cli_begin_job(describe_progress) : NULL;
+    report.job = job;
+    bool written = spu_report_write(&report, cli->format, spu_cli_output(cli), cli->messages);
+    g_clear_pointer(&job, spu_cli_end_job);
+    return written;
+}
+
 static SpuExit analyze(SpuCli *cli)
 {
     g_auto(Options) options = {0};
@@ -153,8 +169,8 @@ static SpuExit analyze(SpuCli *cli)
     report.revision = revision;
     if (options.pixels)
         report.selection.pixels = report.pixels;
-    if (!spu_report_write(&report, cli->format, spu_cli_output(cli), cli->messages))
-        return SPU_EXIT_BAD_INPUT;
+    if (!write_report(cli, report))
+        return spu_messages_find(cli->messages, "cancelled") ? SPU_EXIT_REFUSED : SPU_EXIT_BAD_INPUT;
     return !options.fail_above || is_within_limit(cli, &report, limit) ? SPU_EXIT_DONE : SPU_EXIT_REFUSED;
 }
 

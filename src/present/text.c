@@ -4,9 +4,23 @@
 
 #define LARGEST_FIXED 1e18 /* more digits than this would not fit the buffer */
 
+/* A diagram has two of these in each row, and printf would be a tenth of its time. */
+static SpuNumber spell_count(guint32 count)
+{
+    SpuNumber number = {{0}};
+    guint length = 1;
+    for (guint32 rest = count; rest >= 10; rest /= 10)
+        length++;
+    for (; length > 0; count /= 10)
+        number.text[--length] = (char)('0' + count % 10);
+    return number;
+}
+
 SpuNumber spu_number_fixed(double value, guint decimals)
 {
     SpuNumber number;
+    if (decimals == 0 && value >= 0 && value <= G_MAXUINT32 && value == (guint32)value)
+        return spell_count((guint32)value);
     char format[] = {'%', '.', (char)('0' + MIN(decimals, 9)), fabs(value) < LARGEST_FIXED ? 'f' : 'e', 0};
     g_ascii_formatd(number.text, sizeof number.text, format, value);
     return number;

@@ -3,6 +3,7 @@
 
 #include "present/text.h"
 #include "program/spelling.h"
+#include "render/palette.h"
 
 /* A preview changes distances without changing the labels that they are written as. */
 static char *spell_rewritten(const SpuProgram *program, const SpuStep *step)
@@ -52,27 +53,32 @@ char *spu_layout_compiled_line(const SpuLayout *self, guint event)
 }
 
 static SpuPhrase *dependency_phrase(const SpuProgram *program, const SpuEvent *event, const char *name,
-                                    long long cycles)
+                                    long long cycles, SpuStallDetail detail)
 {
     g_autofree char *reg = spu_spell_register(program, event->step.origin, event->issue.reg);
-    guint line = spu_program_line(program, event->blame_origin);
+    guint line = detail == SPU_STALL_IN_FULL ? spu_program_line(program, event->blame_origin) : 0;
+    if (detail == SPU_STALL_IN_BRIEF)
+        return spu_phrase_new(N_("waits for %s"), reg);
     /* The V has no row for the cycle that a broken pair loses, so a count would contradict the rows or the stall. */
-    if (line && cycles != event->issue.stall)
-        return spu_phrase_new(N_("%s waits for %s from line %u"), name, reg, line);
+    if (cycles != event->issue.stall)
+        return line ? spu_phrase_new(N_("%s waits for %s from line %u"), name, reg, line)
+                    : spu_phrase_new(N_("%s waits for %s"), name, reg);
     /* Translators: an instruction, a number of cycles, and a register. Room is short. */
     return line ? spu_phrase_new(N_("%s waits %lld for %s from line %u"), name, cycles, reg, line)
                 : spu_phrase_new(N_("%s waits %lld for %s"), name, cycles, reg);
 }
 
-static SpuPhrase *stall_phrase(const SpuLayout *self, guint index)
+static SpuPhrase *stall_phrase(const SpuLayout *self, guint index, SpuStallDetail detail)
 {
     const SpuEvent *event = spu_layout_event(self, index);
     const char *name = spu_ops[event->step.insn.op].mnemonic;
     /* The V shows the empty cycles, and the timeline view also the one that a broken pair loses. */
     long long cycles = self->options.kind == SPU_DIAGRAM_V ? event->issue.empty : event->issue.stall;
+    if (detail == SPU_STALL_IN_BRIEF && event->issue.cause != SPU_CYCLE_DEPENDENCY)
+        return spu_phrase_new("%s", spu_cycle_kind_title(event->issue.cause));
     switch (event->issue.cause) {
     case SPU_CYCLE_DEPENDENCY:
-        return dependency_phrase(self->analysis->program, event, name, cycles);
+        return dependency_phrase(self->analysis->program, event, name, cycles, detail);
     case SPU_CYCLE_DOUBLE_PRECISION:
         return spu_phrase_new(N_("%s waits %lld for double precision"), name, cycles);
     case SPU_CYCLE_FP_CONFLICT:
@@ -88,9 +94,9 @@ static SpuPhrase *stall_phrase(const SpuLayout *self, guint index)
     }
 }
 
-char *spu_layout_stall_label(const SpuLayout *self, guint event, SpuWording wording)
+char *spu_layout_stall_label(const SpuLayout *self, guint event, SpuStallDetail detail, SpuWording wording)
 {
-    g_autoptr(SpuPhrase) phrase = stall_phrase(self, event);
+    g_autoptr(SpuPhrase) phrase = stall_phrase(self, event, detail);
     return spu_phrase_word(phrase, wording);
 }
 
@@ -119,7 +125,7 @@ static SpuPhrase *describe_contents(const SpuLayout *self, const SpuRow *row)
     if (row->kind == SPU_ROW_DRAIN)
         return NULL;
     if (row->kind == SPU_ROW_STALL)
-        return stall_phrase(self, row->first);
+        return stall_phrase(self, row->first, SPU_STALL_IN_FULL);
     if (row->kind == SPU_ROW_CALL) {
         g_autofree char *summary = spu_layout_summary(row);
         return spu_phrase_new("%s: %s", spu_layout_call(self, row->first)->text, summary);
@@ -127,7 +133,7 @@ static SpuPhrase *describe_contents(const SpuLayout *self, const SpuRow *row)
     SpuPhrase *slots = spu_phrase_append(describe_slot(self, row->slots[SPU_PIPE_EVEN], SPU_PIPE_EVEN),
                                          describe_slot(self, row->slots[SPU_PIPE_ODD], SPU_PIPE_ODD));
     bool stalls = self->options.kind == SPU_DIAGRAM_TIMELINE && spu_layout_event(self, row->first)->issue.stall > 0;
-    return spu_phrase_append(slots, stalls ? stall_phrase(self, row->first) : NULL);
+    return spu_phrase_append(slots, stalls ? stall_phrase(self, row->first, SPU_STALL_IN_FULL) : NULL);
 }
 
 char *spu_layout_describe_row(const SpuLayout *self, guint row)

@@ -88,13 +88,15 @@ void spu_layout_brackets(const SpuLayout *self, const SpuRow *row, SpuBracket br
 /* The statement that a CALL row stands for. */
 const SpuStatement *spu_layout_call(const SpuLayout *self, guint event);
 
+typedef enum { SPU_STALL_IN_FULL, SPU_STALL_WITHOUT_LINE, SPU_STALL_IN_BRIEF } SpuStallDetail;
+
 /* Text, translated where it has words, which the caller frees. */
 /* The instruction as the source spells it, with what a preview has rewritten. */
 char *spu_layout_spell(const SpuLayout *self, guint event);
 /* As in "fir.c:12". NULL if there is none. */
 char *spu_layout_compiled_line(const SpuLayout *self, guint event);
 /* A few words on why @event waits, as in "ah waits 2 for $25 from line 63". */
-char *spu_layout_stall_label(const SpuLayout *self, guint event, SpuWording wording);
+char *spu_layout_stall_label(const SpuLayout *self, guint event, SpuStallDetail detail, SpuWording wording);
 /* What a CALL row or a collapsed stall holds, as in "12 cycles, 18 instructions". */
 char *spu_layout_summary(const SpuRow *row);
 /* All that a row shows, for a screen reader. */

@@ -12,6 +12,8 @@ core_sources += files(
   'painter.c',
   'palette.c',
   'picture.c',
+  'png.c',
+  'raster.c',
   'scene-bars.c',
   'scene-links.c',
   'scene-text.c',

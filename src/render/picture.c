@@ -1,5 +1,5 @@
 /* A Picture's pages in each file format. */
-#include "render/sheet.h"
+#include "render/raster.h"
 
 #include "base/file.h"
 
@@ -9,7 +9,6 @@
 
 #define CAIRO_IMAGE_LIMIT 32767.0
 #define CAIRO_COORDINATE_LIMIT 4000000.0 /* well inside its 24.8 fixed point */
-#define MAX_DOUBLED_HEIGHT 4096          /* a PNG up to this high has two pixels to a point, to stay sharp */
 #define A4_WIDTH 595.0
 #define A4_HEIGHT 842.0
 #define PAGE_MARGIN 14.0
@@ -18,6 +17,7 @@
 typedef struct {
     const SpuPicture *picture;
     SpuPainter *painter;
+    SpuTheme theme;
     double width;
     GArray *pages;
     SpuMessages *messages;
@@ -34,15 +34,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, clear_job)
 
 static Job start_job(const SpuPicture *picture, SpuTheme theme, const char *path, SpuMessages *messages)
 {
-    Job job = {.picture = picture, .painter = spu_painter_new(), .messages = messages, .path = path};
+    Job job = {.picture = picture, .painter = spu_painter_new(), .theme = theme, .messages = messages, .path = path};
     spu_painter_set_theme(job.painter, theme);
     job.width = spu_sheet_width(picture, job.painter);
     return job;
 }
 
-static const SpuPage *page_at(const Job *job, guint index)
+static const SpuSheetPage *page_at(const Job *job, guint index)
 {
-    return &g_array_index(job->pages, SpuPage, index);
+    return &g_array_index(job->pages, SpuSheetPage, index);
 }
 
 static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsigned int length)
@@ -51,7 +51,7 @@ static cairo_status_t append_bytes(void *bytes, const unsigned char *data, unsig
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_status_t paint_page(const Job *job, cairo_surface_t *surface, const SpuPage *page, double scale,
+static cairo_status_t paint_page(const Job *job, cairo_surface_t *surface, const SpuSheetPage *page, double scale,
                                  double margin)
 {
     cairo_t *cr = cairo_create(surface);
@@ -63,6 +63,16 @@ static cairo_status_t paint_page(const Job *job, cairo_surface_t *surface, const
     return status;
 }
 
+static void report_failure(const Job *job, cairo_status_t status)
+{
+    SpuPosition position = {.file = job->path};
+    if (status == CAIRO_STATUS_SUCCESS)
+        spu_error(job->messages, "cancelled", &position, N_("cancelled; no picture was written"));
+    else
+        spu_error(job->messages, "unwritable", &position, N_("cannot draw this picture: %s; select less code"),
+                  cairo_status_to_string(status));
+}
+
 /* Takes @surface and @bytes, which it writes to. */
 static GBytes *finish(const Job *job, cairo_surface_t *surface, cairo_status_t status, GString *bytes)
 {
@@ -70,32 +80,41 @@ static GBytes *finish(const Job *job, cairo_surface_t *surface, cairo_status_t s
     if (status == CAIRO_STATUS_SUCCESS)
         status = cairo_surface_status(surface);
     cairo_surface_destroy(surface);
-    if (status == CAIRO_STATUS_SUCCESS)
+    if (status == CAIRO_STATUS_SUCCESS && !spu_job_is_cancelled(job->picture->job))
         return g_string_free_to_bytes(bytes);
     g_string_free(bytes, TRUE);
-    spu_error(job->messages, "unwritable", &(SpuPosition){.file = job->path},
-              N_("cannot draw this picture: %s; select less code"), cairo_status_to_string(status));
+    report_failure(job, status);
     return NULL;
 }
 
-static GBytes *encode_png(const Job *job, const SpuPage *page)
+static GPtrArray *encode_pngs(const Job *job)
 {
-    GString *bytes = g_string_new(NULL);
-    double scale = page->count == 1 && page->height <= MAX_DOUBLED_HEIGHT ? 2 : 1;
-    cairo_surface_t *surface =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(job->width * scale), (int)(page->height * scale));
-    cairo_status_t status = paint_page(job, surface, page, scale, 0);
-    if (status == CAIRO_STATUS_SUCCESS)
-        status = cairo_surface_write_to_png_stream(surface, append_bytes, bytes);
-    return finish(job, surface, status, bytes);
+    cairo_status_t status;
+    GPtrArray *files = spu_raster_pages(job->picture, job->painter, job->theme, job->pages, &status);
+    if (!files)
+        report_failure(job, status);
+    return files;
 }
 
-static GBytes *encode_svg(const Job *job, const SpuPage *page)
+static GBytes *encode_svg(const Job *job, const SpuSheetPage *page)
 {
     GString *bytes = g_string_new(NULL);
     cairo_surface_t *surface = cairo_svg_surface_create_for_stream(append_bytes, bytes, job->width, page->height);
     cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
     return finish(job, surface, paint_page(job, surface, page, 1, 0), bytes);
+}
+
+static GPtrArray *encode_svgs(const Job *job)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    for (guint i = 0; i < job->pages->len; i++) {
+        spu_job_report(job->picture->job, (double)i / job->pages->len, i);
+        GBytes *file = encode_svg(job, page_at(job, i));
+        if (!file)
+            return NULL;
+        g_ptr_array_add(files, file);
+    }
+    return g_steal_pointer(&files);
 }
 
 static GBytes *encode_pdf(Job *job)
@@ -106,6 +125,9 @@ static GBytes *encode_pdf(Job *job)
     cairo_status_t status = CAIRO_STATUS_SUCCESS;
     job->pages = spu_sheet_paginate(job->picture, job->painter, (A4_HEIGHT - 2 * PAGE_MARGIN) / scale);
     for (guint i = 0; i < job->pages->len && status == CAIRO_STATUS_SUCCESS; i++) {
+        spu_job_report(job->picture->job, (double)i / job->pages->len, i);
+        if (spu_job_is_cancelled(job->picture->job))
+            break;
         cairo_pdf_surface_set_size(surface, A4_WIDTH,
                                    fmax(A4_HEIGHT, page_at(job, i)->height * scale + 2 * PAGE_MARGIN));
         status = paint_page(job, surface, page_at(job, i), scale, PAGE_MARGIN);
@@ -136,17 +158,20 @@ static bool refuse_split(const Job *job)
                      N_("this diagram is too tall for one picture; export it to a file, or select less code"));
 }
 
-static bool write_pages(const Job *job, GBytes *(*encode)(const Job *job, const SpuPage *page))
+static bool write_pages(const Job *job, GPtrArray *(*encode)(const Job *job))
 {
     guint count = job->pages->len;
-    if (count == 1)
-        return write_bytes(job, job->path, encode(job, page_at(job, 0)));
     bool is_stream = g_file_test(job->path, G_FILE_TEST_EXISTS) && !g_file_test(job->path, G_FILE_TEST_IS_REGULAR);
-    if (is_stream || g_str_equal(job->path, "-"))
+    if (count > 1 && (is_stream || g_str_equal(job->path, "-")))
         return refuse_split(job);
+    g_autoptr(GPtrArray) files = encode(job);
+    if (!files)
+        return false;
+    if (count == 1)
+        return write_bytes(job, job->path, g_bytes_ref(files->pdata[0]));
     for (guint i = 0; i < count; i++) {
         g_autofree char *path = numbered_path(job->path, i + 1, count);
-        if (!write_bytes(job, path, encode(job, page_at(job, i))))
+        if (!write_bytes(job, path, g_bytes_ref(files->pdata[i])))
             return false;
     }
     g_autofree char *first = numbered_path(job->path, 1, count), *last = numbered_path(job->path, count, count);
@@ -163,15 +188,17 @@ bool spu_picture_write(SpuPicture *self, SpuPictureFormat format, SpuTheme theme
         return write_bytes(&job, path, encode_pdf(&job));
     bool is_png = format == SPU_PICTURE_PNG;
     job.pages = spu_sheet_paginate(self, job.painter, is_png ? CAIRO_IMAGE_LIMIT : CAIRO_COORDINATE_LIMIT);
-    return write_pages(&job, is_png ? encode_png : encode_svg);
+    return write_pages(&job, is_png ? encode_pngs : encode_svgs);
 }
 
 GBytes *spu_picture_to_png(SpuPicture *self, SpuTheme theme, SpuMessages *messages)
 {
     g_auto(Job) job = start_job(self, theme, NULL, messages);
     job.pages = spu_sheet_paginate(self, job.painter, CAIRO_IMAGE_LIMIT);
-    if (job.pages->len == 1)
-        return encode_png(&job, page_at(&job, 0));
-    refuse_split(&job);
-    return NULL;
+    if (job.pages->len > 1) {
+        refuse_split(&job);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) files = encode_pngs(&job);
+    return files ? g_bytes_ref(files->pdata[0]) : NULL;
 }

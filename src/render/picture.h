@@ -1,6 +1,7 @@
 /* Pictures as files. The window and the command line both export through here. */
 #pragma once
 #include "analysis/figures.h"
+#include "base/job.h"
 #include "render/diagram.h"
 
 typedef enum { SPU_PICTURE_PNG, SPU_PICTURE_SVG, SPU_PICTURE_PDF } SpuPictureFormat;
@@ -26,6 +27,9 @@ SpuPicture *spu_picture_of_diagram(const SpuPoster *poster);
 typedef double (*SpuDrawFunc)(SpuPainter *painter, cairo_t *cr, double width, gconstpointer data);
 /* Any drawing that is @width wide, under a title. Borrows @title and @data. */
 SpuPicture *spu_picture_of_drawing(const char *title, double width, SpuDrawFunc draw, gconstpointer data);
+/* Writing then reports to @job, which it borrows. Once that is cancelled it fails with the kind "cancelled", and no
+ * file is written. */
+void spu_picture_set_job(SpuPicture *self, const SpuJob *job);
 void spu_picture_free(SpuPicture *self);
 
 /* A PDF is paginated. A PNG past cairo's size limit becomes "name-1.png", "name-2.png" and so on, with a note of the

@@ -101,7 +101,6 @@ static void paint_span(const SpuScene *self, guint row, guint first, guint count
 static void paint_timeline_reason(const SpuScene *self, guint row, guint event, guint first_dash)
 {
     const SpuGeometry *geometry = &self->geometry;
-    g_autofree char *reason = spu_layout_stall_label(self->layout, event, SPU_WORDING_ISOLATED);
     guint start = first_dash % geometry->n_lanes;
     guint end = start + self->layout->spots[event].column - first_dash + spu_layout_event(self->layout, event)->latency;
     guint wrapped = end > geometry->n_lanes ? end - geometry->n_lanes : 0;
@@ -109,6 +108,7 @@ static void paint_timeline_reason(const SpuScene *self, guint row, guint event, 
     after.width = geometry->width - after.x;
     before.x = geometry->bars + wrapped * geometry->lane;
     before.width = ((double)start - wrapped) * geometry->lane;
+    g_autofree char *reason = spu_scene_stall_label(self, event, MAX(after.width, before.width) - geometry->cell);
     double needed = spu_painter_measure(geometry->painter, SPU_FONT_SMALL, reason) + 2 * geometry->cell;
     bool goes_after = after.width >= MIN(needed, before.width);
     spu_set_color(self->cr, self->palette->stall, 1);

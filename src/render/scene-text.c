@@ -93,6 +93,10 @@ void spu_scene_paint_gutter(const SpuScene *self)
                      geometry->brackets - gap, 1);
         }
         paint_brackets(self, i);
+        if (geometry->line_cells) {
+            spu_set_color(self->cr, spu_color_mix(self->palette->rule, self->palette->dim, 0.3), 1);
+            spu_fill_rect(self->cr, (SpuRect){geometry->folds, i * geometry->row, 1, geometry->row});
+        }
         write_at(self, i, SPU_FONT_CODE, self->palette->dim, spu_number((double)row->cycle).text, geometry->cycles,
                  geometry->folds - gap, 1);
     }
@@ -110,7 +114,7 @@ static void paint_line_number(const SpuScene *self, guint row, guint event, cons
     guint32 origin = spu_layout_event(self->layout, event)->step.origin;
     guint line = self->geometry.line_cells ? spu_program_line(self->layout->analysis->program, origin) : 0;
     if (line)
-        write_at(self, row, SPU_FONT_SMALL, self->palette->dim, spu_number(line).text, column->left,
+        write_at(self, row, SPU_FONT_CODE, self->palette->dim, spu_number(line).text, column->left,
                  column->address - self->geometry.cell, 1);
 }
 
@@ -185,23 +189,33 @@ static void paint_call(const SpuScene *self, guint index)
         write_at(self, index, SPU_FONT_SMALL, self->palette->dim, summary, summary_left, odd->right, 0);
 }
 
-/* The reason stands over the instruction that waits, takes the room of its address if it must, and spills toward
- * the middle when it is longer still. */
+char *spu_scene_stall_label(const SpuScene *self, guint event, double room)
+{
+    SpuStallDetail detail = self->geometry.line_cells ? SPU_STALL_IN_FULL : SPU_STALL_WITHOUT_LINE;
+    for (;; detail++) {
+        char *text = spu_layout_stall_label(self->layout, event, detail, SPU_WORDING_ISOLATED);
+        if (detail == SPU_STALL_IN_BRIEF || spu_painter_measure(self->geometry.painter, SPU_FONT_SMALL, text) <= room)
+            return text;
+        g_free(text);
+    }
+}
+
+/* The reason stands over the instruction that waits, and takes the room of its line and address if it must. It stays
+ * in that column, clear of the bars and of a drag's marks. */
 static void paint_stall(const SpuScene *self, guint index)
 {
     const SpuGeometry *geometry = &self->geometry;
     const SpuRow *row = spu_scene_row(self, index);
     if (!row->starts_stall && row->n_cycles == 1)
         return;
-    g_autofree char *text = row->starts_stall ? spu_layout_stall_label(self->layout, row->first, SPU_WORDING_ISOLATED)
-                                              : spu_layout_summary(row);
-    SpuPipe pipe = spu_insn_pipe(&spu_layout_event(self->layout, row->first)->step.insn);
-    double left = geometry->texts[pipe].mnemonic, right = geometry->width;
-    double needed = spu_painter_measure(geometry->painter, SPU_FONT_SMALL, text);
-    double edge = pipe == SPU_PIPE_ODD ? right : geometry->texts[pipe].right;
-    left = MAX(MIN(left, edge - needed - geometry->unit), geometry->texts[SPU_PIPE_EVEN].address);
-    write_at(self, index, row->starts_stall ? SPU_FONT_SMALL : SPU_FONT_SMALL_BOLD, self->palette->stall, text, left,
-             right, 0);
+    const SpuTextColumn *column =
+        &geometry->texts[spu_insn_pipe(&spu_layout_event(self->layout, row->first)->step.insn)];
+    double right = (self->highlights.lifted ? column->marks : column->right) - spu_geometry_pixels(geometry, 2);
+    g_autofree char *text =
+        row->starts_stall ? spu_scene_stall_label(self, row->first, right - column->left) : spu_layout_summary(row);
+    SpuFont font = row->starts_stall ? SPU_FONT_SMALL : SPU_FONT_SMALL_BOLD;
+    double left = CLAMP(right - spu_painter_measure(geometry->painter, font, text), column->left, column->mnemonic);
+    write_at(self, index, font, self->palette->stall, text, left, right, 0);
 }
 
 void spu_scene_paint_text(const SpuScene *self)

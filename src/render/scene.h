@@ -37,6 +37,9 @@ void spu_scene_paint_gutter(const SpuScene *self);
 void spu_scene_paint_text(const SpuScene *self);
 void spu_scene_paint_links(const SpuScene *self);
 
+/* The fullest reason that fits in @room. It cites a line only where lines are shown. The caller frees it. */
+char *spu_scene_stall_label(const SpuScene *self, guint event, double room);
+
 /* A rounded tag in the middle of @area, solid or outlined. */
 void spu_paint_tag(const SpuGeometry *geometry, cairo_t *cr, SpuRect area, const char *text, SpuColor color,
                    bool solid);

@@ -34,6 +34,11 @@ SpuPicture *spu_picture_of_drawing(const char *title, double width, SpuDrawFunc 
     return self;
 }
 
+void spu_picture_set_job(SpuPicture *self, const SpuJob *job)
+{
+    self->job = job;
+}
+
 void spu_picture_free(SpuPicture *self)
 {
     g_free(self);
@@ -64,7 +69,7 @@ static double write_paragraph(const Stack *stack, SpuFont font, SpuColor color, 
                                  (SpuRect){indent, stack->y, stack->width - indent, 0});
 }
 
-static void stack_title(Stack *stack, const char *title, const SpuPage *page)
+static void stack_title(Stack *stack, const char *title, const SpuSheetPage *page)
 {
     SpuRect box = {0, stack->y, stack->width, TITLE_HEIGHT};
     stack->y += TITLE_HEIGHT;
@@ -121,21 +126,25 @@ static double draw_legend(SpuPainter *painter, cairo_t *cr, double width, gconst
     return spu_chart_legend(painter, cr, width, spu_layout_get_timeline(layout));
 }
 
-static void stack_rows(Stack *stack, const SpuPoster *poster, const SpuPage *page)
+static void stack_rows(Stack *stack, const SpuPoster *poster, const SpuSheetPage *page)
 {
     double row = spu_diagram_row_height(stack->painter);
     SpuRect rows = {0, page->first_row * row, stack->width, page->n_rows * row};
     if (stack->cr) {
         cairo_save(stack->cr);
         cairo_translate(stack->cr, 0, stack->y - rows.y);
-        spu_diagram_paint(stack->painter, poster->layout, poster->highlights, stack->cr, rows);
+        double left, top, right, bottom;
+        cairo_clip_extents(stack->cr, &left, &top, &right, &bottom);
+        SpuRect shown = {0, fmax(top, rows.y), rows.width, fmin(bottom, rows.y + rows.height) - fmax(top, rows.y)};
+        if (shown.height > 0)
+            spu_diagram_paint(stack->painter, poster->layout, poster->highlights, stack->cr, shown);
         cairo_restore(stack->cr);
     }
     stack->y += rows.height;
 }
 
 /* The first page has the figures, and the last the legend. */
-static void stack_diagram(Stack *stack, const SpuPoster *poster, const SpuPage *page)
+static void stack_diagram(Stack *stack, const SpuPoster *poster, const SpuSheetPage *page)
 {
     if (page->number == 1 && poster->figures) {
         stack_figures(stack, poster);
@@ -158,7 +167,7 @@ static void stack_diagram(Stack *stack, const SpuPoster *poster, const SpuPage *
     }
 }
 
-static double stack_page(const SpuPicture *self, SpuPainter *painter, cairo_t *cr, const SpuPage *page)
+static double stack_page(const SpuPicture *self, SpuPainter *painter, cairo_t *cr, const SpuSheetPage *page)
 {
     Stack stack = {painter, spu_painter_get_palette(painter), cr, spu_sheet_width(self, painter) - 2 * MARGIN,
                    MARGIN - GAP / 2.0};
@@ -173,7 +182,7 @@ static double stack_page(const SpuPicture *self, SpuPainter *painter, cairo_t *c
 }
 
 /* Gives @page as many of the @rest rows as fit. */
-static void fill_page(const SpuPicture *self, SpuPainter *painter, SpuPage *page, guint rest, double max_height)
+static void fill_page(const SpuPicture *self, SpuPainter *painter, SpuSheetPage *page, guint rest, double max_height)
 {
     double row = spu_diagram_row_height(painter);
     page->count = page->number + 1;
@@ -193,20 +202,20 @@ static void fill_page(const SpuPicture *self, SpuPainter *painter, SpuPage *page
 
 GArray *spu_sheet_paginate(const SpuPicture *self, SpuPainter *painter, double max_height)
 {
-    GArray *pages = g_array_new(FALSE, FALSE, sizeof(SpuPage));
+    GArray *pages = g_array_new(FALSE, FALSE, sizeof(SpuSheetPage));
     guint n_rows = self->poster.layout ? spu_layout_count_rows(self->poster.layout) : 0, done = 0;
     do {
-        SpuPage page = {.first_row = done, .number = pages->len + 1};
+        SpuSheetPage page = {.first_row = done, .number = pages->len + 1};
         fill_page(self, painter, &page, n_rows - done, max_height);
         g_array_append_val(pages, page);
         done += page.n_rows;
     } while (done < n_rows);
     for (guint i = 0; i < pages->len; i++)
-        g_array_index(pages, SpuPage, i).count = pages->len;
+        g_array_index(pages, SpuSheetPage, i).count = pages->len;
     return pages;
 }
 
-void spu_sheet_paint(const SpuPicture *self, SpuPainter *painter, cairo_t *cr, const SpuPage *page)
+void spu_sheet_paint(const SpuPicture *self, SpuPainter *painter, cairo_t *cr, const SpuSheetPage *page)
 {
     cairo_save(cr);
     spu_set_color(cr, spu_painter_get_palette(painter)->background, 1);

@@ -7,15 +7,17 @@ struct SpuPicture {
     SpuDrawFunc draw;
     gconstpointer data;
     double width;
+    const SpuJob *job;
 };
 
 typedef struct {
     guint first_row, n_rows;
     guint number, count; /* from 1, and of how many pages */
     double height;
-} SpuPage;
+} SpuSheetPage;
 
 double spu_sheet_width(const SpuPicture *self, SpuPainter *painter);
-/* The pages (SpuPage), each at most @max_height high, unless what cannot be cut is higher. */
+/* The pages (SpuSheetPage), each at most @max_height high, unless what cannot be cut is higher. */
 GArray *spu_sheet_paginate(const SpuPicture *self, SpuPainter *painter, double max_height);
-void spu_sheet_paint(const SpuPicture *self, SpuPainter *painter, cairo_t *cr, const SpuPage *page);
+/* Only the rows inside @cr's clip cost time. */
+void spu_sheet_paint(const SpuPicture *self, SpuPainter *painter, cairo_t *cr, const SpuSheetPage *page);

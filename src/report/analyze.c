@@ -52,6 +52,7 @@ static void make_poster(Poster *self, const SpuReport *report)
                                                         .view = spu_findings_view(&findings),
                                                         .unit = report->selection.unit,
                                                         .notes = self->notes});
+    spu_picture_set_job(self->picture, report->job);
 }
 
 bool spu_report_write(const SpuReport *self, SpuFormat format, const char *path, SpuMessages *messages)

@@ -15,6 +15,8 @@ typedef struct {
     SpuLayoutOptions layout;
     SpuTheme theme;
     bool critical_path;
+    bool as_drawn;     /* CSV has the diagram's view and counts cycles as it does, not from the top of the file */
+    const SpuJob *job; /* for pictures; may be NULL */
 } SpuReport;
 
 /* Any format but HEX. @path may be "-". */

@@ -108,7 +108,7 @@ static void write_lanes(Diagram *self, const SpuRow *row)
 
 static void write_reason(const Diagram *self, gint32 event)
 {
-    g_autofree char *reason = spu_layout_stall_label(self->layout, event, SPU_WORDING_LOCAL);
+    g_autofree char *reason = spu_layout_stall_label(self->layout, event, SPU_STALL_IN_FULL, SPU_WORDING_LOCAL);
     spu_terminal_write(self->terminal, self->events[event].iteration ? SPU_INK_DIM : SPU_INK_STALL, reason);
 }
 

@@ -67,7 +67,7 @@ class Dragging(WindowTest):
         app.choose_file("Export", self.home / "faster.csv")
         app.wait((self.home / "faster.csv").exists, "the table")
         issues = [int(row["issue"]) for row in csv.DictReader((self.home / "faster.csv").read_text().splitlines())]
-        self.assertEqual(issues[-1] - issues[0] + 1, before - int(gain))
+        self.assertEqual((issues[0], issues[-1] + 1), (0, before - int(gain)))
 
     def test_escape_cancels_and_shift_leaves_the_padding(self):
         app = self.start_on(LOOP)

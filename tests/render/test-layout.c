@@ -67,7 +67,8 @@ static void test_words(void)
     assert_takes(spu_layout_describe_row(layout, 0), "Cycle 0. Even pipe: ai $3,$3,16. Odd pipe: lqd $4,0($5).");
     assert_takes(spu_layout_describe_row(layout, 2), "Cycle 2. a waits 5 for $4 from line 4");
     /* It stalls for two cycles, of which one is empty. */
-    assert_takes(spu_layout_stall_label(layout, 3, SPU_WORDING_ENGLISH), "stqd waits for $6 from line 5");
+    assert_takes(spu_layout_stall_label(layout, 3, SPU_STALL_IN_FULL, SPU_WORDING_ENGLISH),
+                 "stqd waits for $6 from line 5");
 }
 
 static void test_gutter(void)

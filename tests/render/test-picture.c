@@ -90,6 +90,28 @@ static void test_pdf_has_pages_of_text(void)
         g_assert_true(strstr(*page, "<a&b>") && strstr(*page, "even pipe"));
 }
 
+static void cancel_cb(double fraction, guint64 done, gpointer cancellable)
+{
+    g_assert_true(fraction >= 0 && fraction <= 1);
+    g_cancellable_cancel(cancellable);
+}
+
+static void test_cancel_leaves_no_file(void)
+{
+    g_autoptr(SpuLayout) layout = test_layout(TEST_LOOP, SPU_VIEW_STRAIGHT, NULL);
+    g_autofree char *path = test_scratch_path("cancelled");
+    for (SpuPictureFormat format = SPU_PICTURE_PNG; format <= SPU_PICTURE_PDF; format++) {
+        g_autoptr(SpuMessages) messages = spu_messages_new();
+        g_autoptr(GCancellable) cancellable = g_cancellable_new();
+        g_autoptr(SpuPicture) picture = spu_picture_of_diagram(&(SpuPoster){.layout = layout});
+        SpuJob job = {cancellable, cancel_cb, cancellable};
+        spu_picture_set_job(picture, &job);
+        g_assert_false(spu_picture_write(picture, format, SPU_THEME_LIGHT, path, messages));
+        g_assert_nonnull(spu_messages_find(messages, "cancelled"));
+        g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
+    }
+}
+
 static void test_failed_write(void)
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
@@ -105,6 +127,7 @@ int main(int argc, char **argv)
     g_test_add_func("/picture/clipboard-is-never-split", test_clipboard_is_never_split);
     g_test_add_func("/picture/svg-is-well-formed", test_svg_is_well_formed);
     g_test_add_func("/picture/pdf-has-pages-of-text", test_pdf_has_pages_of_text);
+    g_test_add_func("/picture/cancel-leaves-no-file", test_cancel_leaves_no_file);
     g_test_add_func("/picture/failed-write", test_failed_write);
     return g_test_run();
 }

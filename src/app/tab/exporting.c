@@ -4,7 +4,7 @@
 #include "app/support/settings.h"
 #include "app/support/theme.h"
 #include "app/support/wording.h"
-#include "report/analyze.h"
+#include "app/tab/export-task.h"
 
 #define FORMAT "spu-export-format"
 
@@ -18,28 +18,28 @@ static SpuReport report_of(SpuTab *self)
         .layout = spu_canvas_get_options(spu_tab_get_canvas(self)),
         .theme = spu_theme_current(),
         .critical_path = g_settings_get_boolean(spu_settings(), "critical-path"),
+        .as_drawn = true,
     };
 }
 
-static void path_chosen_cb(GtkWidget *tab, const char *path)
+static void exported_cb(GtkWidget *tab, const char *path, GBytes *png, const SpuMessages *messages)
 {
-    SpuTab *self = SPU_TAB(tab);
-    SpuReport report = report_of(self);
-    SpuFormat format = spu_format_of_path(path);
-    if (format == SPU_N_FORMATS || format == SPU_FORMAT_HEX)
-        format = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(self), FORMAT));
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    if (!spu_report_write(&report, format, path, messages)) {
-        spu_show_errors(tab, _("Cannot Export"), messages);
-        return;
-    }
     const SpuMessage *split = spu_messages_find(messages, "split");
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *text = spu_text_new(N_("Exported %s"), name);
     if (split)
-        spu_page_notify(spu_tab_get_page(self), &(SpuNotice){SPU_TONE_PLAIN, split->text, NULL, NULL});
+        spu_page_notify(spu_tab_get_page(SPU_TAB(tab)), &(SpuNotice){SPU_TONE_PLAIN, split->text, NULL, NULL});
     else
-        spu_page_toast(spu_tab_get_page(self), text);
+        spu_page_toast(spu_tab_get_page(SPU_TAB(tab)), text);
+}
+
+static void path_chosen_cb(GtkWidget *tab, const char *path)
+{
+    SpuReport report = report_of(SPU_TAB(tab));
+    SpuFormat format = spu_format_of_path(path);
+    if (format == SPU_N_FORMATS || format == SPU_FORMAT_HEX)
+        format = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(tab), FORMAT));
+    spu_export_start(tab, &report, format, path, _("Cannot Export"), exported_cb);
 }
 
 void spu_tab_export(SpuTab *self, const char *format)
@@ -53,18 +53,17 @@ void spu_tab_export(SpuTab *self, const char *format)
     spu_choose_file_to_save(GTK_WIDGET(self), _("Export"), path, name, path_chosen_cb);
 }
 
+static void drawn_cb(GtkWidget *tab, const char *path, GBytes *png, const SpuMessages *messages)
+{
+    g_autoptr(GdkContentProvider) content = gdk_content_provider_new_for_bytes("image/png", png);
+    gdk_clipboard_set_content(gtk_widget_get_clipboard(tab), content);
+    spu_page_toast(spu_tab_get_page(SPU_TAB(tab)), _("Copied the diagram as a picture"));
+}
+
 void spu_tab_copy_picture(SpuTab *self)
 {
     SpuReport report = report_of(self);
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    g_autoptr(GBytes) png = spu_report_diagram_png(&report, messages);
-    if (!png) {
-        spu_show_errors(GTK_WIDGET(self), _("Cannot Copy the Picture"), messages);
-        return;
-    }
-    g_autoptr(GdkContentProvider) content = gdk_content_provider_new_for_bytes("image/png", png);
-    gdk_clipboard_set_content(gtk_widget_get_clipboard(GTK_WIDGET(self)), content);
-    spu_page_toast(spu_tab_get_page(self), _("Copied the diagram as a picture"));
+    spu_export_start(GTK_WIDGET(self), &report, SPU_FORMAT_PNG, NULL, _("Cannot Copy the Picture"), drawn_cb);
 }
 
 void spu_tab_copy_text(SpuTab *self)
