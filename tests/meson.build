@@ -18,7 +18,7 @@ test_support = declare_dependency(
 unit_tests = {}
 foreach part : [
   'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'edit', 'advice', 'sim', 'schedule', 'present', 'render',
-  'values', 'report', 'cli',
+  'document', 'values', 'report', 'cli',
 ]
   subdir(part)
 endforeach

@@ -7,7 +7,7 @@ app_sources = files(
   'outline/outline.c',
   'source/completion.c', 'source/gutter.c', 'source/mirror.c', 'source/problems.c', 'source/search-bar.c',
   'source/source-pane.c',
-  'storage/recovery.c', 'storage/storage.c',
+  'storage/dependency-watch.c', 'storage/recovery.c', 'storage/storage.c',
   'support/chart-area.c', 'support/dialogs.c', 'support/numbers.c', 'support/scrolling.c', 'support/settings.c',
   'support/soon.c', 'support/task.c', 'support/theme.c', 'support/wording.c',
   'tab/editing.c', 'tab/export-task.c', 'tab/exporting.c', 'tab/navigating.c', 'tab/saving.c', 'tab/tab.c',

@@ -16,7 +16,8 @@ struct _SpuPage {
     char *stretch_title;
     SpuHeat *heat;
     bool heat_fits;
-    bool is_edited; /* since the document last said that it had changed */
+    bool is_following;
+    bool is_edited; /* since the document last announced its state */
 };
 
 enum { PICKED, FOLDED, STRETCH_CHANGED, HEAT_CHANGED, LINE_WANTED, NOTICE, TOAST, N_SIGNALS };
@@ -37,7 +38,7 @@ SpuPick spu_page_get_pick(SpuPage *self)
 
 static gsize offset_of(SpuPage *self, guint32 address)
 {
-    return spu_line_offset(spu_document_get_source(self->document), spu_program_line(self->revision->program, address));
+    return spu_line_offset(self->revision->source, spu_program_line(self->revision->program, address));
 }
 
 static guint32 address_at(SpuPage *self, gsize offset)
@@ -53,7 +54,7 @@ static void set_pick(SpuPage *self, guint32 anchor, guint32 cursor)
     bool exists = program && spu_program_is_code(program, anchor) && spu_program_is_code(program, cursor);
     self->anchor = exists ? anchor : SPU_NO_ADDRESS;
     self->cursor = exists ? cursor : SPU_NO_ADDRESS;
-    if (exists)
+    if (exists && spu_document_is_current(self->document))
         self->cursor_offset = offset_of(self, cursor);
     g_signal_emit(self, signals[PICKED], 0);
 }
@@ -62,6 +63,11 @@ void spu_page_pick(SpuPage *self, guint32 anchor, guint32 cursor)
 {
     if (anchor != self->anchor || cursor != self->cursor)
         set_pick(self, anchor, cursor);
+}
+
+bool spu_page_is_following(SpuPage *self)
+{
+    return self->is_following;
 }
 
 void spu_page_select(SpuPage *self, const SpuSelection *selection)
@@ -148,7 +154,8 @@ void spu_page_toast(SpuPage *self, const char *text)
 
 static bool commit(SpuPage *self, const SpuChange *change, const SpuSelection *selection, SpuMessages *messages)
 {
-    if (change->needs_proof && !spu_prove(change, selection, spu_document_get_no_alias(self->document), NULL, messages))
+    if (change->needs_proof &&
+        !spu_prove(change, selection, spu_document_get_promises(self->document)->no_alias, NULL, messages))
         return false;
     return spu_document_apply(self->document, change) ||
            spu_error(messages, "stale", NULL, N_("The source has changed in the meantime. Try again."));
@@ -244,7 +251,8 @@ static void heat_free(SpuHeat *heat)
 
 static bool heat_fits(SpuPage *self)
 {
-    return self->heat && g_bytes_equal(self->heat->source, spu_document_get_source(self->document));
+    return self->heat && spu_document_is_current(self->document) &&
+           g_bytes_equal(self->heat->source, self->revision->source);
 }
 
 void spu_page_set_heat(SpuPage *self, SpuHeat *heat)
@@ -262,13 +270,15 @@ const SpuHeat *spu_page_get_heat(SpuPage *self)
 
 static void spliced_cb(SpuPage *self, const SpuEdit *edit)
 {
+    self->is_edited = true;
+    spu_page_notify(self, NULL);
+    if (spu_document_is_c(self->document))
+        return;
     self->cursor_offset = spu_edit_map(edit, self->cursor_offset);
     for (guint i = 0; i < self->unfolded_offsets->len; i++) {
         gsize *offset = &g_array_index(self->unfolded_offsets, gsize, i);
         *offset = spu_edit_map(edit, *offset);
     }
-    self->is_edited = true;
-    spu_page_notify(self, NULL);
 }
 
 static void follow_revision(SpuPage *self, SpuRevision *revision)
@@ -281,8 +291,10 @@ static void follow_revision(SpuPage *self, SpuRevision *revision)
     for (guint i = 0; i < self->unfolded->len; i++)
         g_array_index(self->unfolded, guint32, i) = address_at(self, g_array_index(self->unfolded_offsets, gsize, i));
     if (self->cursor != SPU_NO_ADDRESS) {
-        guint32 address = address_at(self, self->cursor_offset);
+        guint32 address = spu_document_is_c(self->document) ? SPU_NO_ADDRESS : address_at(self, self->cursor_offset);
+        self->is_following = true;
         set_pick(self, address, address);
+        self->is_following = false;
     }
 }
 
@@ -305,7 +317,7 @@ SpuPage *spu_page_new(SpuDocument *document)
     SpuPage *self = g_object_new(SPU_TYPE_PAGE, NULL);
     self->document = g_object_ref(document);
     g_signal_connect_object(document, "spliced", G_CALLBACK(spliced_cb), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(document, "changed", G_CALLBACK(changed_cb), self, G_CONNECT_SWAPPED);
+    spu_document_watch(document, self, G_CALLBACK(changed_cb), "revision", "state", NULL);
     changed_cb(self);
     return self;
 }

@@ -1,9 +1,9 @@
 /* What the views of one open document share: the instructions that are picked, the results of a run, and the way to
  * tell the user something. It is no widget, and lives as long as its tab. */
 #pragma once
-#include "edit/document.h"
+#include "document/document.h"
 
-/* Signals, without arguments unless they are given. The document has its own "changed".
+/* Signals, without arguments unless they are given. The document has its own properties.
  *   "picked"           other instructions are picked
  *   "folded"           a macro call has been folded or unfolded
  *   "stretch-changed"  the diagram is to show an executed stretch, or the selection again
@@ -25,6 +25,8 @@ typedef struct {
 
 SpuPick spu_page_get_pick(SpuPage *self);
 void spu_page_pick(SpuPage *self, guint32 anchor, guint32 cursor);
+/* Whether the pick is changing only because its instructions have other addresses in a new revision. */
+bool spu_page_is_following(SpuPage *self);
 /* Shows @selection in the diagram, in place of any stretch, with nothing picked. */
 void spu_page_select(SpuPage *self, const SpuSelection *selection);
 /* Picks the instruction, and selects its loop or function if the present selection lacks it. */

@@ -6,6 +6,8 @@ typedef struct {
     const char *path;                /* names the file in messages; includes are sought beside it; ".S" runs cpp */
     const char *const *include_dirs; /* -I; NULL-terminated, or NULL */
     const char *const *defines;      /* -D, as NAME or NAME=VALUE; likewise */
+    const char *compiler;            /* --cc, for C; or NULL */
+    const char *compiler_flags;      /* --cflags, quoted as for a shell; NULL for the default */
 } SpuAsmOptions;
 
 /* Reports every bad line and returns NULL if there is one. Reads @source, never the file at @options->path.

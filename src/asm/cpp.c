@@ -53,16 +53,6 @@ static GStrv make_arguments(const Sources *sources, const char *program, SpuMess
     return g_strv_builder_end(builder);
 }
 
-/* Without the variables that would add the host's headers or write a file, and with messages that can be parsed. */
-static GStrv make_environment(void)
-{
-    static const char *const unwanted[] = {"CPATH", "C_INCLUDE_PATH", "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"};
-    GStrv environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
-    for (guint i = 0; i < G_N_ELEMENTS(unwanted); i++)
-        environment = g_environ_unsetenv(environment, unwanted[i]);
-    return environment;
-}
-
 static SpuPosition locate(Sources *sources, const GMatchInfo *match)
 {
     g_autofree char *name = g_match_info_fetch_named(match, "file");
@@ -120,7 +110,7 @@ GString *asm_cpp_run(Sources *sources, const char *text, gsize length, SpuMessag
     g_auto(GStrv) arguments = make_arguments(sources, program, messages);
     if (!arguments)
         return NULL;
-    g_auto(GStrv) environment = make_environment();
+    g_auto(GStrv) environment = spu_process_compiler_environment();
     g_autofree char *folder = g_path_get_dirname(first_path(sources));
     const SpuProcess process = {.argv = (const char *const *)arguments,
                                 .environment = (const char *const *)environment,

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/encoding.h"
 #include "base/limits.h"
 
 #include <errno.h>
@@ -67,6 +68,14 @@ GBytes *spu_file_read(const char *path, const SpuPosition *position, SpuMessages
         spu_error(messages, "unreadable", position, N_("cannot read %s: %s; check its name and permissions"), path,
                   g_strerror(error_number));
     return NULL;
+}
+
+GBytes *spu_bytes_without_mark(GBytes *text)
+{
+    gsize length, mark = strlen(SPU_BYTE_ORDER_MARK);
+    const char *data = g_bytes_get_data(text, &length);
+    bool has_mark = length >= mark && memcmp(data, SPU_BYTE_ORDER_MARK, mark) == 0;
+    return has_mark ? g_bytes_new_from_bytes(text, mark, length - mark) : g_bytes_ref(text);
 }
 
 static char *follow_symlinks(const char *path)
@@ -148,7 +157,7 @@ bool spu_file_write(const char *path, const void *data, gsize length, SpuMessage
 
 static char *identify(const char *path)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFile) file = g_file_new_for_path(g_str_equal(path, "-") ? "/dev/stdin" : path);
     g_autoptr(GFileInfo) info = g_file_query_info(file, G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
     return info ? g_strdup(g_file_info_get_attribute_string(info, G_FILE_ATTRIBUTE_ID_FILE)) : NULL;
 }
@@ -161,7 +170,8 @@ bool spu_file_is_same(const char *path, const char *other_path)
 
 bool spu_file_spares(const char *output, const char *input, SpuMessages *messages)
 {
-    return !output || !g_file_test(output, G_FILE_TEST_IS_REGULAR) || !spu_file_is_same(output, input) ||
+    return !output || g_str_equal(output, "-") || !g_file_test(output, G_FILE_TEST_IS_REGULAR) ||
+           !spu_file_is_same(output, input) ||
            spu_error(messages, "usage", &(SpuPosition){.file = output},
                      N_("the result would overwrite the input, %s; choose another name"), input);
 }

@@ -14,6 +14,9 @@
 #define SPU_MAX_CPP_PROCESSOR_SECONDS 1u
 #define SPU_MAX_CPP_SECONDS 10u
 #define SPU_MAX_CPP_MEMORY_BYTES (512u << 20)
+#define SPU_MAX_COMPILER_PROCESSOR_SECONDS 60u
+#define SPU_MAX_COMPILER_SECONDS 300u
+#define SPU_MAX_COMPILER_MEMORY_BYTES (2048u << 20)
 #define SPU_MAX_UNLOADED_BYTES (64u << 20) /* of debug sections and their like, which take no local store */
 #define SPU_MAX_LINE_TABLE_BYTES (4u << 20)
 #define SPU_MAX_BINARY_SECTIONS 8192u

@@ -32,7 +32,7 @@ static void confine(gpointer data)
 #endif
 }
 
-static gboolean timed_out_cb(gpointer data)
+static gboolean stop_cb(gpointer data)
 {
     const Child *child = data;
 #ifdef G_OS_UNIX
@@ -41,6 +41,11 @@ static gboolean timed_out_cb(gpointer data)
     TerminateProcess(child->pid, 1);
 #endif
     return G_SOURCE_REMOVE;
+}
+
+static gboolean cancelled_cb(GCancellable *cancellable, gpointer child)
+{
+    return stop_cb(child);
 }
 
 static void ended_cb(GPid pid, int status, gpointer data)
@@ -52,19 +57,24 @@ static void ended_cb(GPid pid, int status, gpointer data)
 }
 
 /* A context of its own keeps the caller's main loop from running meanwhile. */
-static void await(Child *child, guint seconds)
+static void await(Child *child, const SpuProcess *process)
 {
     g_autoptr(GMainContext) context = g_main_context_new();
     g_autoptr(GSource) watch = g_child_watch_source_new(child->pid);
-    g_autoptr(GSource) timeout = g_timeout_source_new(seconds * 1000);
+    g_autoptr(GSource) timeout = g_timeout_source_new(process->max_seconds * 1000);
+    g_autoptr(GSource) cancel = g_cancellable_source_new(process->cancellable);
     g_source_set_callback(watch, G_SOURCE_FUNC(ended_cb), child, NULL);
-    g_source_set_callback(timeout, timed_out_cb, child, NULL);
+    g_source_set_callback(timeout, stop_cb, child, NULL);
     g_source_set_priority(timeout, G_PRIORITY_LOW);
+    g_source_set_callback(cancel, G_SOURCE_FUNC(cancelled_cb), child, NULL);
+    g_source_set_priority(cancel, G_PRIORITY_LOW);
+    g_source_attach(cancel, context);
     g_source_attach(watch, context);
     g_source_attach(timeout, context);
     while (!child->has_ended)
         g_main_context_iteration(context, TRUE);
     g_source_destroy(timeout);
+    g_source_destroy(cancel);
 }
 
 static GString *read_back(FILE *file, gsize most)
@@ -95,7 +105,7 @@ bool spu_process_run(const SpuProcess *process, SpuProcessResult *result, GError
                                 G_SPAWN_DO_NOT_REAP_CHILD, confine, (gpointer)process, &child.pid, fileno(input),
                                 fileno(output), fileno(errors), error))
         return false;
-    await(&child, process->max_seconds);
+    await(&child, process);
     result->output = read_back(output, process->max_output_bytes);
     result->errors = read_back(errors, process->max_output_bytes);
     result->succeeded = child.succeeded && result->output->len < process->max_output_bytes;
@@ -108,4 +118,13 @@ void spu_process_result_clear(SpuProcessResult *result)
         g_string_free(g_steal_pointer(&result->output), TRUE);
     if (result->errors)
         g_string_free(g_steal_pointer(&result->errors), TRUE);
+}
+
+char **spu_process_compiler_environment(void)
+{
+    static const char *const unwanted[] = {"CPATH", "C_INCLUDE_PATH", "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"};
+    GStrv environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
+    for (guint i = 0; i < G_N_ELEMENTS(unwanted); i++)
+        environment = g_environ_unsetenv(environment, unwanted[i]);
+    return environment;
 }

@@ -1,6 +1,6 @@
 /* Runs another program to its end, without a shell and within limits. */
 #pragma once
-#include <glib.h>
+#include <gio/gio.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -9,6 +9,7 @@ typedef struct {
     const char *folder;
     const void *input;
     gsize input_length;
+    GCancellable *cancellable; /* stops the program; or NULL */
     /* Only the time on the clock is limited where the system is not POSIX. */
     guint max_seconds, max_processor_seconds;
     gsize max_memory_bytes, max_output_bytes;
@@ -22,5 +23,9 @@ typedef struct {
 /* Returns false if the program could not be started. One that passes a limit is stopped, and has not succeeded. */
 bool spu_process_run(const SpuProcess *process, SpuProcessResult *result, GError **error);
 void spu_process_result_clear(SpuProcessResult *result);
+
+/* This program's own, without the variables that would add the host's headers or write a file, and with messages that
+ * can be parsed. */
+char **spu_process_compiler_environment(void);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpuProcessResult, spu_process_result_clear)

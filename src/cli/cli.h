@@ -33,7 +33,7 @@ typedef struct {
     SpuAsmOptions source_options; /* without a path */
     SpuInputOptions input_options;
 
-    char **include_dirs, **defines, *member; /* private: what the above point to */
+    char **include_dirs, **defines, *member, *compiler, *compiler_flags; /* private: what the above point to */
     GArray *marks;
 } SpuCli;
 

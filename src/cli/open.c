@@ -29,15 +29,23 @@ SpuInput *spu_cli_read(SpuCli *self, const char *path)
     return may_replace || spu_file_spares(self->output, path, self->messages) ? g_steal_pointer(&input) : NULL;
 }
 
+static bool spares_files(SpuCli *self, const GPtrArray *paths, guint first)
+{
+    for (guint i = first; i < paths->len; i++)
+        if (!spu_file_spares(self->output, paths->pdata[i], self->messages))
+            return false;
+    return true;
+}
+
 SpuRevision *spu_cli_assemble(SpuCli *self, const SpuInput *input)
 {
     SpuAsmOptions options = self->source_options;
     options.path = input->path;
-    g_autoptr(SpuRevision) revision = spu_revision_new(input->source, &options, &self->model, self->messages);
-    for (guint included = 1; revision && included < revision->program->files->len; included++)
-        if (!spu_file_spares(self->output, revision->program->files->pdata[included], self->messages))
-            return NULL;
-    return g_steal_pointer(&revision);
+    g_autoptr(GPtrArray) dependencies = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GBytes) source = spu_input_to_assembly(input, &options, dependencies, self->messages);
+    g_autoptr(SpuRevision) revision = source ? spu_revision_new(source, &options, &self->model, self->messages) : NULL;
+    bool is_safe = revision && spares_files(self, dependencies, 0) && spares_files(self, revision->program->files, 1);
+    return is_safe ? g_steal_pointer(&revision) : NULL;
 }
 
 SpuRevision *spu_cli_open(SpuCli *self, const char *path)

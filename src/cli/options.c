@@ -110,6 +110,13 @@ static bool count_files(SpuCli *self)
            spu_cli_misuse(self, N_("%s takes one file, and %s is a second"), self->syntax->name, self->files[1]);
 }
 
+static bool spares_c(SpuCli *self)
+{
+    return !self->syntax->writes_source || !spu_path_is_c(self->output) ||
+           spu_cli_misuse(self, N_("%s writes assembly, and %s is a name for C; name a .s file"), self->syntax->name,
+                          self->output);
+}
+
 /* Compilers take "-Idir" and "-DNAME" as one word, which GOption would read as a row of short options. */
 static char **split_joined_options(char **arguments)
 {
@@ -117,7 +124,10 @@ static char **split_joined_options(char **arguments)
     for (bool are_options = true; *arguments; arguments++) {
         const char *word = *arguments;
         are_options &= !g_str_equal(word, "--");
-        if (are_options && word[0] == '-' && word[1] && strchr("IDo", word[1]) && word[2]) {
+        if (are_options && g_str_equal(word, "--cflags") && arguments[1]) {
+            g_strv_builder_add(words, word);
+            word = *++arguments;
+        } else if (are_options && word[0] == '-' && word[1] && strchr("IDo", word[1]) && word[2]) {
             g_strv_builder_add(words, (char[]){'-', word[1], 0});
             word += 2;
         }
@@ -152,8 +162,10 @@ bool spu_cli_parse(SpuCli *self, const GOptionEntry *entries)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output, N_("Write to this file"), "FILE"},
         {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->include_dirs, N_("Seek included files here too"),
          "DIR"},
-        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->defines, N_("Define a macro for a .S file"),
+        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->defines, N_("Define a macro for a .S or C file"),
          "NAME[=VALUE]"},
+        {"cc", 0, 0, G_OPTION_ARG_FILENAME, &self->compiler, N_("The SPU compiler for C files"), "PROGRAM"},
+        {"cflags", 0, 0, G_OPTION_ARG_FILENAME, &self->compiler_flags, N_("Its flags; the default is -O2"), "FLAGS"},
         {"member", 0, 0, G_OPTION_ARG_FILENAME, &self->member, N_("Open this member of an archive, or this SPU image"),
          "NAME"},
         {"raw", 0, 0, G_OPTION_ARG_NONE, &raw, N_("The file is a dump of local store"), NULL},
@@ -166,10 +178,12 @@ bool spu_cli_parse(SpuCli *self, const GOptionEntry *entries)
         return false;
     self->source_options.include_dirs = (const char *const *)self->include_dirs;
     self->source_options.defines = (const char *const *)self->defines;
+    self->source_options.compiler = self->compiler;
+    self->source_options.compiler_flags = self->compiler_flags;
     self->input_options.member = self->member;
     self->input_options.raw = raw;
-    return count_files(self) && choose_cpu(self, cpu) && choose_format(self, format) && spu_cli_check_output(self) &&
-           place_dump(self, base, code);
+    return count_files(self) && spares_c(self) && choose_cpu(self, cpu) && choose_format(self, format) &&
+           spu_cli_check_output(self) && place_dump(self, base, code);
 }
 
 void spu_cli_clear(SpuCli *self)
@@ -179,5 +193,7 @@ void spu_cli_clear(SpuCli *self)
     g_strfreev(self->defines);
     g_free(self->output);
     g_free(self->member);
+    g_free(self->compiler);
+    g_free(self->compiler_flags);
     g_clear_pointer(&self->marks, g_array_unref);
 }

@@ -2,7 +2,13 @@
 #include "binary/images.h"
 #include "input/input.h"
 
-typedef enum { SPU_CONTENT_REFUSED, SPU_CONTENT_SOURCE, SPU_CONTENT_LISTING, SPU_CONTENT_BINARY } SpuContent;
+typedef enum {
+    SPU_CONTENT_REFUSED,
+    SPU_CONTENT_SOURCE,
+    SPU_CONTENT_C,
+    SPU_CONTENT_LISTING,
+    SPU_CONTENT_BINARY
+} SpuContent;
 
 /* Says why, if it refuses. */
 SpuContent spu_sniff(GBytes *bytes, const char *path, SpuMessages *messages);

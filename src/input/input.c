@@ -63,6 +63,10 @@ static void read_content(SpuInput *self, const SpuInputOptions *options, SpuMess
     case SPU_CONTENT_SOURCE:
         self->source = g_bytes_ref(self->original);
         break;
+    case SPU_CONTENT_C:
+        self->kind = SPU_INPUT_C;
+        self->source = g_bytes_ref(self->original);
+        break;
     case SPU_CONTENT_LISTING:
         self->kind = SPU_INPUT_LISTING;
         self->binary = spu_listing_read(self->original, self->path, messages);
@@ -91,6 +95,13 @@ SpuInput *spu_input_open(const char *path, const SpuInputOptions *options, SpuMe
 {
     g_autoptr(GBytes) bytes = spu_file_read(path, NULL, messages);
     return bytes ? spu_input_from_bytes(bytes, path, options, messages) : NULL;
+}
+
+GBytes *spu_input_to_assembly(const SpuInput *self, const SpuAsmOptions *options, GPtrArray *dependencies,
+                              SpuMessages *messages)
+{
+    return self->kind == SPU_INPUT_C ? spu_compile(self->source, options, NULL, dependencies, messages)
+                                     : g_bytes_ref(self->source);
 }
 
 void spu_input_free(SpuInput *self)

@@ -1,14 +1,15 @@
 /* Tells what a file is, and turns it into source text: a binary opens as its disassembly. */
 #pragma once
-#include "asm/assemble.h"
 #include "disasm/disasm.h"
+#include "input/compile.h"
 
 typedef enum {
     SPU_INPUT_SOURCE,
     SPU_INPUT_OBJECT,
     SPU_INPUT_EXECUTABLE,
     SPU_INPUT_DUMP,
-    SPU_INPUT_LISTING
+    SPU_INPUT_LISTING,
+    SPU_INPUT_C
 } SpuInputKind;
 
 typedef struct {
@@ -34,6 +35,9 @@ typedef struct {
 SpuInput *spu_input_open(const char *path, const SpuInputOptions *options, SpuMessages *messages);
 SpuInput *spu_input_from_bytes(GBytes *bytes, const char *path, const SpuInputOptions *options, SpuMessages *messages);
 void spu_input_free(SpuInput *self);
+/* Its source; for C, what spu_compile() makes of that. */
+GBytes *spu_input_to_assembly(const SpuInput *self, const SpuAsmOptions *options, GPtrArray *dependencies,
+                              SpuMessages *messages);
 
 typedef struct {
     char *name;        /* what --member takes */
@@ -47,9 +51,9 @@ GPtrArray *spu_input_list_members(const char *path, SpuMessages *messages);
  * anything has changed its size or place. */
 GBytes *spu_input_patch(const SpuInput *self, const SpuProgram *edited, SpuMessages *messages);
 
-/* Appends an Object (SpuObject *) for each of @paths to @objects, and from archives the members that define what
- * those need. Each has statements, so its lines are those of the source or disassembly. @source_options->path is
- * ignored. */
+/* Appends an Object (SpuObject *) for each of @paths to @objects, and from archives the members that define what those
+ * need; the compiler's libraries are the last archives. Each has statements, so its lines are those of the source or
+ * disassembly. @source_options->path is ignored. */
 bool spu_input_load_objects(const char *const *paths, const SpuInputOptions *options,
                             const SpuAsmOptions *source_options, GPtrArray *objects, SpuMessages *messages);
 

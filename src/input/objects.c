@@ -1,6 +1,7 @@
 /* The objects of a whole program. As with a linker, an archive gives only the members that something needs. */
 #include "base/file.h"
 #include "input/input-private.h"
+#include "program/builtin-names.h"
 
 typedef struct {
     GPtrArray *objects;
@@ -8,7 +9,11 @@ typedef struct {
     GHashTable *suppliers; /* a symbol's name to the first member that defines it */
     GHashTable *defined;   /* the names that the objects define */
     SpuMessages *messages;
+    const char *compiler;
+    bool has_libraries;
 } Loader;
+
+static const char *const builtins[] = {SPU_BUILTIN_NAMES, NULL};
 
 static bool is_definition(const SpuSymbol *symbol)
 {
@@ -60,7 +65,32 @@ static bool add_file(Loader *self, const char *path, const SpuInputOptions *opti
         return add_archive(self, bytes, path);
     g_autoptr(SpuInput) input = bytes ? spu_input_from_bytes(bytes, path, options, self->messages) : NULL;
     source_options.path = path;
-    return input && add_object(self, input->source, &source_options);
+    g_autoptr(GPtrArray) dependencies = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GBytes) source =
+        input ? spu_input_to_assembly(input, &source_options, dependencies, self->messages) : NULL;
+    if (!source || !add_object(self, source, &source_options))
+        return false;
+    SpuObject *object = self->objects->pdata[self->objects->len - 1];
+    for (guint i = 0; i < dependencies->len; i++)
+        g_ptr_array_add(object->files, g_string_chunk_insert_const(object->strings, dependencies->pdata[i]));
+    return true;
+}
+
+/* Only for what nothing else defines, since reading them takes time. */
+static bool add_libraries(Loader *self)
+{
+    g_auto(GStrv) paths = spu_compiler_list_libraries(self->compiler);
+    self->has_libraries = true;
+    /* So that a program takes the same cycles with a compiler installed and without. */
+    for (const char *const *name = builtins; *name; name++)
+        if (!g_hash_table_contains(self->suppliers, *name))
+            g_hash_table_insert(self->suppliers, (gpointer)*name, NULL);
+    for (char **path = paths; *path; path++) {
+        g_autoptr(GBytes) bytes = spu_file_read(*path, NULL, self->messages);
+        if (!bytes || !add_archive(self, bytes, *path))
+            return false;
+    }
+    return true;
 }
 
 static bool supply(Loader *self, const char *name)
@@ -82,6 +112,16 @@ static bool supply_entry(Loader *self, const char *entry)
     return g_hash_table_contains(self->defined, "_start") || supply(self, "main");
 }
 
+static bool supply_need(Loader *self, const char *name)
+{
+    bool is_builtin = g_strv_contains(builtins, name);
+    bool is_known =
+        is_builtin || g_hash_table_contains(self->defined, name) || g_hash_table_contains(self->suppliers, name);
+    if (!is_known && !self->has_libraries && !add_libraries(self))
+        return false;
+    return supply(self, name);
+}
+
 /* A member's own needs are met as the loop reaches it. */
 static bool supply_needs(Loader *self)
 {
@@ -90,7 +130,7 @@ static bool supply_needs(Loader *self)
         for (guint j = 0; j < object->symbols->len; j++) {
             const SpuSymbol *symbol = &g_array_index(object->symbols, SpuSymbol, j);
             if (symbol->section == SPU_SYMBOL_UNDEFINED && !(symbol->flags & SPU_SYMBOL_WEAK) &&
-                !supply(self, symbol->name))
+                !supply_need(self, symbol->name))
                 return false;
         }
     }
@@ -105,7 +145,7 @@ bool spu_input_load_objects(const char *const *paths, const SpuInputOptions *opt
     g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)spu_binary_free);
     g_autoptr(GHashTable) suppliers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
-    Loader self = {objects, members, suppliers, defined, messages};
+    Loader self = {objects, members, suppliers, defined, messages, source_options->compiler, false};
     for (guint i = 0; i < objects->len; i++)
         note_definitions(&self, objects->pdata[i]);
 

@@ -1,4 +1,4 @@
-/* Tells what a file is by its content. */
+/* Tells what a file is by its content, and C by its name. */
 #include "binary/listing.h"
 #include "input/input-private.h"
 
@@ -45,6 +45,8 @@ SpuContent spu_sniff(GBytes *bytes, const char *path, SpuMessages *messages)
         spu_error(messages, "no-image", &file, N_("a thin archive only names its members; open those files"));
     else if (spu_is_archive(bytes) || starts_with(data, size, "\177ELF") || has_nuls(data, size))
         return SPU_CONTENT_BINARY;
+    else if (spu_path_is_c(path))
+        return SPU_CONTENT_C;
     else
         return spu_is_listing(bytes) ? SPU_CONTENT_LISTING : SPU_CONTENT_SOURCE;
     return SPU_CONTENT_REFUSED;

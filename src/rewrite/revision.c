@@ -15,7 +15,9 @@ SpuAsmOptions spu_asm_options_copy(const SpuAsmOptions *options)
 {
     return (SpuAsmOptions){.path = g_strdup(options->path),
                            .include_dirs = (const char *const *)g_strdupv((char **)options->include_dirs),
-                           .defines = (const char *const *)g_strdupv((char **)options->defines)};
+                           .defines = (const char *const *)g_strdupv((char **)options->defines),
+                           .compiler = g_strdup(options->compiler),
+                           .compiler_flags = g_strdup(options->compiler_flags)};
 }
 
 void spu_asm_options_clear(SpuAsmOptions *options)
@@ -23,6 +25,8 @@ void spu_asm_options_clear(SpuAsmOptions *options)
     g_free((char *)options->path);
     g_strfreev((char **)options->include_dirs);
     g_strfreev((char **)options->defines);
+    g_free((char *)options->compiler);
+    g_free((char *)options->compiler_flags);
 }
 
 SpuRevision *spu_revision_new(GBytes *source, const SpuAsmOptions *options, const SpuModel *model,

@@ -1,5 +1,7 @@
 #include "sim/builtins.h"
 
+#include "program/builtin-names.h"
+
 #define FUNCTION_BYTES 8
 
 static bool is_needed(const GPtrArray *objects, const char *name)
@@ -43,7 +45,7 @@ static void define(SpuObject *object, gint32 section, const char *name, SpuBuilt
 
 SpuProgram *spu_link_with_builtins(const GPtrArray *objects, SpuMessages *messages)
 {
-    static const char *const names[SPU_BUILTIN_END - SPU_BUILTIN_PRINTF] = {"printf", "puts", "putchar"};
+    static const char *const names[SPU_BUILTIN_END - SPU_BUILTIN_PRINTF] = {SPU_BUILTIN_NAMES};
     g_autoptr(SpuObject) builtins = spu_object_new("built-in");
     gint32 section = spu_object_add_section(builtins, SPU_BUILTINS_SECTION, SPU_SECTION_CODE, FUNCTION_BYTES);
     for (guint i = 0; i < G_N_ELEMENTS(names); i++)

@@ -1,6 +1,6 @@
 /* Times what the window does for one frame, through the same calls. Prints "name milliseconds" lines of CPU time. */
 #include "advice/advice.h"
-#include "edit/document.h"
+#include "document/document.h"
 #include "edit/move.h"
 #include "render/diagram.h"
 
@@ -126,6 +126,8 @@ static void time_keystrokes(Bench *self)
     for (guint key = 0; key < KEYSTROKES; key++) {
         start(self);
         spu_document_splice(self->document, end, end + key % 2, "0", 1 - key % 2, false);
+        while (spu_document_get_state(self->document) == SPU_DOCUMENT_BUILDING)
+            g_main_context_iteration(NULL, TRUE);
         g_assert(spu_document_is_current(self->document) && spu_document_get_figures(self->document)->is_loop);
         SpuRevision *revision = spu_document_get_revision(self->document);
         const SpuSelection *loop = spu_document_get_selection(self->document);

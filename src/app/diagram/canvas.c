@@ -233,8 +233,8 @@ void spu_canvas_set_page(SpuCanvas *self, SpuPage *page)
     static const char *const layout_keys[] = {"changed::timeline", "changed::addresses", "changed::compiled-lines",
                                               "changed::fold-calls", "changed::critical-path"};
     self->page = g_object_ref(page);
-    g_signal_connect_object(spu_page_get_document(page), "changed", G_CALLBACK(document_changed_cb), self,
-                            G_CONNECT_SWAPPED);
+    spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(document_changed_cb), "state", "selection", "view",
+                       NULL);
     g_signal_connect_object(page, "picked", G_CALLBACK(picked_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "folded", G_CALLBACK(lay_out), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "stretch-changed", G_CALLBACK(lay_out), self, G_CONNECT_SWAPPED);

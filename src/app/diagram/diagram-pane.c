@@ -77,10 +77,10 @@ static void update(SpuDiagramPane *self)
     SpuDocument *document = spu_page_get_document(self->page);
     const SpuSelection *selection = spu_document_get_selection(document);
     bool has_stretch = spu_page_get_stretch(self->page) != NULL;
-    bool is_stale = selection && !spu_document_is_current(document);
+    bool is_stale = selection && spu_document_has_errors(document);
     bool has_code = has_stretch || (selection && selection->first <= selection->last);
     gtk_widget_set_visible(self->diagram_screen, has_code);
-    gtk_widget_set_visible(self->errors_screen, !selection);
+    gtk_widget_set_visible(self->errors_screen, !selection && spu_document_has_errors(document));
     gtk_widget_set_visible(self->empty_screen, selection && !has_code);
     spu_label_take_text(self->title, make_title(self));
     gtk_widget_set_visible(self->switches, has_code && !has_stretch);
@@ -127,7 +127,7 @@ void spu_diagram_pane_set_page(SpuDiagramPane *self, SpuPage *page)
     self->page = g_object_ref(page);
     g_signal_connect_object(self->canvas, "changed", G_CALLBACK(canvas_changed_cb), self, G_CONNECT_SWAPPED);
     spu_canvas_set_page(self->canvas, page);
-    g_signal_connect_object(spu_page_get_document(page), "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(update), "state", "selection", "view", NULL);
     g_signal_connect_object(page, "stretch-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "notice", G_CALLBACK(notice_cb), self, G_CONNECT_SWAPPED);
     update(self);

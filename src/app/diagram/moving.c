@@ -17,7 +17,7 @@ typedef struct {
 SpuMoveFlags spu_move_flags(SpuDocument *document, bool literal)
 {
     return SPU_MOVE_WITH_COMMENTS | SPU_MOVE_REWRITE | (literal ? 0 : SPU_MOVE_KEEP_PAIRS) |
-           (spu_document_get_no_alias(document) ? SPU_MOVE_NO_ALIAS : 0);
+           (spu_document_get_promises(document)->no_alias ? SPU_MOVE_NO_ALIAS : 0);
 }
 
 SpuDrag *spu_pick_up(SpuPage *page, bool literal)

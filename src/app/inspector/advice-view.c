@@ -254,7 +254,7 @@ static void update(SpuAdviceView *self)
 void spu_advice_view_set_page(SpuAdviceView *self, SpuPage *page)
 {
     self->page = g_object_ref(page);
-    g_signal_connect_object(spu_page_get_document(page), "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(update), "selection", "promises", NULL);
     update(self);
 }
 

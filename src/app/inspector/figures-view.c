@@ -144,7 +144,7 @@ static void pixels_changed_cb(SpuFiguresView *self)
 void spu_figures_view_set_page(SpuFiguresView *self, SpuPage *page)
 {
     self->document = g_object_ref(spu_page_get_document(page));
-    g_signal_connect_object(self->document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    spu_document_watch(self->document, self, G_CALLBACK(update), "selection", NULL);
     update(self);
 }
 

@@ -135,7 +135,7 @@ static void start_search(SpuOptimizeDialog *self)
     guint unroll = gtk_spin_button_get_value_as_int(self->unroll);
     search->options = (SpuOptimizeOptions){
         gtk_drop_down_get_selected(self->level), search->sweeps ? MAX(unroll, LEAST_SWEEP) : unroll,
-        spu_document_get_no_alias(document), gtk_spin_button_get_value(self->seconds)};
+        spu_document_get_promises(document)->no_alias, gtk_spin_button_get_value(self->seconds)};
     choose(self, NULL);
     gtk_progress_bar_set_fraction(self->progress, 0);
     gtk_stack_set_visible_child_name(self->stack, "searching");
@@ -144,7 +144,9 @@ static void start_search(SpuOptimizeDialog *self)
 
 static void no_alias_toggled_cb(SpuOptimizeDialog *self)
 {
-    spu_document_set_no_alias(spu_page_get_document(self->page), gtk_check_button_get_active(self->no_alias));
+    SpuPromises promises = *spu_document_get_promises(spu_page_get_document(self->page));
+    promises.no_alias = gtk_check_button_get_active(self->no_alias);
+    spu_document_set_promises(spu_page_get_document(self->page), &promises);
     start_search(self);
 }
 
@@ -263,7 +265,7 @@ void spu_optimize_dialog_present(GtkWindow *parent, SpuPage *page)
     g_autofree char *subtitle = spu_phrase_take_text(spu_phrase_of_selection(spu_document_get_selection(document)));
     self->page = g_object_ref(page);
     adw_window_title_set_subtitle(self->heading, subtitle);
-    gtk_check_button_set_active(self->no_alias, spu_document_get_no_alias(document));
+    gtk_check_button_set_active(self->no_alias, spu_document_get_promises(document)->no_alias);
     gtk_widget_set_sensitive(GTK_WIDGET(self->sweeps), spu_document_get_selection(document)->loop != NULL);
     gtk_window_set_default_size(GTK_WINDOW(self), MIN(gtk_widget_get_width(GTK_WIDGET(parent)) - INSET, MOST_WIDTH),
                                 MIN(gtk_widget_get_height(GTK_WIDGET(parent)) - INSET, MOST_HEIGHT));

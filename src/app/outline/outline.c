@@ -224,8 +224,7 @@ void spu_outline_step(SpuOutline *self, int step)
 void spu_outline_set_page(SpuOutline *self, SpuPage *page)
 {
     self->page = g_object_ref(page);
-    g_signal_connect_object(spu_page_get_document(page), "changed", G_CALLBACK(document_changed_cb), self,
-                            G_CONNECT_SWAPPED);
+    spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(document_changed_cb), "selection", NULL);
     g_signal_connect_object(page, "heat-changed", G_CALLBACK(heat_changed_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->choice, "notify::selected", G_CALLBACK(chosen_cb), self, G_CONNECT_SWAPPED);
     update(self, true);

@@ -1,6 +1,6 @@
 /* How the user wants a document to be run. */
 #pragma once
-#include "edit/document.h"
+#include "document/document.h"
 #include "sim/launch.h"
 
 /* All zeros is empty, which leaves it to the notes in the source. */

@@ -98,8 +98,11 @@ static void spu_gutter_measure(GtkWidget *widget, GtkOrientation orientation, in
     *minimum = *natural = width ? width + 2 * PADDING : 0;
 }
 
+/* The old marks stay while the new text is built, or they would blink at every key. */
 static void forget_lines(SpuGutter *self)
 {
+    if (spu_document_get_state(spu_page_get_document(self->page)) == SPU_DOCUMENT_BUILDING)
+        return;
     g_clear_pointer(&self->lines, g_array_unref);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -109,7 +112,7 @@ GtkSourceGutterRenderer *spu_gutter_new(SpuPage *page)
     SpuGutter *self = g_object_new(SPU_TYPE_GUTTER, "xpad", PADDING, "tooltip-text",
                                    _("Even or odd pipe, and the cycles that the line waits"), NULL);
     self->page = g_object_ref(page);
-    g_signal_connect_object(spu_page_get_document(page), "changed", G_CALLBACK(forget_lines), self, G_CONNECT_SWAPPED);
+    spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(forget_lines), "state", "selection", "view", NULL);
     g_signal_connect_object(page, "heat-changed", G_CALLBACK(forget_lines), self, G_CONNECT_SWAPPED);
     return GTK_SOURCE_GUTTER_RENDERER(self);
 }

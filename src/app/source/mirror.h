@@ -1,7 +1,7 @@
 /* Keeps a text buffer and a document's bytes the same, line for line. The buffer shows no BOM or CR, and a stand-in
  * for each byte that is not UTF-8; typing changes only the bytes that it touches. */
 #pragma once
-#include "edit/document.h"
+#include "document/document.h"
 
 #include <gtksourceview/gtksource.h>
 

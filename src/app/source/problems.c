@@ -135,8 +135,7 @@ void spu_problems_set_page(SpuProblems *self, SpuPage *page, GtkTextBuffer *buff
     self->warning_word = gtk_text_buffer_create_tag(buffer, NULL, NULL);
     spu_theme_watch(self, G_CALLBACK(theme_changed_cb));
     theme_changed_cb(self);
-    g_signal_connect_object(spu_page_get_document(page), "changed", G_CALLBACK(document_changed_cb), self,
-                            G_CONNECT_SWAPPED);
+    spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(document_changed_cb), "messages", NULL);
     update_cb(self);
 }
 

@@ -33,6 +33,7 @@ struct _SpuSourcePane {
     const SpuProgram *program; /* only to compare with */
     int top_line;              /* before the text was replaced */
     bool is_syncing;
+    bool awaits_build; /* to pick what the cursor has moved to */
     SpuSoon cursor_moved, appeared;
 };
 
@@ -137,7 +138,7 @@ static void picked_cb(SpuSourcePane *self)
     gtk_text_buffer_apply_tag(self->buffer, self->picked, &begin, &end);
     guint first, last, line = spu_program_line(program, pick.cursor);
     spu_source_pane_get_lines(self, &first, &last);
-    if (!self->is_syncing && !spu_mirror_is_busy(self->mirror) && (line < first || line > last))
+    if (!self->is_syncing && !spu_page_is_following(self->page) && (line < first || line > last))
         place_cursor(self, line);
 }
 
@@ -153,6 +154,7 @@ static void pick_lines_cb(gpointer data)
     SpuDocument *document = spu_page_get_document(self->page);
     guint first, last;
     SpuSelection lines;
+    self->awaits_build = spu_document_get_state(document) == SPU_DOCUMENT_BUILDING;
     if (!spu_document_is_current(document))
         return;
     spu_source_pane_get_lines(self, &first, &last);
@@ -181,8 +183,10 @@ static void document_changed_cb(SpuSourcePane *self)
     const SpuProgram *program = spu_document_get_revision(document)->program;
     bool is_other_code = !self->program || (program == self->program && selection->first != self->selection_first);
     self->program = program;
-    if (!spu_document_is_current(document))
+    if (spu_document_has_errors(document))
         picked_cb(self);
+    if (self->awaits_build && spu_document_is_current(document))
+        spu_soon(&self->cursor_moved, pick_lines_cb, self);
     self->selection_first = selection->first;
     if (is_other_code && !self->is_syncing && !spu_mirror_is_busy(self->mirror))
         scroll_to(self, selection->first_line, LABEL_DEPTH);
@@ -230,7 +234,7 @@ void spu_source_pane_set_page(SpuSourcePane *self, SpuPage *page)
     self->mirror = spu_mirror_new(document, self->buffer);
     choose_language(self);
     g_signal_connect_object(document, "spliced", G_CALLBACK(restore_top_cb), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(document, "changed", G_CALLBACK(document_changed_cb), self, G_CONNECT_SWAPPED);
+    spu_document_watch(document, self, G_CALLBACK(document_changed_cb), "state", "selection", NULL);
     g_signal_connect_object(page, "picked", G_CALLBACK(picked_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "line-wanted", G_CALLBACK(line_wanted_cb), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     g_signal_connect_object(self->buffer, "mark-set", G_CALLBACK(mark_set_cb), self, G_CONNECT_SWAPPED);

@@ -1,5 +1,6 @@
 #include "app/storage/storage.h"
 
+#include "app/storage/dependency-watch.h"
 #include "app/storage/recovery.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
@@ -26,6 +27,9 @@ struct _SpuStorage {
     bool has_conflict;
     GFileMonitor *monitor;
     guint settle_timer;
+    SpuDependencyWatch *dependencies;
+    double cost_before_reload;
+    bool awaits_cost;
 
     char *copy;
     guint copy_timer;
@@ -153,6 +157,14 @@ static bool measure_cost(SpuStorage *self, double *cost)
     return is_current;
 }
 
+static void tell_of_reload(SpuStorage *self, const double *gain)
+{
+    g_autoptr(SpuPhrase) text = spu_phrase_new(N_("The file has changed, and was loaded again."));
+    if (gain)
+        text = spu_phrase_append(text, spu_phrase_of_gain(*gain));
+    spu_page_notify(self->page, &(SpuNotice){gain ? spu_tone_of_gain(*gain) : SPU_TONE_PLAIN, text, NULL, NULL});
+}
+
 void spu_storage_reload(SpuStorage *self)
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
@@ -161,18 +173,20 @@ void spu_storage_reload(SpuStorage *self)
         spu_page_refuse(self->page, messages);
         return;
     }
-    double before, after;
-    bool had_cost = measure_cost(self, &before);
+    bool had_cost = measure_cost(self, &self->cost_before_reload);
     know(self, input->original);
     spu_document_reload(self->document, input);
-    bool compares = measure_cost(self, &after) && had_cost;
-
-    g_autoptr(SpuPhrase) text = spu_phrase_new(N_("The file has changed, and was loaded again."));
-    if (compares)
-        text = spu_phrase_append(text, spu_phrase_of_gain(before - after));
-    spu_page_notify(self->page,
-                    &(SpuNotice){compares ? spu_tone_of_gain(before - after) : SPU_TONE_PLAIN, text, NULL, NULL});
+    self->awaits_cost = had_cost;
+    tell_of_reload(self, NULL);
     announce(self);
+}
+
+static void state_changed_cb(SpuStorage *self)
+{
+    double cost;
+    if (self->awaits_cost && measure_cost(self, &cost))
+        tell_of_reload(self, &(double){self->cost_before_reload - cost});
+    self->awaits_cost &= spu_document_get_state(self->document) == SPU_DOCUMENT_BUILDING;
 }
 
 void spu_storage_check(SpuStorage *self)
@@ -266,7 +280,10 @@ static void assembler_settings_changed_cb(SpuStorage *self)
 {
     g_auto(GStrv) folders = g_settings_get_strv(spu_settings(), "include-folders");
     g_auto(GStrv) defines = g_settings_get_strv(spu_settings(), "defines");
-    spu_document_set_options(self->document, (const char *const *)folders, (const char *const *)defines);
+    SpuAsmOptions options = *spu_document_get_options(self->document);
+    options.include_dirs = (const char *const *)folders;
+    options.defines = (const char *const *)defines;
+    spu_document_set_options(self->document, &options);
 }
 
 static SpuStorage *storage_new(SpuInput *input)
@@ -274,15 +291,17 @@ static SpuStorage *storage_new(SpuInput *input)
     g_auto(GStrv) folders = g_settings_get_strv(spu_settings(), "include-folders");
     g_auto(GStrv) defines = g_settings_get_strv(spu_settings(), "defines");
     g_autofree char *cpu = g_settings_get_string(spu_settings(), "cpu");
-    SpuAsmOptions options = {NULL, (const char *const *)folders, (const char *const *)defines};
+    SpuAsmOptions options = {.include_dirs = (const char *const *)folders, .defines = (const char *const *)defines};
     SpuStorage *self = g_object_new(SPU_TYPE_STORAGE, NULL);
     know(self, input->original);
-    self->document = spu_document_new(input, &options, &(SpuModel){spu_cpu_find(cpu), NULL, 0});
+    self->document = spu_document_new(input, &options, spu_cpu_find(cpu));
     spu_document_set_view(self->document, g_settings_get_enum(spu_settings(), "view"));
     self->page = spu_page_new(self->document);
+    self->dependencies = spu_dependency_watch_new(self->document);
 
+    spu_document_watch(self->document, self, G_CALLBACK(state_changed_cb), "state", NULL);
     g_signal_connect_object(self->document, "spliced", G_CALLBACK(schedule_copy), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->document, "changed", G_CALLBACK(announce), self, G_CONNECT_SWAPPED);
+    spu_document_watch(self->document, self, G_CALLBACK(announce), "modified", "options", NULL);
     g_signal_connect_object(spu_settings(), "changed::include-folders", G_CALLBACK(assembler_settings_changed_cb), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(spu_settings(), "changed::defines", G_CALLBACK(assembler_settings_changed_cb), self,
@@ -360,6 +379,7 @@ static void spu_storage_finalize(GObject *object)
     forget_binary_options(self);
     g_array_unref(self->marks);
     g_ptr_array_unref(self->unmarked);
+    g_object_unref(self->dependencies);
     g_object_unref(self->page);
     g_object_unref(self->document);
     g_free(self->file);

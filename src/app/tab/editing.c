@@ -112,7 +112,9 @@ void spu_tab_promise_no_alias(SpuTab *self)
 {
     g_autoptr(SpuPhrase) text =
         spu_phrase_new(N_("Accesses through different pointers are now taken never to overlap. Move it again."));
-    spu_document_set_no_alias(spu_tab_get_document(self), true);
+    SpuPromises promises = *spu_document_get_promises(spu_tab_get_document(self));
+    promises.no_alias = true;
+    spu_document_set_promises(spu_tab_get_document(self), &promises);
     spu_page_notify(spu_tab_get_page(self), &(SpuNotice){SPU_TONE_PLAIN, text, NULL, NULL});
     spu_tab_focus_diagram(self);
 }

@@ -72,7 +72,7 @@ static void update(SpuTab *self)
     gtk_widget_set_visible(self->conflict_banner, spu_storage_has_conflict(self->storage));
     gtk_widget_set_visible(GTK_WIDGET(self->outline), shows_panels);
     gtk_widget_set_visible(self->inspector, shows_panels);
-    gtk_widget_set_sensitive(self->inspector, spu_document_is_current(document));
+    gtk_widget_set_sensitive(self->inspector, !spu_document_has_errors(document));
 }
 
 void spu_tab_show_source(SpuTab *self, bool shows, bool is_narrow)
@@ -102,6 +102,7 @@ SpuTab *spu_tab_new(SpuStorage *storage)
     spu_instruction_view_follow(self->instruction, spu_tab_get_canvas(self));
     spu_advice_view_set_page(self->advice, page);
     g_signal_connect_object(storage, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(update), "state", NULL);
     return self;
 }
 

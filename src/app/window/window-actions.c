@@ -25,7 +25,8 @@ typedef enum {
     STRETCH = 1 << 13,
     CONFLICT = 1 << 14,
     VERSIONS = 1 << 15,
-    PAIR = 1 << 16, /* of ticked versions */
+    PAIR = 1 << 16,                                                                /* of ticked versions */
+    OF_PRESENT_TEXT = DIAGRAM | CODE | ERRORS | PICK | NOP | CALL | BRANCH | LINE, /* these wait for a build */
 } Needs;
 
 /* One of the handlers is set. @with_value takes a parameter of @type. */
@@ -146,12 +147,14 @@ static void set_cpu(SpuWindow *self, GVariant *name)
 
 static GVariant *no_alias_state(SpuWindow *self)
 {
-    return g_variant_new_boolean(self->front && spu_document_get_no_alias(document_of(self)));
+    return g_variant_new_boolean(self->front && spu_document_get_promises(document_of(self))->no_alias);
 }
 
 static void toggle_no_alias(SpuWindow *self)
 {
-    spu_document_set_no_alias(document_of(self), !spu_document_get_no_alias(document_of(self)));
+    SpuPromises promises = *spu_document_get_promises(document_of(self));
+    promises.no_alias = !promises.no_alias;
+    spu_document_set_promises(document_of(self), &promises);
 }
 
 static GVariant *source_state(SpuWindow *self)
@@ -333,9 +336,11 @@ static Needs what_tab_offers(SpuTab *tab)
     SpuDocument *document = spu_tab_get_document(tab);
     const SpuSelection *selection = spu_document_get_selection(document);
     guint32 cursor = spu_page_get_pick(spu_tab_get_page(tab)).cursor;
-    bool is_current = spu_document_is_current(document);
+    bool is_building = spu_document_get_state(document) == SPU_DOCUMENT_BUILDING;
+    bool is_current = selection && !spu_document_has_errors(document);
     bool has_stretch = spu_page_get_stretch(spu_tab_get_page(tab)) != NULL;
-    Needs offers = TAB | (is_current ? CODE : ERRORS) | (has_stretch ? STRETCH : 0);
+    Needs offers =
+        TAB | (is_current || is_building ? CODE : 0) | (is_current ? 0 : ERRORS) | (has_stretch ? STRETCH : 0);
     offers |= (spu_document_can_undo(document) ? UNDO : 0) | (spu_document_can_redo(document) ? REDO : 0);
     offers |= spu_document_needs_path(document) ? BINARY : 0;
     offers |= spu_storage_has_conflict(spu_tab_get_storage(tab)) ? CONFLICT : 0;
@@ -359,10 +364,42 @@ void spu_window_update_actions(SpuWindow *self)
     }
 }
 
+static bool is_building(SpuWindow *self)
+{
+    return self->front && spu_document_get_state(document_of(self)) == SPU_DOCUMENT_BUILDING;
+}
+
+/* A command that no longer applies is disabled by now, and does nothing. */
+static void resume_cb(gpointer data)
+{
+    SpuWindow *self = data;
+    while (!is_building(self) && self->commands.length) {
+        g_autoptr(GVariant) command = g_queue_pop_head(&self->commands);
+        g_autoptr(GVariant) value = NULL;
+        const char *name;
+        g_variant_get(command, "(&smv)", &name, &value);
+        g_action_group_activate_action(G_ACTION_GROUP(self), name, value);
+    }
+}
+
+void spu_window_resume_commands(SpuWindow *self)
+{
+    if (self->commands.length)
+        spu_soon(&self->resuming, resume_cb, self);
+}
+
+void spu_window_drop_commands(SpuWindow *self)
+{
+    spu_soon_cancel(&self->resuming);
+    g_queue_clear_full(&self->commands, (GDestroyNotify)g_variant_unref);
+}
+
 static void activate_cb(GAction *action, GVariant *value, SpuWindow *self)
 {
     const Command *command = g_object_get_data(G_OBJECT(action), "command");
-    if (command->on_tab)
+    if (command->needs & OF_PRESENT_TEXT && is_building(self))
+        g_queue_push_tail(&self->commands, g_variant_ref_sink(g_variant_new("(smv)", command->name, value)));
+    else if (command->on_tab)
         command->on_tab(self->front);
     else if (command->on_window)
         command->on_window(self);

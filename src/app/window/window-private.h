@@ -28,6 +28,8 @@ struct _SpuWindow {
     bool narrow_shows_source; /* a narrow window has its own choice, which starts as no and is not kept */
     SpuSoon narrowing;
     guint n_pasted;
+    GQueue commands; /* GVariant (smv): given while the text was being built, and waiting for that */
+    SpuSoon resuming;
 };
 
 /* window.c */
@@ -45,6 +47,8 @@ bool spu_window_shows_panel(SpuWindow *self, const char *name);
 void spu_window_add_actions(SpuWindow *self, GtkApplication *application);
 /* The one place that decides which commands are enabled, and what state they show. */
 void spu_window_update_actions(SpuWindow *self);
+void spu_window_resume_commands(SpuWindow *self);
+void spu_window_drop_commands(SpuWindow *self);
 
 /* window-open.c */
 void spu_window_init_opening(SpuWindow *self);

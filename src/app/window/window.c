@@ -98,13 +98,15 @@ static void update_tabs(SpuWindow *self)
 
 static void show_source_if_no_diagram(SpuWindow *self)
 {
-    if (self->front && !spu_document_get_revision(spu_tab_get_document(self->front)))
+    if (self->front && !spu_document_get_revision(spu_tab_get_document(self->front)) &&
+        spu_document_has_errors(spu_tab_get_document(self->front)))
         spu_window_show_source(self, true);
 }
 
 static void front_changed_cb(SpuWindow *self)
 {
     AdwTabPage *page = adw_tab_view_get_selected_page(self->tabs);
+    spu_window_drop_commands(self);
     self->front = page ? SPU_TAB(adw_tab_page_get_child(page)) : NULL;
     /* The tab view asks only for an allocation. GTK 4.8 loses a resize that is asked for during that, as the editor's
      * first is, and then draws nothing. */
@@ -132,6 +134,9 @@ void spu_window_add_tab(SpuWindow *self, SpuStorage *storage)
     SpuTab *tab = spu_tab_new(storage);
     SpuPage *page = spu_tab_get_page(tab);
     g_signal_connect_object(storage, "changed", G_CALLBACK(update_tabs), self, G_CONNECT_SWAPPED);
+    spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(spu_window_update_actions), "state", "selection",
+                       "view", "cpu", "promises", "source", NULL);
+    spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(spu_window_resume_commands), "state", NULL);
     g_signal_connect_object(page, "picked", G_CALLBACK(spu_window_update_actions), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "stretch-changed", G_CALLBACK(spu_window_update_actions), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "toast", G_CALLBACK(spu_window_toast), self, G_CONNECT_SWAPPED);
@@ -247,6 +252,7 @@ static void spu_window_dispose(GObject *object)
         g_signal_handlers_disconnect_by_data(self->versions, self);
     }
     self->front = NULL;
+    spu_window_drop_commands(self);
     spu_soon_cancel(&self->narrowing);
     g_clear_weak_pointer(&self->toast);
     G_OBJECT_CLASS(spu_window_parent_class)->dispose(object);

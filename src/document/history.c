@@ -1,4 +1,4 @@
-#include "edit/history.h"
+#include "document/history.h"
 
 typedef struct {
     SpuEdit *edit, *inverse;

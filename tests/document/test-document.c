@@ -1,7 +1,7 @@
 #include "base/file.h"
-#include "edit/document.h"
+#include "document/document.h"
 #include "edit/move.h"
-#include "texts.h"
+#include "edit/texts.h"
 
 #include <glib/gstdio.h>
 
@@ -18,6 +18,12 @@ static void assert_source(SpuDocument *document, const char *expected)
 {
     g_autofree char *text = text_of(spu_document_get_source(document));
     g_assert_cmpstr(text, ==, expected);
+}
+
+static void await_build(SpuDocument *document)
+{
+    while (spu_document_get_state(document) == SPU_DOCUMENT_BUILDING)
+        g_main_context_iteration(NULL, TRUE);
 }
 
 static void select_loop(SpuDocument *document, const char *label)
@@ -57,11 +63,13 @@ static void test_errors_keep_the_last_revision(void)
     spu_document_set_pixels(document, 16);
     spu_document_toggle_taken(document, 5);
     spu_document_splice(document, 0, 0, "no\n", 3, false);
-    g_assert_false(spu_document_is_current(document));
+    await_build(document);
+    g_assert_true(spu_document_has_errors(document));
     g_assert_cmpuint(spu_messages_first_error(spu_document_get_messages(document))->line, ==, 1);
     g_assert_cmpuint(spu_document_get_selection(document)->first_line, ==, 5);
 
     spu_document_splice(document, 2, 2, "p", 1, false);
+    await_build(document);
     g_assert_cmpuint(spu_document_get_selection(document)->first_line, ==, 6);
     g_assert_cmpuint(spu_document_get_revision(document)->analysis->model.taken_lines[0], ==, 6);
     g_assert_cmpuint(spu_document_get_figures(document)->steady_instructions, ==, 2);
@@ -76,10 +84,45 @@ static void test_opening_with_errors(void)
     g_assert_null(spu_document_get_figures(document));
     spu_document_set_cpu(document, &spu_cpu_edp);
     spu_document_reload(document, input_of("dfa $3,$3,$3\ndfa $4,$4,$4\n"));
+    await_build(document);
     g_assert_false(spu_document_is_modified(document));
     g_assert_cmpint(spu_document_get_figures(document)->cycles, ==, 2);
     spu_document_set_cpu(document, &spu_cpu_cell);
     g_assert_cmpint(spu_document_get_figures(document)->cycles, ==, 8);
+}
+
+static void count_cb(guint *count)
+{
+    ++*count;
+}
+
+static void test_only_the_last_text_is_built(void)
+{
+    g_autoptr(SpuDocument) document = spu_document_new(input_of(FIRST), NULL, NULL);
+    const SpuRevision *opened = spu_document_get_revision(document);
+    guint n_revisions = 0, n_views = 0;
+    g_signal_connect_swapped(document, "notify::revision", G_CALLBACK(count_cb), &n_revisions);
+    g_signal_connect_swapped(document, "notify::view", G_CALLBACK(count_cb), &n_views);
+    for (guint i = 0; i < 20; i++)
+        spu_document_splice(document, 0, 0, "nop\n", 4, false);
+    g_assert_cmpint(spu_document_get_state(document), ==, SPU_DOCUMENT_BUILDING);
+    g_assert_true(spu_document_get_revision(document) == opened);
+
+    await_build(document);
+    g_assert_cmpuint(n_revisions, ==, 1);
+    g_assert_cmpuint(n_views, ==, 0);
+    g_assert_true(g_bytes_equal(spu_document_get_revision(document)->source, spu_document_get_source(document)));
+    g_assert_cmpuint(spu_document_get_selection(document)->first_line, ==, 21);
+}
+
+static void test_closing_while_building(void)
+{
+    SpuDocument *document = spu_document_new(input_of(FIRST), NULL, NULL);
+    g_autoptr(SpuDocument) other = spu_document_new(input_of(FIRST), NULL, NULL);
+    spu_document_splice(document, 0, 0, "nop\n", 4, false);
+    g_assert_finalize_object(document);
+    spu_document_rebuild(other);
+    await_build(other);
 }
 
 static void test_save(void)
@@ -107,6 +150,8 @@ int main(int argc, char **argv)
     g_test_add_func("/document/history", test_history);
     g_test_add_func("/document/errors-keep-the-last-revision", test_errors_keep_the_last_revision);
     g_test_add_func("/document/opening-with-errors", test_opening_with_errors);
+    g_test_add_func("/document/only-the-last-text-is-built", test_only_the_last_text_is_built);
+    g_test_add_func("/document/closing-while-building", test_closing_while_building);
     g_test_add_func("/document/save", test_save);
     return g_test_run();
 }

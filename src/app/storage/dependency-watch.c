@@ -1,0 +1,77 @@
+#include "app/storage/dependency-watch.h"
+
+#define SETTLE_MS 100 /* an editor saves in several steps */
+
+struct _SpuDependencyWatch {
+    GObject parent_instance;
+    SpuDocument *document;
+    GHashTable *monitors; /* GFileMonitor, by path */
+    guint timer;
+};
+
+G_DEFINE_FINAL_TYPE(SpuDependencyWatch, spu_dependency_watch, G_TYPE_OBJECT)
+
+static void settled_cb(gpointer data)
+{
+    SpuDependencyWatch *self = data;
+    self->timer = 0;
+    spu_document_rebuild(self->document);
+}
+
+static void file_changed_cb(SpuDependencyWatch *self)
+{
+    g_clear_handle_id(&self->timer, g_source_remove);
+    self->timer = g_timeout_add_once(SETTLE_MS, settled_cb, self);
+}
+
+static GFileMonitor *monitor_new(SpuDependencyWatch *self, const char *path)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    GFileMonitor *monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
+    if (monitor)
+        g_signal_connect_object(monitor, "changed", G_CALLBACK(file_changed_cb), self, G_CONNECT_SWAPPED);
+    return monitor;
+}
+
+static void update(SpuDependencyWatch *self)
+{
+    const GPtrArray *paths = spu_document_get_dependencies(self->document);
+    g_autoptr(GHashTable) old = self->monitors;
+    self->monitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (g_hash_table_contains(self->monitors, path))
+            continue;
+        GFileMonitor *monitor = old ? g_hash_table_lookup(old, path) : NULL;
+        monitor = monitor ? g_object_ref(monitor) : monitor_new(self, path);
+        if (monitor)
+            g_hash_table_insert(self->monitors, g_strdup(path), monitor);
+    }
+}
+
+SpuDependencyWatch *spu_dependency_watch_new(SpuDocument *document)
+{
+    SpuDependencyWatch *self = g_object_new(SPU_TYPE_DEPENDENCY_WATCH, NULL);
+    self->document = g_object_ref(document);
+    spu_document_watch(document, self, G_CALLBACK(update), "dependencies", NULL);
+    update(self);
+    return self;
+}
+
+static void spu_dependency_watch_finalize(GObject *object)
+{
+    SpuDependencyWatch *self = SPU_DEPENDENCY_WATCH(object);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    g_hash_table_unref(self->monitors);
+    g_object_unref(self->document);
+    G_OBJECT_CLASS(spu_dependency_watch_parent_class)->finalize(object);
+}
+
+static void spu_dependency_watch_class_init(SpuDependencyWatchClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = spu_dependency_watch_finalize;
+}
+
+static void spu_dependency_watch_init(SpuDependencyWatch *self)
+{
+}

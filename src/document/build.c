@@ -1,0 +1,58 @@
+#include "document/build.h"
+
+#include "input/compile.h"
+
+SpuBuild *spu_build_new(GBytes *text, bool is_c, const SpuAsmOptions *options, const SpuCpu *cpu)
+{
+    SpuBuild *self = g_new(SpuBuild, 1);
+    *self = (SpuBuild){.text = g_bytes_ref(text),
+                       .is_c = is_c,
+                       .options = spu_asm_options_copy(options),
+                       .cpu = cpu,
+                       .messages = spu_messages_new(),
+                       .dependencies = g_ptr_array_new_with_free_func(g_free)};
+    return self;
+}
+
+void spu_build_free(SpuBuild *self)
+{
+    g_bytes_unref(self->text);
+    spu_asm_options_clear(&self->options);
+    g_clear_pointer(&self->revision, spu_revision_unref);
+    g_clear_pointer(&self->messages, spu_messages_free);
+    g_clear_pointer(&self->dependencies, g_ptr_array_unref);
+    g_free(self);
+}
+
+/* Their lines are the assembly's, and would be taken for those of the C. */
+static void add_without_lines(SpuMessages *messages, const SpuMessages *of_assembly)
+{
+    for (guint i = 0; i < of_assembly->list->len; i++) {
+        const SpuMessage *message = of_assembly->list->pdata[i];
+        SpuPhrase *place = spu_phrase_new(N_("Line %u of the assembly:"), message->line);
+        spu_messages_add(messages, message->severity, message->kind, &(SpuPosition){.file = message->file},
+                         spu_phrase_append(place, spu_phrase_copy(message->text)));
+    }
+}
+
+static void compile(SpuBuild *self, const SpuJob *job)
+{
+    g_autoptr(GBytes) assembly = spu_compile(self->text, &self->options, job, self->dependencies, self->messages);
+    if (!assembly || spu_job_is_cancelled(job))
+        return;
+    g_autoptr(SpuMessages) of_assembly = spu_messages_new();
+    self->revision = spu_revision_new(assembly, &self->options, &(SpuModel){.cpu = self->cpu}, of_assembly);
+    add_without_lines(self->messages, of_assembly);
+}
+
+void spu_build_carry_out(SpuBuild *self, const SpuJob *job)
+{
+    if (spu_job_is_cancelled(job))
+        return;
+    if (self->is_c)
+        compile(self, job);
+    else
+        self->revision = spu_revision_new(self->text, &self->options, &(SpuModel){.cpu = self->cpu}, self->messages);
+    for (guint i = 1; self->revision && i < self->revision->program->files->len; i++)
+        g_ptr_array_add(self->dependencies, g_strdup(self->revision->program->files->pdata[i]));
+}

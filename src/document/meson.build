@@ -1,0 +1,3 @@
+core_sources += files(
+  'build.c', 'document-properties.c', 'document-view.c', 'document.c', 'follow-compiled.c', 'history.c',
+)
