@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     SpuSignature signature;
     guint32 operands[SPU_MAX_READS];
-    guint8 kind, op, input; /* SpuLaneKind and SpuOp */
+    guint8 kind, op, input; /* SpuLaneValueKind and SpuOp */
     guint8 length;
     bool is_invariant;
     bool is_mask; /* fit to steer a selb */

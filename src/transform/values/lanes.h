@@ -19,10 +19,10 @@ typedef struct {
     gpointer data;
 } SpuLaneProblem;
 
-typedef enum { SPU_LANE_INPUT, SPU_LANE_CONSTANT, SPU_LANE_STEP } SpuLaneKind;
+typedef enum { SPU_LANE_INPUT, SPU_LANE_CONSTANT, SPU_LANE_STEP } SpuLaneValueKind;
 
 typedef struct {
-    SpuLaneKind kind;
+    SpuLaneValueKind kind;
     bool is_invariant;
     guint input;
     SpuWords constant;

@@ -1,0 +1,214 @@
+#include "transform/values/cone.h"
+
+#define CONSTANT_SLOT (-1)
+#define FULL_SLOT (-2)
+
+typedef guint16 ByteReads[SPU_QUAD_BYTES][SPU_MAX_CONE_LEAVES];
+
+static bool has_fixed_moves(const SpuWay *way)
+{
+    guint n_moved = spu_op_count_moved(way->op);
+    return n_moved && (!way->operands[n_moved] || way->operands[n_moved]->kind == SPU_ECLASS_CONSTANT);
+}
+
+static bool is_step(const SpuEClass *value)
+{
+    return value->kind == SPU_ECLASS_PURE &&
+           (spu_op_lane_bytes(value->ways[0].op) < SPU_QUAD_BYTES || has_fixed_moves(&value->ways[0]));
+}
+
+static int collect(SpuCone *self, SpuEClass *value, guint depth)
+{
+    value = spu_eclass_find(value);
+    if (value->kind == SPU_ECLASS_CONSTANT)
+        return CONSTANT_SLOT;
+    if (!is_step(value)) {
+        guint leaf = 0;
+        while (leaf < self->n_leaves && self->leaves[leaf] != value)
+            leaf++;
+        if (leaf == SPU_MAX_CONE_LEAVES)
+            return FULL_SLOT;
+        self->leaves[leaf] = value;
+        self->n_leaves = MAX(self->n_leaves, leaf + 1);
+        return SPU_MAX_CONE_STEPS + (int)leaf;
+    }
+    for (guint i = 0; i < self->n_steps; i++)
+        if (self->steps[i] == value)
+            return (int)i;
+    gint8 slots[SPU_MAX_READS] = {CONSTANT_SLOT, CONSTANT_SLOT, CONSTANT_SLOT};
+    for (guint i = 0; i < SPU_MAX_READS && value->ways[0].operands[i]; i++) {
+        slots[i] =
+            (gint8)(depth < SPU_MAX_CONE_STEPS ? collect(self, value->ways[0].operands[i], depth + 1) : FULL_SLOT);
+        if (slots[i] == FULL_SLOT || self->n_steps == SPU_MAX_CONE_STEPS)
+            return FULL_SLOT;
+    }
+    memcpy(self->slots[self->n_steps], slots, sizeof slots);
+    self->steps[self->n_steps] = value;
+    return (int)self->n_steps++;
+}
+
+/* 1 << byte, for those of an operand that can change byte @index of @value. */
+static guint16 bytes_behind(const SpuEClass *value, guint index, const SpuEClass *operand)
+{
+    SpuByteOrigin origin = value->near.at[index];
+    if (spu_range_byte(&value->range, index) >= 0)
+        return 0;
+    if (origin.source != value)
+        return origin.source == operand ? (guint16)(1u << origin.byte) : 0;
+    guint width = spu_op_lane_bytes(value->ways[0].op);
+    return (guint16)(((1u << width) - 1) << (index - index % width));
+}
+
+static void trace_reads(SpuCone *self)
+{
+    g_autofree ByteReads *reads = g_new0(ByteReads, self->n_steps);
+    for (guint step = 0; step < self->n_steps; step++) {
+        const SpuEClass *value = self->steps[step];
+        self->moves_bytes |= spu_op_lane_bytes(value->ways[0].op) == SPU_QUAD_BYTES;
+        for (guint i = 0; i < SPU_MAX_READS * SPU_QUAD_BYTES; i++) {
+            guint byte = i % SPU_QUAD_BYTES;
+            int slot = (int)self->slots[step][i / SPU_QUAD_BYTES];
+            guint16 behind = slot < 0 ? 0 : bytes_behind(value, byte, value->ways[0].operands[i / SPU_QUAD_BYTES]);
+            for (guint from = 0; behind >> from; from++) {
+                if (!(behind >> from & 1))
+                    continue;
+                if (slot < SPU_MAX_CONE_STEPS)
+                    for (guint leaf = 0; leaf < self->n_leaves; leaf++)
+                        reads[step][byte][leaf] |= reads[slot][from][leaf];
+                else if (spu_range_byte(&self->leaves[slot - SPU_MAX_CONE_STEPS]->range, from) < 0)
+                    reads[step][byte][slot - SPU_MAX_CONE_STEPS] |= 1u << from;
+            }
+        }
+    }
+    memcpy(self->reads, reads[self->n_steps - 1], sizeof self->reads);
+}
+
+bool spu_cone_init(SpuCone *self, SpuEClass *root)
+{
+    *self = (SpuCone){0};
+    if (!is_step(root) || collect(self, root, 0) == FULL_SLOT)
+        return false;
+    trace_reads(self);
+    return true;
+}
+
+static void add_constant(SpuCone *self, guint32 constant)
+{
+    constant &= spu_lane_mask(self->lane_bytes);
+    for (guint i = 0; i < self->n_constants; i++)
+        if (self->constants[i] == constant)
+            return;
+    if (constant != 0 && self->n_constants < SPU_MAX_CONE_CONSTANTS)
+        self->constants[self->n_constants++] = constant;
+}
+
+static void find_constants(SpuCone *self)
+{
+    self->n_constants = 0;
+    for (guint step = 0; step < self->n_steps; step++) {
+        const SpuWay *way = &self->steps[step]->ways[0];
+        for (guint i = 0; way->op != SPU_OP_SHUFB && i < SPU_MAX_READS && way->operands[i]; i++)
+            if (way->operands[i]->kind == SPU_ECLASS_CONSTANT)
+                add_constant(self, way->operands[i]->range.ones.words[0]);
+    }
+}
+
+/* An invariant that was widened with the data is likely to fit the narrow lanes, which a test can make sure of. */
+static guint16 assume_narrow(SpuCone *self, guint leaf, guint16 bytes)
+{
+    guint count = (guint)__builtin_popcount(bytes), first = bytes ? (guint)__builtin_ctz(bytes) : 0;
+    if (!spu_eclass_is_invariant(self->leaves[leaf]) || count <= self->lane_bytes || (count != 2 && count != 4) ||
+        first % count != 0 || bytes != ((1u << count) - 1) << first)
+        return bytes;
+    for (guint byte = first; byte < first + count - self->lane_bytes; byte++) {
+        spu_words_set_byte(&self->assumed_clear[leaf], byte, 0xff);
+        bytes &= ~(1u << byte);
+    }
+    return bytes;
+}
+
+/* @shapes has, for each input, the bytes of its lane that the first lane reads. */
+static bool split_lane(SpuCone *self, guint first, guint shapes[SPU_MAX_LANE_INPUTS])
+{
+    guint width = self->lane_bytes, input = 0;
+    for (guint leaf = 0; leaf < self->n_leaves; leaf++) {
+        guint16 bytes = 0;
+        for (guint i = 0; i < width; i++)
+            bytes |= self->reads[first + i][leaf];
+        bytes = assume_narrow(self, leaf, bytes);
+        for (guint from = 0; from < SPU_QUAD_BYTES; from += width) {
+            guint shape = bytes >> from & ((1u << width) - 1),
+                  is_invariant = spu_eclass_is_invariant(self->leaves[leaf]);
+            if (shape == 0)
+                continue;
+            if (input == SPU_MAX_LANE_INPUTS ||
+                (first > 0 && (shape != shapes[input] || is_invariant != (self->invariants >> input & 1))))
+                return false;
+            shapes[input] = shape;
+            self->invariants |= is_invariant << input;
+            for (guint i = 0; i < width; i++)
+                self->inputs[input].at[first + i] = (SpuByteOrigin){self->leaves[leaf], (guint8)(from + i)};
+            input++;
+        }
+    }
+    if (first == 0)
+        self->n_inputs = input;
+    return input > 0 && input == self->n_inputs;
+}
+
+bool spu_cone_split(SpuCone *self, guint lane_bytes)
+{
+    guint shapes[SPU_MAX_LANE_INPUTS] = {0};
+    self->lane_bytes = lane_bytes;
+    self->invariants = 0;
+    memset(self->assumed_clear, 0, sizeof self->assumed_clear);
+    for (guint first = 0; first < SPU_QUAD_BYTES; first += lane_bytes)
+        if (!split_lane(self, first, shapes))
+            return false;
+    find_constants(self);
+    return true;
+}
+
+static SpuWords *leaf_of(const SpuCone *self, SpuWords *leaves, const SpuEClass *value)
+{
+    guint leaf = 0;
+    while (self->leaves[leaf] != value)
+        leaf++;
+    return &leaves[leaf];
+}
+
+/* Inputs may share bytes of a leaf, so they are put there first, and then read back. */
+static void sample(SpuWords inputs[SPU_MAX_LANE_INPUTS], SpuWords *result, gpointer data)
+{
+    const SpuCone *self = data;
+    SpuWords values[SPU_MAX_CONE_STEPS + SPU_MAX_CONE_LEAVES], *leaves = values + SPU_MAX_CONE_STEPS;
+    memset(leaves, 0, SPU_MAX_CONE_LEAVES * sizeof *leaves);
+    for (guint i = 0; i < self->n_inputs * SPU_QUAD_BYTES; i++) {
+        SpuByteOrigin origin = self->inputs[i / SPU_QUAD_BYTES].at[i % SPU_QUAD_BYTES];
+        spu_words_set_byte(leaf_of(self, leaves, origin.source), origin.byte,
+                           spu_words_byte(&inputs[i / SPU_QUAD_BYTES], i % SPU_QUAD_BYTES));
+    }
+    for (guint i = 0; i < self->n_leaves * SPU_QUAD_WORDS; i++) {
+        const SpuValueRange *range = &self->leaves[i / SPU_QUAD_WORDS]->range;
+        guint32 *word = &leaves[i / SPU_QUAD_WORDS].words[i % SPU_QUAD_WORDS];
+        *word = (*word & range->maybe.words[i % SPU_QUAD_WORDS]) | range->ones.words[i % SPU_QUAD_WORDS];
+    }
+    for (guint i = 0; i < self->n_inputs * SPU_QUAD_BYTES; i++) {
+        SpuByteOrigin origin = self->inputs[i / SPU_QUAD_BYTES].at[i % SPU_QUAD_BYTES];
+        spu_words_set_byte(&inputs[i / SPU_QUAD_BYTES], i % SPU_QUAD_BYTES,
+                           spu_words_byte(leaf_of(self, leaves, origin.source), origin.byte));
+    }
+    for (guint step = 0; step < self->n_steps; step++) {
+        const SpuWay *way = &self->steps[step]->ways[0];
+        SpuWords operands[SPU_MAX_READS] = {0};
+        for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++)
+            operands[i] = self->slots[step][i] < 0 ? way->operands[i]->range.ones : values[self->slots[step][i]];
+        *result = values[step] = spu_op_apply(way->op, operands);
+    }
+}
+
+SpuLaneProblem spu_cone_problem(SpuCone *self, guint max_length)
+{
+    return (SpuLaneProblem){self->lane_bytes,  self->n_inputs, self->invariants, self->constants,
+                            self->n_constants, max_length,     sample,           self};
+}

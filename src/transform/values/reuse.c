@@ -1,0 +1,257 @@
+/* Values that are in a register already: loaded, stored or computed earlier in the pass, or in the pass before. */
+#include "transform/loop.h"
+#include "transform/values/forms.h"
+#include "transform/values/values.h"
+
+#define BARRIERS (SPU_IS_CHANNEL | SPU_IS_SYNC)
+
+typedef enum {
+    REUSE_REPEATED,
+    REUSE_STORED,
+    REUSE_OVERWRITTEN,
+    REUSE_HOISTED,
+    REUSE_LOADED_LAST,
+    REUSE_COMPUTED_LAST,
+    N_REUSES
+} ReuseKind;
+
+typedef struct {
+    SpuRoutine *routine;
+    SpuRef size;     /* nodes from here on are new */
+    bool *in_kernel; /* and not yet replaced */
+    guint32 flags;   /* of all instructions in the kernel */
+    guint counts[N_REUSES];
+} Reuser;
+
+static const SpuNode *node_at(const Reuser *self, SpuRef ref)
+{
+    return spu_routine_at(self->routine, ref);
+}
+
+static guint32 flags_at(const Reuser *self, SpuRef ref)
+{
+    return self->in_kernel[ref] ? spu_node_flags(node_at(self, ref)) : 0;
+}
+
+static void replace(Reuser *self, SpuRef old, SpuRef with, ReuseKind kind)
+{
+    spu_routine_replace(self->routine, old, with);
+    spu_routine_remove(self->routine, old);
+    self->in_kernel[old] = false;
+    self->counts[kind]++;
+}
+
+/* Whether @later, @distance passes on, has the very address that @earlier has. */
+static bool same_address(const Reuser *self, SpuRef earlier, SpuRef later, guint distance)
+{
+    SpuSum first = spu_routine_address(self->routine, earlier), second = spu_routine_address(self->routine, later);
+    SpuSum gap = second;
+    gint32 step = 0;
+    return spu_sum_add(&gap, &first, G_MAXUINT32) && gap.n_terms == 0 &&
+           (distance == 0 || spu_routine_step(self->routine, &second, &step)) && gap.constant + (guint32)step == 0;
+}
+
+/* What the quadword holds after the access. */
+static SpuRef content_after(const Reuser *self, SpuRef access)
+{
+    const SpuNode *node = node_at(self, access);
+    return spu_node_flags(node) & SPU_IS_LOAD ? access : node->args[spu_op_count_reads(node->op) - 1];
+}
+
+/* The last access before @load that has its address, going back at most one pass, with no store between that may meet
+ * it. If @requires, the tests that keep those stores off are added. */
+static SpuRef find_source(Reuser *self, SpuRef load, bool requires)
+{
+    for (SpuRef back = 1; back <= self->size; back++) {
+        SpuRef other = (load + self->size - back) % self->size;
+        guint distance = other >= load;
+        guint32 flags = flags_at(self, other);
+        if (flags & BARRIERS)
+            return SPU_NONE;
+        if (other == load && node_at(self, load)->args[0] == SPU_NONE)
+            return other;
+        if (flags & (SPU_IS_LOAD | SPU_IS_STORE) && same_address(self, other, load, distance))
+            return other;
+        SpuOverlap overlap =
+            flags & SPU_IS_STORE ? spu_routine_overlap(self->routine, other, load, distance) : SPU_OVERLAP_NEVER;
+        if (overlap > SPU_OVERLAP_TESTABLE)
+            return SPU_NONE;
+        if (overlap == SPU_OVERLAP_TESTABLE && requires)
+            spu_routine_require_apart(self->routine, other, load, distance);
+    }
+    return SPU_NONE;
+}
+
+/* The load of the first pass, ahead of the loop. */
+static SpuRef load_ahead(Reuser *self, SpuRef load)
+{
+    SpuNode node = *node_at(self, load);
+    if (node.args[0] != SPU_NONE) {
+        SpuSum address = spu_routine_address(self->routine, load);
+        guint32 offset = spu_immediate_fits(SPU_OP_LQD, (gint32)address.constant) ? address.constant : 0;
+        address.constant -= offset;
+        node.op = SPU_OP_LQD;
+        node.immediate = (gint32)offset;
+        node.args[0] = spu_routine_first_value(self->routine, &address);
+        node.args[1] = SPU_NONE;
+    }
+    node.phase = SPU_PHASE_BEFORE;
+    return spu_routine_append(self->routine, &node);
+}
+
+static SpuRef carry(Reuser *self, SpuRef initial, SpuRef next)
+{
+    SpuRef carried = spu_routine_carry(self->routine, initial);
+    spu_routine_at(self->routine, carried)->next = next;
+    return carried;
+}
+
+static void reuse_load(Reuser *self, SpuRef load)
+{
+    SpuRef source = find_source(self, load, false);
+    /* A loop that neither counts nor stores may be waiting for a transfer to change this. */
+    bool may_wait = self->routine->count.distance == SPU_NONE && !(self->flags & SPU_IS_STORE);
+    if (source == SPU_NONE || (source >= load && (may_wait || self->flags & BARRIERS || self->routine->runs_once)))
+        return;
+    find_source(self, load, true);
+    bool was_stored = flags_at(self, source) & SPU_IS_STORE;
+    if (source < load)
+        replace(self, load, content_after(self, source), was_stored ? REUSE_STORED : REUSE_REPEATED);
+    else if (source == load)
+        replace(self, load, load_ahead(self, load), REUSE_HOISTED);
+    else
+        replace(self, load, carry(self, load_ahead(self, load), content_after(self, source)),
+                was_stored ? REUSE_STORED : REUSE_LOADED_LAST);
+}
+
+static void drop_if_overwritten(Reuser *self, SpuRef store)
+{
+    for (SpuRef later = store + 1; later < self->size; later++) {
+        guint32 flags = flags_at(self, later);
+        if (flags & (BARRIERS | SPU_IS_HALT) ||
+            (flags & SPU_IS_LOAD && spu_routine_overlap(self->routine, store, later, 0) != SPU_OVERLAP_NEVER))
+            return;
+        if (flags & SPU_IS_STORE && same_address(self, store, later, 0)) {
+            replace(self, store, later, REUSE_OVERWRITTEN);
+            return;
+        }
+    }
+}
+
+/* An operation of the kernel before @end that is @node with the arguments @args. */
+static SpuRef find_like(const Reuser *self, const SpuNode *node, const SpuRef args[SPU_MAX_READS], SpuRef end)
+{
+    for (SpuRef ref = 0; ref < end; ref++) {
+        const SpuNode *other = node_at(self, ref);
+        if (self->in_kernel[ref] && other->op == node->op && other->immediate == node->immediate &&
+            !other->is_symbolic && memcmp(other->args, args, sizeof other->args) == 0)
+            return ref;
+    }
+    return SPU_NONE;
+}
+
+static bool is_counter(const Reuser *self, SpuRef ref)
+{
+    SpuSum sum = spu_routine_sum(self->routine, ref);
+    gint32 step;
+    return spu_routine_step(self->routine, &sum, &step);
+}
+
+/* Work on carried values alone is what the pass before did, if that did the same to their next values. */
+static void reuse_from_last_pass(Reuser *self, SpuRef ref)
+{
+    SpuNode first = *node_at(self, ref);
+    SpuRef next[SPU_MAX_READS];
+    bool is_invariant = true;
+    for (guint i = 0; i < SPU_MAX_READS; i++) {
+        next[i] = first.args[i];
+        if (first.args[i] == SPU_NONE || node_at(self, first.args[i])->phase == SPU_PHASE_BEFORE)
+            continue;
+        const SpuNode *argument = node_at(self, first.args[i]);
+        if (argument->kind != SPU_NODE_CARRIED)
+            return;
+        next[i] = argument->next;
+        first.args[i] = argument->initial;
+        is_invariant = false;
+    }
+    SpuRef ahead = is_invariant ? ref : find_like(self, &first, next, self->size);
+    if (ahead == SPU_NONE)
+        return;
+    first.phase = SPU_PHASE_BEFORE;
+    SpuRef initial = spu_routine_append(self->routine, &first);
+    replace(self, ref, is_invariant ? initial : carry(self, initial, ahead),
+            is_invariant ? REUSE_HOISTED : REUSE_COMPUTED_LAST);
+}
+
+static void reuse_computation(Reuser *self, SpuRef ref)
+{
+    const SpuNode *node = node_at(self, ref);
+    bool is_float = spu_node_flags(node) & SPU_IS_FLOAT;
+    if (node->is_symbolic ||
+        (is_float ? self->flags & SPU_IS_FPSCR : !spu_op_is_pure(node->op) || is_counter(self, ref)))
+        return;
+    SpuRef earlier = find_like(self, node, node->args, ref);
+    if (earlier != SPU_NONE)
+        replace(self, ref, earlier, REUSE_REPEATED);
+    else if (!spu_routine_raises_flags(self->routine, node) && !self->routine->runs_once)
+        reuse_from_last_pass(self, ref);
+}
+
+static SpuPhrase *explain(ReuseKind kind, guint count)
+{
+    switch (kind) {
+    case REUSE_STORED:
+        return spu_phrase_new_plural(count, "Kept %u stored value in a register, in place of loading it again.",
+                                     "Kept %u stored values in registers, in place of loading them again.", count);
+    case REUSE_OVERWRITTEN:
+        return spu_phrase_new_plural(count, "Dropped %u store that a later one overwrites.",
+                                     "Dropped %u stores that later ones overwrite.", count);
+    case REUSE_HOISTED:
+        return spu_phrase_new_plural(count, "Moved %u instruction whose result does not change ahead of the loop.",
+                                     "Moved %u instructions whose results do not change ahead of the loop.", count);
+    case REUSE_LOADED_LAST:
+        return spu_phrase_new_plural(count, "Kept %u value that the last iteration loaded.",
+                                     "Kept %u values that the last iteration loaded.", count);
+    case REUSE_COMPUTED_LAST:
+        return spu_phrase_new_plural(count, "Kept %u value that the last iteration computed.",
+                                     "Kept %u values that the last iteration computed.", count);
+    default:
+        return spu_phrase_new_plural(count, "Dropped %u instruction that repeats an earlier one.",
+                                     "Dropped %u instructions that repeat earlier ones.", count);
+    }
+}
+
+static bool reuse(SpuRoutine *routine, bool of_memory)
+{
+    g_autofree bool *in_kernel = spu_routine_find_kernel(routine);
+    Reuser self = {.routine = routine, .size = spu_routine_size(routine), .in_kernel = in_kernel};
+    for (SpuRef ref = 0; ref < self.size; ref++)
+        self.flags |= flags_at(&self, ref);
+    for (SpuRef ref = 0; ref < self.size; ref++) {
+        if (of_memory && flags_at(&self, ref) & SPU_IS_LOAD)
+            reuse_load(&self, ref);
+        else if (!of_memory && flags_at(&self, ref) & SPU_IS_WRITES)
+            reuse_computation(&self, ref);
+    }
+    for (SpuRef ref = 0; of_memory && ref < self.size; ref++)
+        if (flags_at(&self, ref) & SPU_IS_STORE)
+            drop_if_overwritten(&self, ref);
+
+    bool has_changed = false;
+    for (ReuseKind kind = 0; kind < N_REUSES; kind++) {
+        if (self.counts[kind] > 0)
+            spu_routine_note(routine, explain(kind, self.counts[kind]));
+        has_changed |= self.counts[kind] > 0;
+    }
+    return has_changed;
+}
+
+bool spu_reuse_memory(SpuRoutine *routine, G_GNUC_UNUSED const SpuTransformContext *context)
+{
+    return routine->is_loop && reuse(routine, true);
+}
+
+bool spu_reuse_values(SpuRoutine *routine, G_GNUC_UNUSED const SpuTransformContext *context)
+{
+    return routine->is_loop && reuse(routine, false);
+}
