@@ -52,6 +52,11 @@ SpuJob *spu_cli_begin_job(SpuDescribeProgress describe)
     return &self->job;
 }
 
+void spu_cli_interject(SpuJob *job, const char *text)
+{
+    fprintf(stderr, "%s%s", ((Progress *)job)->is_shown ? CLEAR_LINE : "", text);
+}
+
 void spu_cli_end_job(SpuJob *job)
 {
     Progress *self = (Progress *)job;

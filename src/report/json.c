@@ -149,6 +149,12 @@ void spu_json_number(SpuJson *self, const char *key, double value)
     spu_append_decimal(self->out, value);
 }
 
+void spu_json_digits(SpuJson *self, const char *key, const char *digits)
+{
+    start_value(self, key);
+    g_string_append(self->out, digits);
+}
+
 void spu_json_boolean(SpuJson *self, const char *key, bool value)
 {
     start_value(self, key);

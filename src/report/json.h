@@ -23,6 +23,8 @@ void spu_json_phrase(SpuJson *self, const char *key, const SpuPhrase *phrase);
 void spu_json_integer(SpuJson *self, const char *key, gint64 value);
 /* With up to six decimals. */
 void spu_json_number(SpuJson *self, const char *key, double value);
+/* A number that is spelled already. */
+void spu_json_digits(SpuJson *self, const char *key, const char *digits);
 void spu_json_boolean(SpuJson *self, const char *key, bool value);
 void spu_json_null(SpuJson *self, const char *key);
 /* The member "breakdown", with every kind of cycle. */

@@ -104,6 +104,45 @@ static void forget(SpuClock *self)
     self->remembered_bytes = 0;
 }
 
+static gssize index_of(const SpuClock *self, const SpuTally *tally)
+{
+    return tally ? tally - self->tallies : -1;
+}
+
+static SpuTally *tally_at(const SpuClock *self, gssize index)
+{
+    return index < 0 ? NULL : &self->tallies[index];
+}
+
+SpuClockMoment spu_clock_save(const SpuClock *self)
+{
+    SpuClockMoment moment = {
+        .cycle = self->cycle,
+        .hold = self->hold,
+        .sign = self->crossing.sign,
+        .last = index_of(self, self->last),
+        .branch = index_of(self, self->crossing.branch),
+        .call = index_of(self, self->crossing.call),
+        .engine = self->engine,
+    };
+    memcpy(moment.breakdown, self->breakdown, sizeof moment.breakdown);
+    if (self->state)
+        spu_engine_restore(&moment.engine, &self->state->key, self->cycle);
+    return moment;
+}
+
+void spu_clock_restore(SpuClock *self, const SpuClockMoment *moment)
+{
+    forget(self);
+    self->cycle = moment->cycle;
+    self->hold = moment->hold;
+    self->last = tally_at(self, moment->last);
+    self->crossing = (SpuCrossing){tally_at(self, moment->branch), tally_at(self, moment->call), moment->sign};
+    self->timeline = NULL;
+    self->engine = moment->engine;
+    memcpy(self->breakdown, moment->breakdown, sizeof self->breakdown);
+}
+
 static SpuClockState *intern_engine(SpuClock *self)
 {
     SpuClockState wanted = {0};

@@ -54,12 +54,23 @@ typedef struct {
     SpuEngine engine;
 } SpuClock;
 
+/* All of a timed clock but its tallies, in a form that any other can take. */
+typedef struct {
+    gint64 cycle, hold, sign;
+    gssize last, branch, call; /* indexes of tallies, or -1 */
+    gint64 breakdown[SPU_N_CYCLE_KINDS];
+    SpuEngine engine;
+} SpuClockMoment;
+
 void spu_clock_init(SpuClock *self, const SpuCpu *cpu, bool timed);
 void spu_clock_clear(SpuClock *self);
 /* The next instruction comes from @address, as after an interrupt. */
 void spu_clock_redirect(SpuClock *self, guint32 address);
 /* Brings the tallies and the breakdown up to date. */
 void spu_clock_settle(SpuClock *self);
+/* Both need a settled clock. Restoring ends any recording. */
+SpuClockMoment spu_clock_save(const SpuClock *self);
+void spu_clock_restore(SpuClock *self, const SpuClockMoment *moment);
 void spu_clock_time_slowly(SpuClock *self, const SpuPassage *passage);
 
 static inline bool spu_transition_fits(const SpuTransition *self, const SpuPassage *passage)
@@ -87,7 +98,7 @@ static inline void spu_clock_repeat(SpuClock *self, SpuTransition *transition)
 }
 
 /* While the clock is held or records, a passage must have no serial. */
-static inline void spu_clock_time(SpuClock *self, SpuPassage passage)
+G_ALWAYS_INLINE static inline void spu_clock_time(SpuClock *self, SpuPassage passage)
 {
     const SpuClockState *state = self->state;
     if (G_LIKELY(state && spu_transition_fits(state->latest, &passage)))

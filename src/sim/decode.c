@@ -69,7 +69,10 @@ void spu_decode_block(SpuMachine *self, guint32 address)
         block.flags = is_system ? SPU_BLOCK_IS_SYSTEM : flags_of_last(insn);
         ends = block.flags || insn->unit == SPU_UNIT_BR;
     }
+    if (self->flags & SPU_MACHINE_WATCHED)
+        block.flags |= SPU_BLOCK_IS_NEW;
     self->blocks[address / 4] = block;
+    spu_traps_mark_block(self, address);
 }
 
 void spu_decode_forget(SpuMachine *self, guint32 address)
@@ -79,4 +82,14 @@ void spu_decode_forget(SpuMachine *self, guint32 address)
     for (guint word = first - MIN(first, SPU_MAX_BLOCK_LENGTH); word < first + WORDS_PER_QUAD; word++)
         if (word + self->blocks[word].count > first)
             self->blocks[word] = (SpuCodeBlock){0};
+}
+
+void spu_decode_forget_all(SpuMachine *self)
+{
+    for (gsize quad = 0; quad < SPU_N_QUADS; quad++) {
+        if (self->core.guards[quad] & SPU_GUARD_CODE) {
+            memset(&self->blocks[quad * WORDS_PER_QUAD], 0, WORDS_PER_QUAD * sizeof(SpuCodeBlock));
+            self->core.guards[quad] &= ~SPU_GUARD_CODE;
+        }
+    }
 }

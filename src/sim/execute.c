@@ -30,6 +30,14 @@ void spu_core_notice_store(SpuCore *core, const SpuOperation *op, guint32 addres
     if (spu_operation_loses_bits(op, address))
         spu_watch_misaligned_store(self, site, address);
     core->guards[quad] &= ~SPU_GUARD_UNSTORED;
+    if (core->guards[quad] & SPU_GUARD_PROGRAM)
+        spu_watch_store_near_code(self, site, quad, core->registers[op->rt]);
+    if (core->guards[quad] & SPU_GUARD_WATCHPOINT) {
+        SpuTrapHit write = {.kind = SPU_TRAP_STORE, .site = site, .address = (guint64)quad * SPU_QUAD_BYTES};
+        spu_traps_notice_write(self, write, spu_machine_register(self, op->rt).bytes, SPU_QUAD_BYTES);
+        if (self->arming.hit_is_fresh)
+            spu_machine_cut_block(self, site);
+    }
     if (core->guards[quad] & SPU_GUARD_CODE && !spu_vector_is_zero(core->store[quad] ^ core->registers[op->rt])) {
         self->stale_code = address;
         spu_machine_cut_block(self, site);
@@ -43,7 +51,7 @@ static bool has_returned(const SpuMachine *self, const SpuInsn *branch)
 }
 
 /* The part of retiring that every block needs. */
-static inline void move_on(SpuMachine *self, SpuPassage passage, guint32 next)
+G_ALWAYS_INLINE static inline void move_on(SpuMachine *self, SpuPassage passage, guint32 next)
 {
     guint32 end = self->address + 4 * passage.count;
     spu_clock_time(&self->clock, passage);
@@ -69,8 +77,11 @@ void spu_machine_retire(SpuMachine *self, guint count, guint32 next)
         spu_watch_place_stack(self);
     move_on(self, passage, next);
     self->after_branch = last->insn.flags & SPU_IS_BRANCH;
-    if (last->insn.flags & (SPU_IS_CALL | SPU_IS_INDIRECT) && self->clock.tallies)
+    if (last->insn.flags & (SPU_IS_CALL | SPU_IS_INDIRECT) && self->clock.tallies) {
         spu_calls_follow(&self->calls, &self->clock, last, next);
+        if (self->calls.depth < self->arming.traps.depth)
+            spu_traps_notice_return(self, last->address);
+    }
 
     if (self->stale_code != SPU_NO_ADDRESS)
         spu_decode_forget(self, self->stale_code);
@@ -84,32 +95,26 @@ void spu_machine_retire(SpuMachine *self, guint count, guint32 next)
         spu_machine_end(self, SPU_STATUS_RETURNED, last->address, NULL);
 }
 
-/* Returns how many were executed, which a handler can make fewer. */
-static inline guint execute(SpuCore *core, guint32 address, guint count)
-{
-    const SpuOperation *first = &core->operations[address / 4];
-    core->end = first + count;
-    core->next = SPU_NO_ADDRESS;
-    first->run(core, first);
-    return core->end - first;
-}
-
 static inline guint32 next_after(const SpuMachine *self, guint count)
 {
     return self->core.next == SPU_NO_ADDRESS ? (self->address + 4 * count) & SPU_ADDRESS_MASK : self->core.next;
 }
 
 /* Runs the blocks that need nothing but to be executed and timed. */
-static void sprint(SpuMachine *self)
+G_ALWAYS_INLINE static inline void sprint(SpuMachine *self, bool is_armed)
 {
     while (self->clock.cycle < self->horizon) {
         const SpuCodeBlock block = self->blocks[self->address / 4];
-        if (!block.serial || block.flags & SPU_BLOCK_IS_SYSTEM)
+        if (!block.serial || block.flags & (SPU_BLOCK_IS_SYSTEM | SPU_BLOCK_IS_NEW))
             return;
         const SpuStep *steps = &self->steps[self->address / 4];
-        guint count = execute(&self->core, self->address, block.count);
+        guint count = is_armed && block.flags & SPU_BLOCK_IS_ARMED
+                          ? spu_traps_execute(self, block.count)
+                          : spu_machine_execute(self, self->address, block.count);
+        if (is_armed && !count)
+            return;
         guint32 next = next_after(self, count);
-        if (G_UNLIKELY(block.flags || self->horizon < 0 || self->core.halted)) {
+        if (G_UNLIKELY(block.flags & ~(is_armed ? SPU_BLOCK_IS_ARMED : 0) || self->horizon < 0 || self->core.halted)) {
             spu_machine_retire(self, count, next);
         } else {
             move_on(self, (SpuPassage){steps, count, block.serial, next}, next);
@@ -137,18 +142,15 @@ static guint allowance(const SpuMachine *self, const Run *run, guint count)
         return 1;
     gint64 in_time = (deadline(self, run) - self->clock.cycle) / SLOWEST_INSTRUCTION;
     count = CLAMP(in_time, 1, count);
-    count = MIN(count, run->last_instruction - self->instructions);
-    for (guint i = 0; i < run->goal->n_addresses; i++)
-        if (run->goal->addresses[i] > self->address)
-            count = MIN(count, (run->goal->addresses[i] - self->address + 3) / 4);
-    return count;
+    return MIN(count, run->last_instruction - self->instructions);
 }
 
 static gint64 find_horizon(const SpuMachine *self, const Run *run)
 {
     bool interrupt_is_due = self->channels.interrupts_enabled && spu_channels_have_event(&self->channels);
+    bool has_paused = self->arming.hit.kind && !self->arming.traps.only_looks;
     if (self->status != SPU_STATUS_PAUSED || needs_single_steps(self) || self->clock.timeline ||
-        run->goal->n_addresses || interrupt_is_due)
+        self->arming.hit_is_fresh || has_paused || interrupt_is_due)
         return G_MININT64;
     /* At most two instructions issue in a cycle. */
     gint64 instructions = (gint64)MIN(run->last_instruction - self->instructions, (guint64)LAST_CYCLE);
@@ -170,27 +172,35 @@ static void serve_events(SpuMachine *self)
     spu_machine_jump(self, 0);
 }
 
-static bool is_at_goal(const SpuMachine *self, const Run *run)
+static bool is_at_goal(SpuMachine *self, const Run *run)
 {
-    for (guint i = 0; i < run->goal->n_addresses; i++)
-        if (run->goal->addresses[i] == self->address && self->instructions > run->first_instruction)
-            return true;
-    return self->instructions >= run->last_instruction;
+    return spu_traps_have_sprung(self) || self->instructions >= run->last_instruction;
 }
 
 static void step_carefully(SpuMachine *self, Run *run)
 {
-    const SpuCodeBlock *block = &self->blocks[self->address / 4];
+    guint32 address = self->address;
+    const SpuCodeBlock *block = &self->blocks[address / 4];
     if (!block->serial)
-        spu_decode_block(self, self->address);
+        spu_decode_block(self, address);
+    bool is_new = block->flags & SPU_BLOCK_IS_NEW, is_armed = block->flags & SPU_BLOCK_IS_ARMED;
+    guint count = allowance(self, run, block->count);
+    if (is_armed && spu_traps_hold_back(self))
+        return;
+    if (is_new)
+        count = spu_watch_look_ahead(self, count);
     if (block->flags & SPU_BLOCK_IS_SYSTEM) {
         /* One call to the console can take as long as thousands of instructions. */
-        if (self->steps[self->address / 4].insn.flags & SPU_IS_STOP)
+        if (self->steps[address / 4].insn.flags & SPU_IS_STOP)
             run->next_report = self->clock.cycle;
-        spu_system_execute(self);
+        if (is_new)
+            spu_watch_look_back(self, address, 1);
+        (is_armed ? spu_traps_execute_system : spu_system_execute)(self);
         return;
     }
-    guint count = execute(&self->core, self->address, allowance(self, run, block->count));
+    count = is_armed ? spu_traps_execute(self, count) : spu_machine_execute(self, address, count);
+    if (is_new)
+        spu_watch_look_back(self, address, count);
     spu_machine_retire(self, count, next_after(self, count));
 }
 
@@ -211,9 +221,13 @@ static void run_to_goal(SpuMachine *self, Run *run)
         } else if (!report(self, run)) {
             self->status = SPU_STATUS_INTERRUPTED;
         } else {
+            self->horizon = 0;
             step_carefully(self, run);
             self->horizon = find_horizon(self, run);
-            sprint(self);
+            if (run->goal->traps)
+                sprint(self, true);
+            else
+                sprint(self, false);
         }
     }
 }
@@ -221,6 +235,7 @@ static void run_to_goal(SpuMachine *self, Run *run)
 SpuStatus spu_machine_run(SpuMachine *self, const SpuGoal *goal, const SpuJob *job)
 {
     static const SpuGoal nowhere = {0};
+    self->arming.hit = (SpuTrapHit){0};
     if (self->status >= SPU_STATUS_STOPPED)
         return self->status;
     goal = goal ? goal : &nowhere;
@@ -234,9 +249,11 @@ SpuStatus spu_machine_run(SpuMachine *self, const SpuGoal *goal, const SpuJob *j
     };
     self->status = SPU_STATUS_PAUSED;
     g_clear_pointer(&self->ending, spu_phrase_free);
+    spu_traps_arm(self, goal->traps);
     run_to_goal(self, &run);
     if (self->status == SPU_STATUS_STOPPED || self->status == SPU_STATUS_RETURNED)
         spu_mfc_drain(self);
+    spu_traps_disarm(self);
     spu_clock_settle(&self->clock);
     spu_calls_settle(&self->calls, &self->clock);
     return self->status;

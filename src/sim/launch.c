@@ -6,6 +6,8 @@
 
 #define LEAST_MEGAHERTZ 0.001
 #define MOST_MEGAHERTZ 1e9
+#define FIRST_LOADERS_REGISTER 2
+#define LAST_LOADERS_REGISTER 6
 
 typedef bool (*Reader)(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting);
 
@@ -144,6 +146,7 @@ static bool read_input(SpuLaunch *self, const SpuValueReader *reader, SpuSetting
                                                    : spu_file_read(contents, NULL, reader->messages);
     if (!buffer->bytes)
         return false;
+    buffer->path = spu_values_have_type(contents) ? NULL : g_strdup(contents);
     buffer->length = g_bytes_get_size(buffer->bytes);
     if (!fits(buffer, reader))
         return false;
@@ -169,28 +172,60 @@ static bool is_mapped(const SpuLaunch *self, const SpuBuffer *dump, const SpuVal
                      reader->option, reader->text, dump->name, dump->length);
 }
 
-bool spu_launch_spares_files(const SpuLaunch *self, const char *path, SpuMessages *messages)
+static bool is_new_version(const SpuBuffer *dump, const SpuBuffer *input)
+{
+    return dump && !dump->is_typed && dump->in_main_memory == input->in_main_memory &&
+           dump->address == input->address && dump->length == input->length;
+}
+
+/* @dump is what goes to @path, or NULL for anything else. */
+static bool spares_files(const SpuLaunch *self, const char *path, const SpuBuffer *dump, SpuMessages *messages)
 {
     for (guint i = 0; i < self->program->files->len; i++)
         if (!spu_file_spares(path, self->program->files->pdata[i], messages))
             return false;
+    for (guint i = 0; i < self->inputs->len; i++) {
+        const SpuBuffer *input = &g_array_index(self->inputs, SpuBuffer, i);
+        if (input->path && !is_new_version(dump, input) && !spu_file_spares(path, input->path, messages))
+            return false;
+    }
     return true;
+}
+
+bool spu_launch_spares_files(const SpuLaunch *self, const char *path, SpuMessages *messages)
+{
+    return spares_files(self, path, NULL, messages);
+}
+
+static bool read_dump_type(SpuBuffer *buffer, const SpuValueReader *reader, const char *key)
+{
+    buffer->is_typed = true;
+    buffer->type = spu_data_type_find(key);
+    if (buffer->type == SPU_N_DATA_TYPES)
+        return spu_values_refuse(reader, spu_phrase_new(N_("'%s' is no type; choose one of %s"), key,
+                                                        "u8 u16 u32 u64 s8 s16 s32 s64 x8 x16 x32 f32 f64 str"));
+    return buffer->length % spu_data_type_size(buffer->type) == 0 ||
+           spu_values_refuse(reader, spu_phrase_new(N_("the length counts bytes, so make it a multiple of %u"),
+                                                    spu_data_type_size(buffer->type)));
 }
 
 static bool read_dump(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting)
 {
     g_autofree char *address = g_strdup(reader->text);
-    const char *path = cut(address, '='), *length_text = cut(address, ':');
+    const char *path = cut(address, '=');
+    char *length_text = cut(address, ':');
     if (!length_text || (path && !*path))
         return refuse_form(reader, "0x20000:1024=result.raw");
+    char *type = cut(length_text, ':');
     SpuBuffer *buffer = add_buffer(self->dumps, reader, address, setting == SPU_SETTING_DUMP_MEMORY);
     guint64 length = 0;
     if (!buffer || !spu_values_read_integer(reader, length_text, 32, &length))
         return false;
     buffer->length = length;
     buffer->path = g_strdup(path);
-    return fits(buffer, reader) && (!buffer->in_main_memory || is_mapped(self, buffer, reader)) &&
-           spu_launch_spares_files(self, path, reader->messages);
+    return (!type || read_dump_type(buffer, reader, g_strstrip(type))) && fits(buffer, reader) &&
+           (!buffer->in_main_memory || is_mapped(self, buffer, reader)) &&
+           spares_files(self, path, buffer, reader->messages);
 }
 
 static bool read_limit(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting)
@@ -293,9 +328,19 @@ static void place_input(const SpuBuffer *buffer, SpuMachine *machine)
     }
 }
 
+/* A whole program finds the size of its stack and its arguments there, if only as zeros. */
+static void set_loaders_registers(const SpuLaunch *self, SpuMachine *machine)
+{
+    const SpuSymbol *start = spu_program_find_symbol(self->program, "_start");
+    if (self->entry == self->program->entry || (start && self->entry == start->value))
+        for (guint reg = FIRST_LOADERS_REGISTER; reg <= LAST_LOADERS_REGISTER; reg++)
+            spu_machine_set_register(machine, reg, (SpuQuad){{0}});
+}
+
 SpuMachine *spu_launch_start(const SpuLaunch *self, SpuMachineFlags flags)
 {
     SpuMachine *machine = spu_machine_new(self->program, self->cpu, flags);
+    set_loaders_registers(self, machine);
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
         if (self->has_register[reg])
             spu_machine_set_register(machine, reg, self->registers[reg]);

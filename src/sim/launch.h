@@ -3,6 +3,7 @@
 #pragma once
 #include "sim/machine.h"
 #include "sim/setup.h"
+#include "sim/typed.h"
 
 #define SPU_DEFAULT_MAX_CYCLES 1000000000u
 #define SPU_DEFAULT_MEGAHERTZ 3200
@@ -13,7 +14,9 @@ typedef struct {
     guint64 address;
     gsize length;
     GBytes *bytes; /* of an input */
-    char *path;    /* of a dump that is saved */
+    char *path;    /* of an input that was read, or a dump that is saved */
+    bool is_typed; /* a dump is values of @type in text, and not bytes */
+    SpuDataType type;
 } SpuBuffer;
 
 typedef struct {
@@ -37,7 +40,7 @@ void spu_launch_unref(SpuLaunch *self);
 
 /* The ELF entry, _start or main; else SPU_NO_ADDRESS. */
 guint32 spu_default_entry(const SpuProgram *program);
-/* Fails if writing to @path, which may be NULL, would replace a file that the program is made from. */
+/* Fails if writing to @path, which may be NULL, would replace a file that the program is made from or given. */
 bool spu_launch_spares_files(const SpuLaunch *self, const char *path, SpuMessages *messages);
 
 /* A machine that is about to execute the first instruction. */

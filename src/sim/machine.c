@@ -21,6 +21,8 @@ static void replace_quad(SpuMachine *self, guint index, U32x4 value)
 {
     if (self->core.guards[index] & SPU_GUARD_CODE && !spu_vector_is_zero(self->core.store[index] ^ value))
         spu_decode_forget(self, index * SPU_QUAD_BYTES);
+    if (self->core.guards[index] & SPU_GUARD_PROGRAM)
+        spu_watch_replace_code(self, index, value);
     self->core.store[index] = value;
 }
 
@@ -94,6 +96,7 @@ void spu_machine_reset(SpuMachine *self)
     self->stale_code = SPU_NO_ADDRESS;
 
     load_image(self);
+    spu_watch_find_code(self);
     memset(self->core.registers, 0, sizeof self->core.registers);
     self->core.fpscr = spu_splat(0);
     self->core.stack_floor = 0;
@@ -147,9 +150,10 @@ bool spu_machine_wants_warning(SpuMachine *self, SpuWarningKind kind, guint32 si
 void spu_machine_warn(SpuMachine *self, SpuWarningKind kind, guint32 site, SpuPhrase *text)
 {
     static const char *const names[] = {
-        [SPU_WARNING_MISALIGNED] = "misaligned-access", [SPU_WARNING_UNFINISHED_DMA] = "unfinished-dma",
-        [SPU_WARNING_SLOW_DMA] = "dma-alignment",       [SPU_WARNING_STACK] = "stack-overflow",
-        [SPU_WARNING_OUTPUT_LIMIT] = "output-limit",    [SPU_WARNING_MAILBOX_LIMIT] = "mailbox-limit",
+        [SPU_WARNING_MISALIGNED] = "misaligned-access",  [SPU_WARNING_UNFINISHED_DMA] = "unfinished-dma",
+        [SPU_WARNING_SLOW_DMA] = "dma-alignment",        [SPU_WARNING_STACK] = "stack-overflow",
+        [SPU_WARNING_OUTPUT_LIMIT] = "output-limit",     [SPU_WARNING_MAILBOX_LIMIT] = "mailbox-limit",
+        [SPU_WARNING_UNSET_REGISTER] = "unset-register", [SPU_WARNING_CODE_OVERWRITTEN] = "code-overwritten",
     };
     SpuPosition position = spu_program_position(self->program, site);
     spu_messages_add(self->warnings, SPU_SEVERITY_WARNING, names[kind], &position, text);
@@ -163,6 +167,7 @@ SpuQuad spu_machine_register(const SpuMachine *self, guint reg)
 void spu_machine_set_register(SpuMachine *self, guint reg, SpuQuad value)
 {
     self->core.registers[reg] = vector_of_bytes(value.bytes);
+    spu_registers_add(&self->watch.registers.set, reg);
     if (reg == SPU_REGISTER_STACK)
         spu_watch_place_stack(self);
 }
@@ -209,8 +214,17 @@ void spu_machine_write(SpuMachine *self, guint32 address, const void *bytes, gsi
     write_bytes(self, address, bytes, length, 0);
 }
 
+void spu_machine_receive(SpuMachine *self, guint32 site, guint32 address, const void *bytes, gsize length)
+{
+    spu_traps_notice_write(self, (SpuTrapHit){.kind = SPU_TRAP_TRANSFER, .site = site, .address = address}, bytes,
+                           length);
+    write_bytes(self, address, bytes, length, SPU_GUARD_UNSTORED);
+}
+
 void spu_machine_store(SpuMachine *self, guint32 address, const void *bytes, gsize length)
 {
+    spu_traps_notice_write(self, (SpuTrapHit){.kind = SPU_TRAP_STORE, .site = self->address, .address = address}, bytes,
+                           length);
     write_bytes(self, address, bytes, length, SPU_GUARD_UNSTORED);
 }
 
@@ -270,6 +284,31 @@ SpuStatus spu_machine_status(const SpuMachine *self)
 guint32 spu_machine_address(const SpuMachine *self)
 {
     return self->address;
+}
+
+SpuInsn spu_machine_instruction(const SpuMachine *self)
+{
+    return spu_insn_decode(spu_core_word(&self->core, self->address));
+}
+
+guint spu_machine_call_depth(const SpuMachine *self)
+{
+    return self->calls.depth;
+}
+
+guint32 spu_machine_call_site(const SpuMachine *self, guint index)
+{
+    return self->calls.open[index].site;
+}
+
+bool spu_machine_queued_dma(const SpuMachine *self, guint index, SpuQueuedDma *dma)
+{
+    if (index >= self->mfc.n_queued)
+        return false;
+    const SpuCommand *command = &self->mfc.queue[index];
+    gint64 left = command->end == SPU_NEVER ? -1 : MAX(command->end - self->clock.cycle, 0);
+    *dma = (SpuQueuedDma){command->transfer, command->origin, command->tag, left};
+    return true;
 }
 
 guint64 spu_machine_instructions(const SpuMachine *self)

@@ -4,6 +4,8 @@
 #include "base/job.h"
 #include "program/program.h"
 #include "sim/activity.h"
+#include "sim/transfer.h"
+#include "sim/traps.h"
 #include "timing/timeline.h"
 
 #define SPU_STACK_TOP (SPU_LOCAL_STORE_SIZE - 0x30)   /* where the ABI starts $1 */
@@ -17,7 +19,7 @@ typedef struct {
 } SpuQuad;
 
 typedef enum {
-    SPU_STATUS_PAUSED,      /* at the goal's address or count, or not started */
+    SPU_STATUS_PAUSED,      /* at the goal's trap or count, or not started */
     SPU_STATUS_LIMIT,       /* the goal's cycles have passed */
     SPU_STATUS_INTERRUPTED, /* the job was cancelled */
     SPU_STATUS_WAITING,     /* on an empty inbound mailbox or signal */
@@ -34,8 +36,7 @@ typedef enum {
 
 /* Where a run pauses. All zeros is nowhere. */
 typedef struct {
-    const guint32 *addresses; /* before executing any of these, but not before the run's first instruction */
-    guint n_addresses;
+    const SpuTraps *traps;
     guint64 instructions; /* once the machine has executed this many in all */
     guint64 cycles;       /* once it has spent this many in all */
 } SpuGoal;
@@ -50,6 +51,13 @@ typedef struct {
     guint32 open_calls;
     bool is_recursive; /* it has been reached from its own callee, so @called counts cycles more than once */
 } SpuTally;
+
+typedef struct {
+    SpuTransfer transfer; /* of a list, the element under way */
+    guint32 origin;       /* the instruction that queued it */
+    guint tag;
+    gint64 cycles_left; /* negative while it waits for another command, or is a stalled list */
+} SpuQueuedDma;
 
 typedef struct SpuMachine SpuMachine;
 
@@ -95,6 +103,10 @@ SpuProgram *spu_machine_program(const SpuMachine *self);
 SpuStatus spu_machine_status(const SpuMachine *self);
 /* Of the next instruction; after a stop or fault, of the one that ended the run. */
 guint32 spu_machine_address(const SpuMachine *self);
+/* The one at that address. */
+SpuInsn spu_machine_instruction(const SpuMachine *self);
+/* The trap that the last run sprang, whose kind may be NONE. */
+const SpuTrapHit *spu_machine_hit(const SpuMachine *self);
 guint64 spu_machine_instructions(const SpuMachine *self);
 guint64 spu_machine_cycles(const SpuMachine *self);
 guint spu_machine_stop_code(const SpuMachine *self);
@@ -106,9 +118,15 @@ const GString *spu_machine_output(const SpuMachine *self);
 const SpuMessages *spu_machine_warnings(const SpuMachine *self);
 const SpuActivity *spu_machine_activity(const SpuMachine *self);
 
-/* These three need a timed machine. The tallies are indexed by address / 4, and the breakdown by SpuCycleKind. */
+/* The DMA commands in the queue, the oldest first. False past the last. */
+bool spu_machine_queued_dma(const SpuMachine *self, guint index, SpuQueuedDma *dma);
+
+/* The rest need a timed machine. The tallies are indexed by address / 4, and the breakdown by SpuCycleKind. */
 const SpuTally *spu_machine_tallies(const SpuMachine *self);
 const gint64 *spu_machine_breakdown(const SpuMachine *self);
+/* The calls that have not returned, and the address of each, the outermost first. */
+guint spu_machine_call_depth(const SpuMachine *self);
+guint32 spu_machine_call_site(const SpuMachine *self, guint index);
 /* Appends each instruction to @timeline, which the caller keeps alive, until this is called with NULL. */
 void spu_machine_record(SpuMachine *self, SpuTimeline *timeline);
 

@@ -79,3 +79,12 @@ void spu_memory_write(SpuMemory *self, guint64 address, const guint8 *bytes, gsi
         memcpy(piece, bytes + done, count);
     }
 }
+
+guint8 *spu_memory_region(const SpuMemory *self, guint index, gsize *length)
+{
+    if (index >= self->regions->len)
+        return NULL;
+    Region *region = self->regions->pdata[index];
+    *length = region->last - region->first + 1;
+    return region->bytes;
+}

@@ -34,7 +34,7 @@ bool spu_mfc_admit(SpuMachine *machine, const SpuTransfer *transfer, guint32 ori
     return !broken;
 }
 
-void spu_mfc_move(SpuMachine *machine, const SpuTransfer *transfer)
+void spu_mfc_move(SpuMachine *machine, const SpuTransfer *transfer, guint32 origin)
 {
     SpuMfc *self = &machine->mfc;
     guint8 bytes[SPU_MAX_TRANSFER_BYTES];
@@ -42,10 +42,12 @@ void spu_mfc_move(SpuMachine *machine, const SpuTransfer *transfer)
     machine->activity.bytes += transfer->size;
     if (transfer->is_get) {
         spu_memory_read(machine->memory, transfer->effective, bytes, transfer->size);
-        spu_machine_store(machine, transfer->local, bytes, transfer->size);
+        spu_machine_receive(machine, origin, transfer->local, bytes, transfer->size);
         return;
     }
     spu_machine_read(machine, transfer->local, bytes, transfer->size);
+    spu_traps_notice_write(machine, (SpuTrapHit){SPU_TRAP_TRANSFER, 0, origin, transfer->effective, true}, bytes,
+                           transfer->size);
     spu_memory_write(machine->memory, transfer->effective, bytes, transfer->size);
     if (self->has_reservation && (self->reservation - transfer->effective < transfer->size ||
                                   transfer->effective - self->reservation < SPU_LINE_BYTES)) {
@@ -183,7 +185,7 @@ static void finish_transfer(SpuMachine *machine, guint index)
     SpuMfc *self = &machine->mfc;
     SpuCommand *command = &self->queue[index];
     if (command->transfer.size)
-        spu_mfc_move(machine, &command->transfer);
+        spu_mfc_move(machine, &command->transfer, command->origin);
     command->end = SPU_NEVER;
     if (command->stalls) {
         command->stalled = true;

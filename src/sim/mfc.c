@@ -58,7 +58,7 @@ static void issue_atomic(SpuMachine *machine, guint opcode, SpuTransfer transfer
         self->reservation = transfer.effective;
     }
     if (!fails)
-        spu_mfc_move(machine, &transfer);
+        spu_mfc_move(machine, &transfer, machine->address);
     self->atomic_status = (SpuReply){
         .due = self->now + (opcode == PUTLLUC ? UNCONDITIONAL_ATOMIC_CYCLES : CONDITIONAL_ATOMIC_CYCLES),
         .value = opcode == GETLLAR ? GETLLAR_DONE : (opcode == PUTLLUC ? PUTLLUC_DONE : fails * PUTLLC_FAILED),

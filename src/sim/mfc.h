@@ -61,6 +61,6 @@ void spu_mfc_write(SpuMachine *machine, guint channel, guint32 value);
 guint32 spu_mfc_busy_tags(const SpuMfc *self);
 /* Faults at @origin and returns false if @transfer is illegal or outside main memory. */
 bool spu_mfc_admit(SpuMachine *machine, const SpuTransfer *transfer, guint32 origin);
-void spu_mfc_move(SpuMachine *machine, const SpuTransfer *transfer);
+void spu_mfc_move(SpuMachine *machine, const SpuTransfer *transfer, guint32 origin);
 void spu_mfc_enqueue(SpuMachine *machine, const SpuCommand *command);
 void spu_mfc_resume_lists(SpuMachine *machine, guint tag);

@@ -2,17 +2,25 @@
 
 #include "base/file.h"
 #include "isa/registers.h"
+#include "sim/debug/places.h"
 
-SpuRun *spu_run_new(SpuLaunch *launch, const SpuJob *job, SpuMessages *messages)
+SpuRun *spu_run_of_debugger(SpuDebugger *debugger, SpuMessages *messages)
 {
+    SpuLaunch *launch = spu_debugger_launch(debugger);
     SpuFlow *flow = spu_flow_new(launch->program, messages);
     if (!flow)
         return NULL;
-    SpuMachine *machine = spu_launch_start(launch, SPU_MACHINE_TIMED | SPU_MACHINE_WATCHED);
-    spu_machine_run(machine, &(SpuGoal){.cycles = launch->max_cycles}, job);
+    SpuMachine *machine = spu_debugger_export_machine(debugger);
     SpuRun *self = g_new(SpuRun, 1);
     *self = (SpuRun){spu_launch_ref(launch), machine, flow, spu_profile_new(machine, flow)};
     return self;
+}
+
+SpuRun *spu_run_new(SpuLaunch *launch, const SpuJob *job, SpuMessages *messages)
+{
+    g_autoptr(SpuDebugger) debugger = spu_debugger_new(launch, 0);
+    spu_debugger_go(debugger, (SpuJourney){.course = SPU_GO_ON}, job);
+    return spu_run_of_debugger(debugger, messages);
 }
 
 void spu_run_free(SpuRun *self)
@@ -35,6 +43,24 @@ void spu_run_breakdown(const SpuRun *self, double cycles[SPU_N_CYCLE_KINDS])
         cycles[kind] = (double)spu_machine_breakdown(self->machine)[kind];
 }
 
+static GBytes *contents_of(const SpuBuffer *dump, const SpuMachine *machine)
+{
+    g_autoptr(GBytes) bytes = spu_buffer_read(dump, machine);
+    if (!dump->is_typed)
+        return g_steal_pointer(&bytes);
+    const guint8 *data = g_bytes_get_data(bytes, NULL);
+    if (dump->type == SPU_AS_TEXT) {
+        const guint8 *end = dump->length ? memchr(data, 0, dump->length) : NULL;
+        return g_bytes_new_from_bytes(bytes, 0, end ? (gsize)(end - data) : dump->length);
+    }
+    GString *text = g_string_new(NULL);
+    for (gsize at = 0; at < dump->length; at += spu_data_type_size(dump->type)) {
+        spu_data_print(dump->type, data + at, text);
+        g_string_append_c(text, '\n');
+    }
+    return g_string_free_to_bytes(text);
+}
+
 bool spu_run_save_dumps(const SpuRun *self, SpuMessages *messages)
 {
     bool saved = true;
@@ -42,8 +68,9 @@ bool spu_run_save_dumps(const SpuRun *self, SpuMessages *messages)
         const SpuBuffer *dump = &g_array_index(self->launch->dumps, SpuBuffer, i);
         if (!dump->path)
             continue;
-        g_autoptr(GBytes) bytes = spu_buffer_read(dump, self->machine);
-        saved &= spu_file_write(dump->path, dump->length ? g_bytes_get_data(bytes, NULL) : "", dump->length, messages);
+        g_autoptr(GBytes) bytes = contents_of(dump, self->machine);
+        gsize length = g_bytes_get_size(bytes);
+        saved &= spu_file_write(dump->path, length ? g_bytes_get_data(bytes, NULL) : "", length, messages);
     }
     return saved;
 }
@@ -60,10 +87,36 @@ const char *spu_status_key(SpuStatus status)
 
 bool spu_status_is_success(SpuStatus status)
 {
-    return status == SPU_STATUS_STOPPED || status == SPU_STATUS_RETURNED || status == SPU_STATUS_WAITING;
+    return status != SPU_STATUS_LIMIT && status != SPU_STATUS_INTERRUPTED && status != SPU_STATUS_FAULT;
 }
 
-SpuPhrase *spu_explain_ending(const SpuMachine *machine)
+static bool has_sprung_watchpoint(const SpuMachine *machine)
+{
+    return spu_machine_hit(machine)->kind == SPU_TRAP_STORE || spu_machine_hit(machine)->kind == SPU_TRAP_TRANSFER;
+}
+
+guint32 spu_ending_address(const SpuMachine *machine)
+{
+    bool is_paused = spu_machine_status(machine) == SPU_STATUS_PAUSED;
+    return is_paused && has_sprung_watchpoint(machine) ? spu_machine_hit(machine)->site : spu_machine_address(machine);
+}
+
+static SpuPhrase *explain_hit(const SpuMachine *machine)
+{
+    const SpuTrapHit *hit = spu_machine_hit(machine);
+    g_autofree char *place = spu_places_name_instruction(spu_machine_program(machine), hit->site);
+    unsigned long long address = hit->address;
+    if (hit->kind == SPU_TRAP_BREAKPOINT)
+        return spu_phrase_new(N_("Paused at the breakpoint on %s, before execution %llu."), place,
+                              (unsigned long long)spu_machine_tallies(machine)[hit->site / 4].executions + 1);
+    if (hit->kind == SPU_TRAP_STORE)
+        return spu_phrase_new(N_("The store on %s has changed the watched byte at 0x%llx."), place, address);
+    if (hit->kind == SPU_TRAP_TRANSFER)
+        return spu_phrase_new(N_("The DMA queued on %s has changed the watched byte at 0x%llx."), place, address);
+    return NULL;
+}
+
+static SpuPhrase *explain_status(const SpuMachine *machine)
 {
     guint32 result = spu_quad_word(spu_machine_register(machine, SPU_REGISTER_FIRST_ARGUMENT), 0);
     switch (spu_machine_status(machine)) {
@@ -72,6 +125,7 @@ SpuPhrase *spu_explain_ending(const SpuMachine *machine)
                                  "it more with --max-cycles."),
                               (unsigned long long)spu_machine_cycles(machine));
     case SPU_STATUS_PAUSED:
+        return spu_machine_hit(machine)->kind ? NULL : spu_phrase_new(N_("The run is paused."));
     case SPU_STATUS_INTERRUPTED:
         return spu_phrase_new(N_("The run was interrupted. The figures are for the part that had run."));
     case SPU_STATUS_RETURNED:
@@ -79,4 +133,10 @@ SpuPhrase *spu_explain_ending(const SpuMachine *machine)
     default:
         return spu_phrase_copy(spu_machine_ending(machine));
     }
+}
+
+/* A transfer can still land after the program has ended. */
+SpuPhrase *spu_explain_ending(const SpuMachine *machine)
+{
+    return spu_phrase_append(explain_status(machine), explain_hit(machine));
 }

@@ -62,7 +62,8 @@ void spu_stepper_run_through(SpuStepper *self, guint32 address, const SpuJob *jo
         return;
     }
     spu_machine_record(self->machine, NULL);
-    SpuGoal goal = {.addresses = &address, .n_addresses = 1, .cycles = self->launch->max_cycles};
+    SpuGoal goal = {.traps = &(SpuTraps){.breakpoints = &(SpuBreakpoint){.address = address}, .n_breakpoints = 1},
+                    .cycles = self->launch->max_cycles};
     if (spu_machine_run(self->machine, &goal, job) == SPU_STATUS_PAUSED)
         spu_stepper_step(self);
     retrace(self, job);

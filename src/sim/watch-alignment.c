@@ -19,7 +19,7 @@ typedef struct {
     Moment moment;
 } Producer;
 
-static bool is_copy(const SpuInsn *insn)
+bool spu_watch_is_copy(const SpuInsn *insn)
 {
     switch (insn->op) {
     case SPU_OP_ORI:
@@ -87,7 +87,7 @@ static Producer find_producer(const SpuMachine *machine, guint reg, Moment at)
         while (at.address > self->history[at.run % SPU_HISTORY_LENGTH].first) {
             at.address -= 4;
             const SpuInsn *insn = &machine->steps[at.address / 4].insn;
-            if (insn->write == reg && !is_copy(insn))
+            if (insn->write == reg && !spu_watch_is_copy(insn))
                 return (Producer){insn, false, at};
             if (insn->write == reg)
                 reg = insn->ra;
@@ -212,10 +212,10 @@ void spu_watch_follow(SpuMachine *machine, guint32 site)
 {
     SpuWatch *self = &machine->watch;
     const SpuInsn *insn = &machine->steps[site / 4].insn;
-    for (guint i = 0; i < SPU_MAX_READS && !is_copy(insn); i++)
+    for (guint i = 0; i < SPU_MAX_READS && !spu_watch_is_copy(insn); i++)
         if (self->suspects[insn->reads[i]].address)
             judge_use(machine, site, insn->reads[i]);
-    self->suspects[insn->write] = is_copy(insn) ? self->suspects[insn->ra] : self->fresh;
+    self->suspects[insn->write] = spu_watch_is_copy(insn) ? self->suspects[insn->ra] : self->fresh;
     self->fresh.address = 0;
     if (--self->follow == 0 || !has_suspects(self)) {
         memset(self->suspects, 0, sizeof self->suspects);

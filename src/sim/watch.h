@@ -1,6 +1,7 @@
 /* Looks out for the mistakes that the SPU makes silently. Nothing here changes what a program computes, and all of it
  * is idle unless the machine is watched. */
 #pragma once
+#include "isa/registers.h"
 #include "sim/mfc.h"
 #include "sim/ops/core.h"
 
@@ -24,6 +25,11 @@ typedef struct {
 } SpuPendingDma;
 
 typedef struct {
+    SpuRegisters set;
+    SpuRegisters copied; /* have been given a copy of one that was not set */
+} SpuSetRegisters;
+
+typedef struct {
     /* The latest straight runs of execution, in a ring; the one under way has no end yet. */
     SpuRange history[SPU_HISTORY_LENGTH];
     guint64 n_jumps;
@@ -37,6 +43,9 @@ typedef struct {
     guint32 tag_origins[SPU_N_TAGS + 1]; /* of each one's latest command */
     SpuPendingDma pending[SPU_N_QUADS];
     guint8 looks[SPU_N_WORDS];
+
+    SpuSetRegisters registers;
+    guint8 code_words[SPU_N_QUADS]; /* a bit for each word that is still the program's instruction */
 } SpuWatch;
 
 void spu_watch_reset(SpuMachine *machine);
@@ -58,6 +67,21 @@ void spu_watch_misaligned_load(SpuMachine *machine, guint32 site, guint32 addres
 void spu_watch_misaligned_store(SpuMachine *machine, guint32 site, guint32 address);
 /* Call after each instruction while @follow is not 0. */
 void spu_watch_follow(SpuMachine *machine, guint32 site);
+
+/* Whether the result is ra, unchanged. */
+bool spu_watch_is_copy(const SpuInsn *insn);
+
+/* watch-unset.c: these two stand around each execution of a new block. The first returns how many of the next @count
+ * instructions may run before it must look again, at least one. */
+guint spu_watch_look_ahead(SpuMachine *machine, guint count);
+void spu_watch_look_back(SpuMachine *machine, guint32 address, guint count);
+
+/* watch-code.c */
+void spu_watch_find_code(SpuMachine *machine);
+void spu_watch_executed(SpuMachine *machine, guint32 address);
+/* That quadword is about to hold @value. Returns the first instruction that is lost, or SPU_NO_ADDRESS. */
+guint32 spu_watch_replace_code(SpuMachine *machine, guint quad, U32x4 value);
+void spu_watch_store_near_code(SpuMachine *machine, guint32 site, guint quad, U32x4 value);
 
 /* Execution leaves before @end, and goes on at @target. */
 static inline void spu_watch_jump(SpuWatch *self, guint32 end, guint32 target)

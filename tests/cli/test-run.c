@@ -35,6 +35,47 @@ static void test_linked_files_with_buffers(void)
     g_assert_cmpstr(json_object_get_string_member(shown, "bytes"), ==, "6161");
 }
 
+static void test_traps(void)
+{
+    static const struct {
+        const char *trap, *file;
+        int line, instructions;
+    } cases[] = {
+        {"--break main", "caller.s", 1, 0},
+        {"--break callee.s:1", "callee.s", 2, 2},
+        {"--break caller.s:3,$3==1", "caller.s", 3, 6},
+        {"--watch 0x1003:1", "callee.s", 4, 5},
+    };
+    test_scratch_write("caller.s", CALLER);
+    test_scratch_write("callee.s", CALLEE);
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *arguments = g_strconcat("run caller.s callee.s --format json ", cases[i].trap, NULL);
+        g_auto(TestOutput) output = test_cli(arguments, 0);
+        g_autoptr(JsonObject) report = parse(output.out);
+        g_assert_cmpstr(json_object_get_string_member(report, "status"), ==, "paused");
+        g_assert_cmpstr(json_object_get_string_member(report, "file"), ==, cases[i].file);
+        g_assert_cmpint(json_object_get_int_member(report, "line"), ==, cases[i].line);
+        g_assert_cmpint(json_object_get_int_member(report, "instructions"), ==, cases[i].instructions);
+    }
+}
+
+static void test_typed_dumps(void)
+{
+    test_scratch_write("empty.s", "main: bi $0\n");
+    g_auto(TestOutput) output = test_cli("run empty.s --load 0x100=f32:0.1,-2.5e-20,u32:0x7f800000,-2,str:Hi "
+                                         "--dump 0x100:12:f32=floats.txt --dump 0x10c:4:s16 --dump 0x110:8:str "
+                                         "--format json",
+                                         0);
+    g_autofree char *floats = test_scratch_read("floats.txt");
+    g_autoptr(JsonObject) report = parse(output.out);
+    JsonArray *dumps = json_object_get_array_member(report, "dumps");
+    JsonArray *halves = json_object_get_array_member(json_array_get_object_element(dumps, 0), "values");
+    g_assert_cmpstr(floats, ==, "0.1\n-2.5e-20\n3.4028237e+38\n");
+    g_assert_cmpint(json_array_get_int_element(halves, 0), ==, -1);
+    g_assert_cmpint(json_array_get_int_element(halves, 1), ==, -2);
+    g_assert_cmpstr(json_object_get_string_member(json_array_get_object_element(dumps, 1), "text"), ==, "Hi");
+}
+
 static void test_exits(void)
 {
     static const struct {
@@ -50,10 +91,21 @@ static void test_exits(void)
         {"run caller.s callee.s --dump 0:4=callee.s", 2, "overwrite"},
         {"run caller.s callee.s -o caller.s", 2, "overwrite"},
         {"run caller.s callee.s --dump 0:4=no/such/folder", 1, "no/such/folder"},
+        {"run caller.s callee.s --load 0x1000=in.raw --dump 0x1000:4=in.raw", 2, "overwrite"},
+        {"run caller.s callee.s --memory 0=in.raw --dump 0:16=in.raw", 2, "overwrite"},
+        {"run caller.s callee.s --load 0x1000=in.raw --dump 0x1000:16=in.raw", 0, ""},
+        {"run caller.s callee.s --dump 0:6:f32", 2, "multiple of 4"},
+        {"run caller.s callee.s --dump 0:8:float", 2, "f32"},
+        {"run caller.s callee.s --break nowhere", 1, "no symbol nowhere"},
+        {"run caller.s callee.s --break caller.s:9", 1, "line 9"},
+        {"run caller.s callee.s --break main,0", 2, "loop,10"},
+        {"run caller.s callee.s --break main,$200==1", 2, "no register"},
+        {"run caller.s callee.s --watch 0x3ffff:2", 2, "0x3ffff"},
         {"run caller.s callee.s --max-cycles 10", 3, "--max-cycles"},
     };
     test_scratch_write("caller.s", CALLER);
     test_scratch_write("callee.s", CALLEE);
+    test_scratch_write("in.raw", "aaaabbbbccccdddd");
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(TestOutput) output = test_cli(cases[i].arguments, cases[i].status);
         if (!strstr(output.err, cases[i].said))
@@ -125,6 +177,8 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/run/linked-files-with-buffers", test_linked_files_with_buffers);
+    g_test_add_func("/run/traps", test_traps);
+    g_test_add_func("/run/typed-dumps", test_typed_dumps);
     g_test_add_func("/run/exits", test_exits);
     g_test_add_func("/run/assumed-timing-is-named", test_assumed_timing_is_named);
     g_test_add_func("/run/printed-text-stays-text", test_printed_text_stays_text);

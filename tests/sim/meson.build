@@ -1,3 +1,6 @@
-foreach name : ['channels', 'console', 'dma', 'fast-paths', 'floats', 'instructions', 'profile', 'setup', 'warnings']
+foreach name : ['channels', 'console', 'dma', 'floats', 'instructions', 'profile', 'setup', 'warnings']
   unit_tests += {'sim-' + name: files('test-' + name + '.c', 'helpers.c')}
+endforeach
+foreach name : ['debugger', 'fast-paths']
+  unit_tests += {'sim-' + name: files('test-' + name + '.c', 'generator.c', 'helpers.c')}
 endforeach

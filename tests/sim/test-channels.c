@@ -79,7 +79,7 @@ static void test_dead_ends(void)
 
 static void test_mailbox_limit(void)
 {
-    g_autoptr(SpuRun) run = run_with_macros("1: wrch $SPU_WrOutMbox,$3; br 1b", "--max-cycles 2000000");
+    g_autoptr(SpuRun) run = run_with_macros("1: wrch $SPU_WrOutMbox,$3; br 1b", "--reg 3=0 --max-cycles 2000000");
     g_assert_cmpuint(spu_machine_mailbox(run->machine)->len, ==, SPU_MAX_MAILBOX_WORDS);
     assert_warnings(run->machine, "mailbox-limit:2");
 }

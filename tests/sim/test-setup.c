@@ -20,7 +20,7 @@ static void test_values(void)
         g_autofree char *options = g_strdup_printf("--reg 3=-1,-1,-1,-1 --reg '$3=%s'", values[i][0]);
         g_autoptr(SpuRun) run = test_run(PROGRAM, options);
         g_autoptr(GString) text = g_string_new(NULL);
-        spu_quad_print(spu_machine_register(run->machine, 3), SPU_AS_WORDS, text);
+        spu_data_print_all(SPU_AS_WORDS, spu_machine_register(run->machine, 3).bytes, SPU_QUAD_BYTES, true, text);
         g_assert_cmpstr(text->str, ==, values[i][1]);
     }
 }

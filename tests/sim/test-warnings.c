@@ -36,6 +36,18 @@ static const Case cases[] = {
      "ila $4,5000\n1: stqd $1,-64($1)\nai $1,$1,-64; ai $4,$4,-1; ila $5,0x20000; clgt $5,$1,$5; brnz $5,1b"
      "\n.bss; .space 0x30000; .text",
      "stack-overflow:3"},
+    {"unset-register", "a $7,$8,$9\na $7,$8,$7\nbrz $10,.+4", "unset-register:2 unset-register:4"},
+    {"unset-on-the-path-taken", "brnz $3,1f\nil $8,1\n1: ai $7,$8,1", "unset-register:4"},
+    {"unset-through-a-copy", "lr $8,$9\nai $7,$8,1", "unset-register:3"},
+    {"unset-address", "stqd $80,0x2000-16($9)", "unset-register:2"},
+    {"unset-value-stored", "stqa $9,0x2000", "unset-register:2"},
+    {"unset-but-only-saved", "stqd $80,-16($1)\nstqd $9,-32($1)\nlr $81,$10\nhbr .+4,$11", ""},
+    {"unset-but-cleared", "xor $8,$8,$8\nandi $9,$9,0\na $7,$8,$9", ""},
+    {"unset-but-filled-in", "cwd $7,0($1)\nshufb $8,$3,$8,$7\nai $8,$8,1", ""},
+    {"code-overwritten", "stqr $3,1f\nbr 2f; .align 4\n1: nop; lnop; nop; lnop; 2:", "code-overwritten:2"},
+    {"code-overwritten-at-the-second-try",
+     "lqr $7,1f; stqr $7,1f\nstqr $3,1f\nbr 2f; .align 4\n1: nop; lnop; nop; lnop; 2:", "code-overwritten:3"},
+    {"data-among-the-code", "stqr $3,1f\nbr 2f; .align 4\n1: .long 0; .align 4; 2:", ""},
     {"stack-of-its-own",
      "ila $1,stack+256\nstqd $1,-256($1)\nstqd $1,-272($1)\n"
      ".bss; .align 4; .space 64; stack: .space 256; .text",
@@ -45,7 +57,7 @@ static const Case cases[] = {
 static SpuRun *run_case(const char *body)
 {
     g_autofree char *source = g_strconcat("ila $3,0x1004;" CHANNEL_MACROS, body, "\nstop 0x2000", NULL);
-    return test_run(source, "--memory 0=zeros:8192");
+    return test_run(source, "--memory 0=zeros:8192 --reg 4=0 --reg 6=0");
 }
 
 static void test_case(gconstpointer data)

@@ -29,15 +29,16 @@ static bool is_same(SpuQuad a, SpuQuad b)
     return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
 }
 
-static void add_line(GString *markup, const char *name, SpuQuad now, SpuQuad before, SpuQuadStyle style)
+static void add_line(GString *markup, const char *name, SpuQuad now, SpuQuad before, SpuDataType style)
 {
     g_string_append_printf(markup, "%s<span weight='%s'>%-8s", markup->len ? "\n" : "",
                            is_same(now, before) ? "normal" : "bold", name);
-    spu_quad_print(now, style, markup);
+    spu_data_print_all(style > SPU_AS_WORDS ? style - SPU_AS_U8 + SPU_AS_FLOATS : style, now.bytes, sizeof now.bytes,
+                       true, markup);
     g_string_append(markup, "</span>");
 }
 
-static void show_registers(SpuStateView *self, SpuQuadStyle style)
+static void show_registers(SpuStateView *self, SpuDataType style)
 {
     g_autoptr(GString) markup = g_string_new(NULL);
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++) {
@@ -50,7 +51,7 @@ static void show_registers(SpuStateView *self, SpuQuadStyle style)
     gtk_label_set_markup(self->registers, markup->str);
 }
 
-static void show_store(SpuStateView *self, SpuQuadStyle style)
+static void show_store(SpuStateView *self, SpuDataType style)
 {
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(self->address)));
     guint64 address = 0;

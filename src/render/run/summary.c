@@ -77,7 +77,7 @@ static void add_dump(GString *out, const SpuBuffer *dump, const SpuMachine *mach
                                                        : spu_phrase_new(N_("Local store at %s"), dump->name);
     g_autofree char *heading = spu_phrase_word(phrase, SPU_WORDING_LOCAL);
     add_heading(out, heading);
-    spu_bytes_print(bytes, dump->address, out);
+    spu_bytes_print(bytes, dump->address, dump->is_typed ? dump->type : SPU_AS_WORDS, out);
     if (shown.length < dump->length)
         g_string_append_printf(out, "%s\n", _("Dump it to a file to see the rest."));
 }

@@ -3,6 +3,8 @@
 #include "render/run/summary.h"
 #include "report/run/report-private.h"
 
+#include <math.h>
+
 static void add_hex(SpuJson *json, const char *key, const guint8 *bytes, gsize count)
 {
     static const char digits[] = "0123456789abcdef";
@@ -23,7 +25,7 @@ static void add_place(SpuJson *json, const char *file, guint line)
 static void add_ending(SpuJson *json, const SpuMachine *machine)
 {
     g_autoptr(SpuPhrase) why = spu_explain_ending(machine);
-    SpuPosition position = spu_program_position(spu_machine_program(machine), spu_machine_address(machine));
+    SpuPosition position = spu_program_position(spu_machine_program(machine), spu_ending_address(machine));
     spu_json_string(json, "status", spu_status_key(spu_machine_status(machine)));
     if (spu_machine_status(machine) == SPU_STATUS_STOPPED)
         spu_json_integer(json, "stop_code", spu_machine_stop_code(machine));
@@ -31,7 +33,7 @@ static void add_ending(SpuJson *json, const SpuMachine *machine)
         spu_json_null(json, "stop_code");
     spu_json_phrase(json, "message", why);
     add_place(json, position.file, position.line);
-    spu_json_integer(json, "address", spu_machine_address(machine));
+    spu_json_integer(json, "address", spu_ending_address(machine));
 }
 
 static void add_figures(SpuJson *json, const SpuRun *run)
@@ -56,6 +58,27 @@ static void add_figures(SpuJson *json, const SpuRun *run)
     spu_json_close_object(json);
 }
 
+/* JSON has no infinity, and no hexadecimal numbers. */
+static void add_values(SpuJson *json, const SpuBuffer *dump, const guint8 *bytes)
+{
+    spu_json_string(json, "type", spu_data_type_key(dump->type));
+    if (dump->type == SPU_AS_TEXT) {
+        g_autofree char *text = g_strndup(dump->length ? (const char *)bytes : "", dump->length);
+        spu_json_string(json, "text", text);
+        return;
+    }
+    g_autoptr(GString) value = g_string_new(NULL);
+    spu_json_open_array(json, "values");
+    for (gsize at = 0; at < dump->length; at += spu_data_type_size(dump->type)) {
+        spu_data_print(dump->type, bytes + at, g_string_truncate(value, 0));
+        if (dump->type > SPU_AS_WORDS && isfinite(spu_data_number(dump->type, bytes + at)))
+            spu_json_digits(json, NULL, value->str);
+        else
+            spu_json_string(json, NULL, value->str);
+    }
+    spu_json_close_array(json);
+}
+
 static void add_dumps(SpuJson *json, const SpuRun *run)
 {
     spu_json_open_array(json, "dumps");
@@ -68,6 +91,8 @@ static void add_dumps(SpuJson *json, const SpuRun *run)
         spu_json_string(json, "name", dump->name);
         spu_json_boolean(json, "main_memory", dump->in_main_memory);
         add_hex(json, "bytes", g_bytes_get_data(bytes, NULL), dump->length);
+        if (dump->is_typed)
+            add_values(json, dump, g_bytes_get_data(bytes, NULL));
         spu_json_close_object(json);
     }
     spu_json_close_array(json);

@@ -11,9 +11,11 @@
 /* Why an access to a quadword needs a second look. */
 typedef enum {
     SPU_GUARD_UNSTORED = 1 << 0,
-    SPU_GUARD_CODE = 1 << 1, /* it has been decoded */
-    SPU_GUARD_GET = 1 << 2,  /* DMA that nobody has waited for writes it */
-    SPU_GUARD_PUT = 1 << 3,  /* or reads it */
+    SPU_GUARD_CODE = 1 << 1,    /* it has been decoded */
+    SPU_GUARD_GET = 1 << 2,     /* DMA that nobody has waited for writes it */
+    SPU_GUARD_PUT = 1 << 3,     /* or reads it */
+    SPU_GUARD_PROGRAM = 1 << 4, /* it holds instructions of the program as it was loaded */
+    SPU_GUARD_WATCHPOINT = 1 << 5,
 } SpuGuard;
 
 typedef struct SpuCore SpuCore;
