@@ -4,6 +4,7 @@ config.set_quoted('SPU_APP_ID', app_id)
 config.set_quoted('SPU_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 configure_file(output: 'config.h', configuration: config)
 
+libdw = dependency('libdw', required: get_option('libdw'))
 # The core has no GTK among these, which keeps the model testable without a display.
 core_dependencies = [
   dependency('gio-2.0', version: '>= 2.74'),
@@ -11,7 +12,7 @@ core_dependencies = [
   dependency('pangocairo'),
   dependency('libdeflate'),
   dependency('libelf'),
-  dependency('libdw'),
+  libdw,
   dependency('z3'),
   cc.find_library('m', required: false),
 ]
@@ -29,10 +30,16 @@ core = declare_dependency(
   dependencies: core_dependencies,
 )
 
+# Windows gives a program 2 MB of stack, and the limits on nesting are set for the 8 MB of other systems.
+if host_machine.system() == 'windows'
+  core = declare_dependency(dependencies: core, link_args: '-Wl,--stack,8388608')
+endif
+
 subdir('cli')
-cli = executable('spuvis-cli', cli_sources, dependencies: core, install: true)
+cli = executable('spuvis-cli', cli_sources, program_resources, dependencies: core, install: true)
 
 if get_option('app')
   subdir('app')
-  app = executable('spuvis', app_sources, c_args: app_arguments, dependencies: [core, app_dependencies], install: true)
+  app = executable('spuvis', app_sources, program_resources, c_args: app_arguments,
+    dependencies: [core, app_dependencies], win_subsystem: 'windows', install: true)
 endif

@@ -1,12 +1,12 @@
 #include "app/application.h"
 #include "app/support/settings.h"
+#include "base/platform.h"
 
 #include <glib/gi18n-lib.h>
-#include <locale.h>
 
 int main(int argc, char **argv)
 {
-    setlocale(LC_ALL, "");
+    spu_platform_init();
     if (!spu_settings_init(argc > 0 ? argv[0] : "spuvis")) {
         g_printerr("spuvis: error: %s\n", _("the settings schema is missing; install the program again"));
         return EXIT_FAILURE;

@@ -103,7 +103,8 @@ GString *asm_cpp_run(Sources *sources, const char *text, gsize length, SpuMessag
     g_autofree char *program = g_find_program_in_path("cpp");
     if (!program) {
         spu_error(messages, "missing-cpp", &position,
-                  N_("a .S file needs the C preprocessor, and no cpp is on the PATH; install it, or rename the file to "
+                  N_("a .S file needs the C preprocessor, and no cpp is on the PATH; install it (on Windows, MSYS2's "
+                     "gcc package has it), or rename the file to "
                      ".s if it has no #include or #define"));
         return NULL;
     }

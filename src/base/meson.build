@@ -1,1 +1,1 @@
-core_sources += files('file.c', 'job.c', 'message.c', 'phrase.c', 'process.c')
+core_sources += files('file.c', 'job.c', 'message.c', 'phrase.c', 'platform.c', 'process.c')

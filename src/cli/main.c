@@ -1,10 +1,10 @@
 #include "cli/cli.h"
 
 #include "base/file.h"
+#include "base/platform.h"
 #include "config.h"
 #include "present/text.h"
 
-#include <locale.h>
 #include <stdio.h>
 
 #define NAME_CELLS 10
@@ -18,15 +18,6 @@ static const SpuCommand *const commands[] = {
     &spu_command_optimize,
     NULL,
 };
-
-static void set_up_locale(void)
-{
-    const char *uninstalled = g_getenv("SPUVIS_LOCALE_DIR");
-    setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, uninstalled ? uninstalled : SPU_LOCALE_DIR);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-    textdomain(GETTEXT_PACKAGE);
-}
 
 static SpuExit print(SpuCli *cli, const char *text)
 {
@@ -75,7 +66,8 @@ int main(int argc, char **argv)
     g_auto(GStrv) unicode_arguments = g_win32_get_command_line();
     argv = unicode_arguments;
 #endif
-    set_up_locale();
+    spu_platform_init();
+    spu_platform_use_translations(g_getenv("SPUVIS_LOCALE_DIR"));
     g_autoptr(SpuMessages) messages = spu_messages_new();
     SpuCli cli = {.arguments = argv + (argc > 0), .messages = messages};
     SpuExit status = dispatch(&cli);

@@ -1,5 +1,6 @@
 #include "app/support/settings.h"
 
+#include "base/platform.h"
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
@@ -26,14 +27,14 @@ static GSettingsSchema *find_schema_in(const char *folder)
 
 static GSettingsSchema *find_beside(const char *program)
 {
-    g_autofree char *path = g_find_program_in_path(program);
+    g_autofree char *path = spu_platform_find_program(program);
     g_autofree char *home = path ? g_path_get_dirname(path) : NULL;
     for (gsize i = 0; home && i < G_N_ELEMENTS(layouts); i++) {
         g_autofree char *schemas = g_canonicalize_filename(layouts[i].schemas, home);
         g_autofree char *translations = g_canonicalize_filename(layouts[i].translations, home);
         GSettingsSchema *schema = find_schema_in(schemas);
         if (schema) {
-            bindtextdomain(GETTEXT_PACKAGE, translations);
+            spu_platform_use_translations(translations);
             return schema;
         }
     }
@@ -42,10 +43,7 @@ static GSettingsSchema *find_beside(const char *program)
 
 bool spu_settings_init(const char *program)
 {
-    bindtextdomain(GETTEXT_PACKAGE, SPU_LOCALE_DIR);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-    textdomain(GETTEXT_PACKAGE);
-
+    spu_platform_use_translations(NULL);
     g_autoptr(GSettingsSchema) schema = find_beside(program);
     GSettingsSchemaSource *system = g_settings_schema_source_get_default();
     if (!schema && system)
