@@ -2,6 +2,7 @@
 
 #define WARM_UP_PASSES 20
 #define LAST_PASS 80
+#define CHECKPOINT 40 /* steps into a pass, by when the engine has mostly forgotten the pass before */
 
 static void begin(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
 {
@@ -15,20 +16,62 @@ static SpuIssue issue_step(SpuEngine *engine, const SpuPass *pass, guint index)
                            0);
 }
 
+static void issue_steps(SpuEngine *engine, const SpuPass *pass, guint first, guint end, gint64 *counts,
+                        SpuIssue *issues)
+{
+    for (guint i = first; i < end; i++) {
+        SpuIssue issue = issue_step(engine, pass, i);
+        spu_issue_count(&issue, counts);
+        if (issues)
+            issues[i] = issue;
+    }
+}
+
+/* The steps of a long pass from its checkpoint on, as they last went. */
+typedef struct {
+    SpuEngineKey before;
+    gint64 cycle;
+    gint64 counts[SPU_N_CYCLE_KINDS];
+} Tail;
+
+/* Returns whether the engine reached the checkpoint as it did the time before. The rest of the pass is then a copy,
+ * and the engine is left there. */
+static bool issue_pass(SpuEngine *engine, const SpuPass *pass, bool is_first, Tail *tail, gint64 *counts,
+                       SpuIssue *issues)
+{
+    if (pass->n_steps < 2 * CHECKPOINT) {
+        issue_steps(engine, pass, 0, pass->n_steps, counts, issues);
+        return false;
+    }
+    SpuEngineKey key;
+    issue_steps(engine, pass, 0, CHECKPOINT, counts, issues);
+    spu_engine_save(engine, &key);
+    bool repeats = !is_first && memcmp(&key, &tail->before, sizeof key) == 0;
+    if (repeats) {
+        for (guint i = CHECKPOINT; issues && i < pass->n_steps; i++)
+            issues[i].cycle += engine->cycle - tail->cycle;
+    } else {
+        *tail = (Tail){.before = key, .cycle = engine->cycle};
+        issue_steps(engine, pass, CHECKPOINT, pass->n_steps, tail->counts, issues);
+    }
+    for (guint kind = 0; kind < SPU_N_CYCLE_KINDS; kind++)
+        counts[kind] += tail->counts[kind];
+    return repeats;
+}
+
 /* Steps until the state after a pass is one seen before, or until @most passes are done. Returns how many were, and
- * sets @period to the length of the repetition, or 0. @counts, which starts at zero, gets each pass's own cycles,
- * and @issues, unless it is NULL, those of the last pass. */
+ * sets @period to the length of the repetition, or 0; if that is 1, @engine is of no further use. @counts, which
+ * starts at zero, gets each pass's own cycles, and @issues, unless it is NULL, those of the last pass. */
 static guint settle(SpuEngine *engine, const SpuPass *pass, guint most, gint64 counts[][SPU_N_CYCLE_KINDS],
                     SpuIssue *issues, guint *period)
 {
     SpuEngineKey keys[LAST_PASS];
+    Tail tail;
     guint done = 0;
     for (*period = 0; done < most && !*period; done++) {
-        for (guint i = 0; i < pass->n_steps; i++) {
-            SpuIssue issue = issue_step(engine, pass, i);
-            spu_issue_count(&issue, counts[done]);
-            if (issues)
-                issues[i] = issue;
+        if (issue_pass(engine, pass, done == 0, &tail, counts[done], issues)) {
+            *period = 1;
+            continue;
         }
         spu_engine_save(engine, &keys[done]);
         for (guint back = 1; back <= done && !*period; back++)
