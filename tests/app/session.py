@@ -11,6 +11,8 @@ SCREEN = "2400x1400x24"
 def environment(home, display):
     kept = ("PATH", "SPUVIS", "ASAN_", "LSAN_", "UBSAN_")
     return {
+        # GTK's file chooser and About window leak, and most tests end by killing the app.
+        "ASAN_OPTIONS": "detect_leaks=0",
         **{name: value for name, value in os.environ.items() if name.startswith(kept)},
         "ADW_DISABLE_PORTAL": "1",
         "DISPLAY": display,
@@ -19,9 +21,11 @@ def environment(home, display):
         "GIO_USE_VFS": "local",
         "GSETTINGS_BACKEND": "memory",
         "GSK_RENDERER": "cairo",
+        "G_SLICE": "always-malloc",
         "HOME": home,
         "LANG": "C.UTF-8",
         "PYTHONDONTWRITEBYTECODE": "1",
+        "XDG_DATA_DIRS": os.environ.get("SPUVIS_DATA_DIRS", "/usr/local/share:/usr/share"),
         "XDG_RUNTIME_DIR": home,
     }
 

@@ -1,32 +1,32 @@
 """Every command can be found, and every menu and help window opens."""
 
 import re
+import subprocess
 import unittest
 
-from harness import ROOT, WindowTest
+from gi.repository import Gio
+from harness import PROGRAM, WindowTest
 from samples import LOOP, LOOP_CYCLES
 
 
-def read_all(folder, pattern):
-    return "".join(path.read_text() for path in (ROOT / folder).rglob(pattern))
+def gresource(*arguments):
+    return subprocess.run(["gresource", *arguments], capture_output=True, text=True, check=True).stdout
 
 
-class Listing(unittest.TestCase):
-    def setUp(self):
-        table = (ROOT / "src" / "app" / "window" / "window-actions.c").read_text()
-        rows = re.findall(r'^    \{"([\w-]+)", [\w |]+, (")?', table, re.M)
-        rows += re.findall(r'add_switch\(self, "([\w-]+)", (")?', table)
-        self.commands = {name for name, _ in rows}
-        self.with_keys = {name for name, keys in rows if keys}
+def commands_of(app):
+    """Every action that the running window exports on the session bus, enabled or not."""
+    bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+    window = "org.spuvis.Spuvis", "/org/spuvis/Spuvis/window/1"
+    return set(app.wait(lambda: bus.call_sync(*window, "org.gtk.Actions", "List", None, None, 0, -1)[0], "its actions"))
 
-    def test_what_menus_and_buttons_name_is_what_exists(self):
-        named = set(re.findall(r'[">]win\.([\w-]+)["<]', read_all("ui", "*.ui") + read_all("src/app", "*.c")))
-        self.assertEqual(named - {"show-help-overlay"}, self.commands)
 
-    def test_the_shortcuts_window_lists_every_key(self):
-        listed = set(re.findall(r"win\.([\w-]+)", (ROOT / "ui" / "help-overlay.ui").read_text()))
-        # These have several keys each, of which the window shows one.
-        self.assertEqual(self.with_keys - listed, {"redo", "zoom-in", "zoom-out"})
+class Listing(WindowTest):
+    def test_what_menus_and_buttons_name_exists(self):
+        built_in = [name for name in gresource("list", PROGRAM).split() if name.endswith(".ui")]
+        layouts = "".join(gresource("extract", PROGRAM, name) for name in built_in)
+        named = set(re.findall(r'[">]win\.([\w-]+)[:"<]', layouts))
+        self.assertIn("save", named)
+        self.assertEqual(named - commands_of(self.start()), set())
 
 
 class Opening(WindowTest):

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -67,7 +68,7 @@ def analysis(bench: Bench) -> Iterator[Row]:
     speed, memory = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
     yield Row("analyze 60,000 instructions in 300 loops",
               f"{ours.seconds * 1000:.0f} ms; llvm-mca {peer.seconds * 1000:.0f} ms: {speed:.1f} times",
-              "5 times, then 10", speed >= 5)
+              "10 times", speed >= 10)
     yield Row("its memory", f"{ours.megabytes:.0f} MB; llvm-mca {peer.megabytes:.0f} MB: {memory:.2f}",
               "0.25", memory <= 0.25)
 
@@ -80,14 +81,13 @@ def run(bench: Bench, kinds: tuple[workloads.Twins, ...], passes: int) -> Cost:
 
 
 def execution(bench: Bench) -> Iterator[Row]:
-    for name, kinds, least, aim in (("an integer", workloads.INTEGER, 50, 200),
-                                    ("a single-precision", workloads.FLOAT, 25, 100)):
+    for name, kinds, least in (("an integer", workloads.INTEGER, 160), ("a single-precision", workloads.FLOAT, 90)):
         path = bench.write("peer.s", workloads.random_loops(kinds, 1, LOOP).arm)
         peer = LOOP * PEER_PASSES / bench.best(*MCA, f"-iterations={PEER_PASSES}", path).seconds
         ours = LOOP * PASSES / run(bench, kinds, PASSES).seconds
         yield Row(f"run {name} loop",
                   f"{ours / 1e6:.0f} million a second; llvm-mca {peer / 1e6:.1f}: {ours / peer:.0f} times",
-                  f"{least} times, then {aim}", ours / peer >= least)
+                  f"{least} times", ours / peer >= least)
 
 
 def window(bench: Bench) -> Iterator[Row]:
@@ -98,10 +98,23 @@ def window(bench: Bench) -> Iterator[Row]:
     ratio = times["scroll"] / times["scroll-small"]
     yield Row("paint a frame of that file",
               f"{times['scroll']:.1f} ms; 100 instructions {times['scroll-small']:.1f} ms: {ratio:.2f} times",
-              "1.2 times, then 8 ms", ratio <= 1.2)
-    yield Row("paint a frame after a jump", f"{times['jump']:.1f} ms", "16.7 ms, then 8", times["jump"] <= 16.7)
-    yield Row("preview a drag in it", f"{times['drag']:.1f} ms", "16.7 ms, then half", times["drag"] <= 16.7)
-    yield Row("follow a keystroke in it", f"{times['key']:.0f} ms", "100 ms, then half", times["key"] <= 100)
+              "1.2 times, 8 ms", ratio <= 1.2 and times["scroll"] <= 8)
+    yield Row("paint a frame after a jump", f"{times['jump']:.1f} ms", "8 ms", times["jump"] <= 8)
+    yield Row("preview a drag in it", f"{times['drag']:.1f} ms", "8 ms", times["drag"] <= 8)
+    yield Row("follow a keystroke in it", f"{times['key']:.0f} ms", "50 ms", times["key"] <= 50)
+
+
+def pictures(bench: Bench) -> Iterator[Row]:
+    """Pages are drawn on several threads, so this is the one time that is taken by the clock."""
+    for loops, most in ((LOOPS // 10, 1), (LOOPS, 10)):
+        text = workloads.random_loops(workloads.INTEGER, loops, LOOP).spu
+        source, lines = bench.write("tall.s", text), len(text.splitlines())
+        start = time.monotonic()
+        cost = bench.once(bench.cli, "analyze", source, "--lines", f"1:{lines}", "-o", bench.scratch / "tall.png")
+        seconds = time.monotonic() - start
+        yield Row(f"write {loops * LOOP:,} instructions as PNG",
+                  f"{seconds:.1f} s; {cost.seconds:.1f} s of CPU time, {cost.megabytes:.0f} MB", f"{most} s",
+                  seconds <= most)
 
 
 def growth(bench: Bench) -> Iterator[Row]:
@@ -133,7 +146,7 @@ def main() -> int:
     all_met = True
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(sys.argv[1]), Path(scratch))
-        for part in (analysis, execution, window, growth, optimizer):
+        for part in (analysis, execution, window, pictures, growth, optimizer):
             for row in part(bench):
                 print(f"| {row.work} | {row.measured} | {row.target} | {'yes' if row.met else 'no'} |", flush=True)
                 all_met &= row.met
