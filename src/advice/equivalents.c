@@ -1,7 +1,10 @@
-/* Instructions that do the same work on the other pipe. */
+/* Instructions that do the same work on the other pipe, by the rules that the optimizer has. */
 #include "advice/review-private.h"
 
+#include "transform/values/egraph.h"
+
 #define MAX_GROUPS 3
+#define MAX_EVENTS 2048 /* advice is given as the user types */
 
 /* In the order in which they are recommended. */
 typedef enum { WAY_COPY, WAY_MASK, WAY_SPREAD, WAY_OTHER, WAY_NONE } Way;
@@ -10,19 +13,6 @@ typedef struct {
     Way way;
     SpuOp op;
 } Equivalent;
-
-typedef struct {
-    bool is_constant;
-    guint8 bytes[16];
-} Value;
-
-typedef struct {
-    SpuReview *review;
-    guint32 writers[SPU_N_REGISTERS + 1]; /* the loop's latest, or SPU_NO_ADDRESS */
-} Scan;
-
-/* What a shuffle puts in a byte, besides byte 0 to 31 of its sources. */
-enum { ZERO = 32, ONES, SIGN };
 
 static const Equivalent none = {WAY_NONE, SPU_OP_INVALID};
 
@@ -35,145 +25,61 @@ SpuOp spu_copy_on_other_pipe(const SpuInsn *insn)
     return insn->op == SPU_OP_ROTQBYI || insn->op == SPU_OP_SHLQBYI ? SPU_OP_ORI : SPU_OP_INVALID;
 }
 
-static Value value_of(Scan *scan, guint reg)
+static Equivalent equivalent_of(const SpuWay *way, const SpuInsn *insn)
 {
-    Value value = {false};
-    guint32 writer =
-        scan->writers[reg] != SPU_NO_ADDRESS ? scan->writers[reg] : spu_entry_definition(scan->review, reg);
-    value.is_constant = spu_constant_at(scan->review->program, writer, value.bytes);
-    return value;
+    gint32 immediate;
+    SpuOp op = way->op;
+    if (way->operands[1] && way->operands[1]->kind == SPU_ECLASS_CONSTANT &&
+        spu_immediate_form(op, &way->operands[1]->range.ones, &immediate) != SPU_OP_INVALID)
+        op = spu_immediate_form(op, &way->operands[1]->range.ones, &immediate);
+    if (insn->op == SPU_OP_FSM || insn->op == SPU_OP_FSMH || insn->op == SPU_OP_FSMB)
+        return (Equivalent){WAY_SPREAD, op};
+    for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++)
+        if (!spu_eclass_is_invariant(way->operands[i]) && spu_eclass_find(way->operands[i])->ref == SPU_NONE)
+            return none;
+    return insn->op == SPU_OP_SHUFB && spu_op_is_bitwise(way->op) ? (Equivalent){WAY_MASK, way->op}
+                                                                  : (Equivalent){WAY_OTHER, op};
 }
 
-static bool is_zero(Value value)
-{
-    return value.is_constant && memcmp(value.bytes, (guint8[16]){0}, 16) == 0;
-}
-
-static bool is_byte_mask(Value value)
-{
-    for (guint i = 0; i < 16; i++)
-        value.is_constant &= value.bytes[i] == 0 || value.bytes[i] == 0xff;
-    return value.is_constant;
-}
-
-/* Numbers the bytes so that a shuffle of one register takes only bytes 0 to 15. */
-static bool decode_shuffle(Scan *scan, const SpuInsn *insn, guint8 sources[16])
-{
-    Value pattern = value_of(scan, insn->rc);
-    if (!pattern.is_constant)
-        return false;
-    bool zeros[2] = {is_zero(value_of(scan, insn->ra)), is_zero(value_of(scan, insn->rb))};
-    guint8 numbering = insn->ra == insn->rb || zeros[0] || zeros[1] ? 15 : 31;
-    for (guint i = 0; i < 16; i++) {
-        guint8 control = pattern.bytes[i];
-        if (control >= 0x80)
-            sources[i] = control < 0xc0 ? ZERO : control < 0xe0 ? ONES : SIGN;
-        else
-            sources[i] = zeros[control >> 4 & 1] ? ZERO : control & numbering;
-    }
-    return true;
-}
-
-/* Whether each byte stays where it is, or else is @other; -1 means the second register's byte at that place. */
-static bool keeps_places(const guint8 sources[16], int other)
-{
-    for (int i = 0; i < 16; i++)
-        if (sources[i] != i && sources[i] != (other < 0 ? i + 16 : other))
-            return false;
-    return true;
-}
-
-/* Whether it moves the bytes of each element of @width to the left by @distance. */
-static bool shifts(const guint8 sources[16], int width, int distance, bool rotates)
-{
-    for (int i = 0; i < 16; i++) {
-        int from = i % width + distance;
-        bool is_outside = from < 0 || from >= width;
-        if (sources[i] != (is_outside && !rotates ? ZERO : i - i % width + (from + width) % width))
-            return false;
-    }
-    return true;
-}
-
-static Equivalent instead_of_shuffle(Scan *scan, const SpuInsn *insn)
-{
-    static const struct {
-        int width;
-        SpuOp left, right, round;
-    } elements[] = {{2, SPU_OP_SHLHI, SPU_OP_ROTHMI, SPU_OP_ROTHI}, {4, SPU_OP_SHLI, SPU_OP_ROTMI, SPU_OP_ROTI}};
-    guint8 sources[16];
-    if (!decode_shuffle(scan, insn, sources))
-        return none;
-    if (keeps_places(sources, ZERO))
-        return (Equivalent){WAY_MASK, SPU_OP_AND};
-    if (keeps_places(sources, ONES))
-        return (Equivalent){WAY_MASK, SPU_OP_OR};
-    if (keeps_places(sources, -1))
-        return (Equivalent){WAY_MASK, SPU_OP_SELB};
-    for (guint i = 0; i < G_N_ELEMENTS(elements); i++) {
-        for (int distance = 1; distance < elements[i].width; distance++) {
-            if (shifts(sources, elements[i].width, distance, false))
-                return (Equivalent){WAY_OTHER, elements[i].left};
-            if (shifts(sources, elements[i].width, -distance, false))
-                return (Equivalent){WAY_OTHER, elements[i].right};
-            if (shifts(sources, elements[i].width, distance, true))
-                return (Equivalent){WAY_OTHER, elements[i].round};
-        }
-    }
-    return none;
-}
-
-static Equivalent instead_of_spread(const Scan *scan, const SpuInsn *insn, SpuOp gather, SpuOp compare)
-{
-    guint32 writer = scan->writers[insn->ra];
-    bool follows_gather = writer != SPU_NO_ADDRESS && spu_program_insn(scan->review->program, writer)->op == gather;
-    return follows_gather ? (Equivalent){WAY_SPREAD, compare} : none;
-}
-
-static Equivalent provided(bool condition, SpuOp op)
-{
-    return condition ? (Equivalent){WAY_OTHER, op} : none;
-}
-
-static bool is_mask_of_bytes(gint32 immediate)
-{
-    return immediate == 0xff || immediate == ~0xff;
-}
-
-static Equivalent find_equivalent(Scan *scan, const SpuInsn *insn)
+/* One instruction on the other pipe that needs only constants, and values that the loop has. */
+static Equivalent find_equivalent(const SpuEClass *value, const SpuInsn *insn)
 {
     if (spu_copy_on_other_pipe(insn) != SPU_OP_INVALID)
         return (Equivalent){WAY_COPY, spu_copy_on_other_pipe(insn)};
-    switch (insn->op) {
-    case SPU_OP_SHUFB:
-        return instead_of_shuffle(scan, insn);
-    case SPU_OP_FSMB:
-        return instead_of_spread(scan, insn, SPU_OP_GBB, SPU_OP_CEQBI);
-    case SPU_OP_FSMH:
-        return instead_of_spread(scan, insn, SPU_OP_GBH, SPU_OP_CEQHI);
-    case SPU_OP_FSM:
-        return instead_of_spread(scan, insn, SPU_OP_GB, SPU_OP_CEQI);
-    case SPU_OP_FSMBI:
-        return provided(insn->immediate == 0 || insn->immediate == 0xffff, SPU_OP_IL);
-    case SPU_OP_IL:
-        return provided(insn->immediate == 0 || insn->immediate == -1, SPU_OP_FSMBI);
-    case SPU_OP_ANDI:
-    case SPU_OP_ANDHI:
-        return provided(is_mask_of_bytes(insn->immediate), SPU_OP_SHUFB);
-    case SPU_OP_AND:
-        return provided(is_byte_mask(value_of(scan, insn->ra)) || is_byte_mask(value_of(scan, insn->rb)), SPU_OP_SHUFB);
-    case SPU_OP_SELB:
-        return provided(is_byte_mask(value_of(scan, insn->rc)), SPU_OP_SHUFB);
-    case SPU_OP_SHLI:
-    case SPU_OP_SHLHI:
-    case SPU_OP_ROTI:
-    case SPU_OP_ROTHI:
-    case SPU_OP_ROTMI:
-    case SPU_OP_ROTHMI:
-        return provided(insn->immediate % 8 == 0, SPU_OP_SHUFB);
-    default:
-        return none;
+    Equivalent best = none;
+    for (const SpuWay *way = value->ways; value->kind == SPU_ECLASS_PURE && way < value->ways + value->n_ways; way++) {
+        Equivalent other =
+            spu_unit_pipe(spu_ops[way->op].unit) != spu_insn_pipe(insn) ? equivalent_of(way, insn) : none;
+        best = other.way < best.way ? other : best;
     }
+    return best;
+}
+
+static void mark_if_constant(SpuReview *review, SpuNode *node, guint32 definition)
+{
+    guint8 bytes[SPU_QUAD_BYTES];
+    node->is_known = spu_constant_at(review->program, definition, bytes);
+    if (node->is_known)
+        node->value = spu_words_read(bytes);
+}
+
+/* One iteration along the path that is timed, as a block. @refs gets the node of each event. */
+static SpuRoutine *lift_iteration(SpuReview *review, SpuRef *refs)
+{
+    SpuRoutine *routine = spu_routine_new(review->revision->analysis, &(SpuPromises){0});
+    SpuLifter lifter;
+    routine->is_loop = false;
+    spu_lifter_begin(&lifter, routine);
+    for (guint i = 0; i < review->n_events; i++) {
+        const SpuStep *step = &review->events[i].step;
+        refs[i] = step->insn.write == SPU_NO_REGISTER ? SPU_NONE : spu_lifter_step(&lifter, step->origin);
+        if (refs[i] != SPU_NONE)
+            mark_if_constant(review, spu_routine_at(routine, refs[i]), step->origin);
+    }
+    for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
+        if (lifter.at_head[reg] != SPU_NONE && lifter.holds[reg] == lifter.at_head[reg])
+            mark_if_constant(review, spu_routine_at(routine, lifter.at_head[reg]), spu_entry_definition(review, reg));
+    return routine;
 }
 
 static SpuPhrase *name_group(const SpuProgram *program, Equivalent equivalent, const GArray *addresses)
@@ -193,20 +99,18 @@ static SpuPhrase *name_group(const SpuProgram *program, Equivalent equivalent, c
                                  lines.text, instead);
 }
 
-/* One for each event. The iteration before them shows which registers the loop writes. */
+/* One for each event. */
 static Equivalent *find_equivalents(SpuReview *review, SpuPipe pipe)
 {
-    Scan scan = {.review = review};
+    g_autofree SpuRef *refs = g_new(SpuRef, review->n_events);
+    g_autoptr(SpuRoutine) routine = lift_iteration(review, refs);
+    g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, true);
     Equivalent *found = g_new(Equivalent, review->n_events);
-    memset(scan.writers, 0xff, sizeof scan.writers);
-    for (const SpuEvent *event = review->events - review->n_events; event < review->events + review->n_events;
-         event++) {
-        const SpuInsn *insn = &event->step.insn;
-        if (event >= review->events) {
-            bool counts = spu_insn_pipe(insn) == pipe && spu_review_owns(review, event->step.origin);
-            found[event - review->events] = counts ? find_equivalent(&scan, insn) : none;
-        }
-        scan.writers[insn->write] = event->step.origin;
+    for (guint i = 0; i < review->n_events; i++) {
+        const SpuStep *step = &review->events[i].step;
+        bool counts =
+            refs[i] != SPU_NONE && spu_insn_pipe(&step->insn) == pipe && spu_review_owns(review, step->origin);
+        found[i] = counts ? find_equivalent(spu_eclass_find(graph->of_ref[refs[i]]), &step->insn) : none;
     }
     return found;
 }
@@ -234,6 +138,8 @@ static SpuPhrase *take_group(const SpuReview *review, Equivalent *found, GArray 
 
 SpuPhrase *spu_name_equivalents(SpuReview *review, SpuPipe pipe, GArray *addresses)
 {
+    if (review->n_events > MAX_EVENTS)
+        return NULL;
     g_autofree Equivalent *found = find_equivalents(review, pipe);
     SpuPhrase *phrase = NULL;
     for (guint i = 0; i < MAX_GROUPS; i++)

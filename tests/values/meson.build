@@ -1,3 +1,4 @@
 unit_tests += {
   'values-lanes': files('test-lanes.c'),
+  'values-passes': files('test-passes.c'),
 }

@@ -209,10 +209,15 @@ static void offer_on_even_pipe(SpuEGraph *graph, SpuEClass *value, const SpuByte
             return;
     }
     SpuWords constants = bytes_from(map, NULL), mask = bytes_from(map, sources->values[0]), zero = {0};
+    SpuWords filled = spu_op_apply(SPU_OP_OR, (SpuWords[SPU_MAX_READS]){constants, mask}),
+             ones = spu_words_splat(G_MAXUINT32);
     SpuEClass *first = shifted(graph, sources->values[0], &shifts[0], kind), *chosen = spu_egraph_constant(graph, mask);
     if (sources->count == 1 && spu_words_equal(&constants, &zero)) {
         spu_egraph_offer(graph, value, spu_way(kind, SPU_OP_AND, first, chosen, NULL));
     } else if (sources->count == 1) {
+        if (spu_words_equal(&filled, &ones))
+            spu_egraph_offer(graph, value,
+                             spu_way(kind, SPU_OP_OR, first, spu_egraph_constant(graph, constants), NULL));
         spu_egraph_offer(graph, value,
                          spu_way(kind, SPU_OP_SELB, spu_egraph_constant(graph, constants), first, chosen));
     } else {

@@ -266,7 +266,8 @@ static bool has_dropped_work(const SpuEGraph *graph)
 {
     for (SpuRef ref = 0; ref < spu_routine_size(graph->routine); ref++) {
         const SpuEClass *value = spu_eclass_find(graph->of_ref[ref]);
-        if (value && value->ref != ref && spu_routine_at(graph->routine, ref)->phase == SPU_PHASE_LOOP)
+        if (value && (spu_eclass_is_work(value) ? value->ways[0].original : value->ref) != ref &&
+            spu_routine_at(graph->routine, ref)->phase == SPU_PHASE_LOOP)
             return true;
     }
     return false;

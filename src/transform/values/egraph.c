@@ -2,6 +2,7 @@
 #include "transform/values/egraph.h"
 
 #include "isa/cpu.h"
+#include "semantics/facts.h"
 
 #define MAX_DEPTH 4 /* of rewrites within what a rewrite made */
 #define CLASSES_PER_NODE 60
@@ -220,14 +221,14 @@ static bool is_counter(const SpuRoutine *routine, SpuRef ref)
 {
     SpuSum sum = spu_routine_sum(routine, ref);
     gint32 step;
-    return spu_routine_step(routine, &sum, &step) && step != 0;
+    return routine->is_loop && spu_routine_step(routine, &sum, &step) && step != 0;
 }
 
 /* The last store before @load, going back round the loop, that the scheduler cannot let it pass. */
 static SpuRef find_hindering_store(const SpuRoutine *routine, SpuRef load)
 {
     SpuRef size = spu_routine_size(routine);
-    for (SpuRef back = 1; back < size; back++) {
+    for (SpuRef back = 1; routine->is_loop && back < size; back++) {
         SpuRef store = (load + size - back) % size;
         const SpuNode *node = spu_routine_at(routine, store);
         if (spu_node_flags(node) & SPU_IS_STORE && node->phase == SPU_PHASE_LOOP &&
@@ -253,9 +254,11 @@ static SpuEClass *import_operation(SpuEGraph *self, SpuRef ref)
             value->arrival = MAX(value->arrival, SPU_ON_RECURRENCE);
         return value;
     }
+    SpuInsn insn = spu_node_insn(node);
+    if (spu_copy_source(&insn) != SPU_NO_REGISTER)
+        return way.operands[0];
     SpuWords constant;
     if (!way.operands[0]) {
-        SpuInsn insn = spu_node_insn(node);
         spu_evaluate(&insn, (SpuWords[SPU_MAX_READS]){0}, &constant);
         return spu_egraph_constant(self, constant);
     }
@@ -274,6 +277,8 @@ static SpuEClass *import_node(SpuEGraph *self, SpuRef ref)
         return spu_egraph_constant(self, node->value);
     if (node->kind == SPU_NODE_OPERATION)
         return import_operation(self, ref);
+    if (!self->routine->is_loop)
+        return new_class(self, SPU_ECLASS_CARRIED, spu_range_any());
     if (node->kind != SPU_NODE_CARRIED)
         return new_class(self, SPU_ECLASS_INVARIANT, spu_range_any());
     SpuEClass *value =
@@ -326,16 +331,18 @@ SpuEGraph *spu_egraph_new(const SpuRoutine *routine, bool rewrites)
     self->rules = rewrites ? spu_rules_new() : NULL;
     self->provisos = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 
-    g_autofree bool *in_kernel = spu_routine_find_kernel(routine);
+    g_autofree bool *in_kernel = routine->is_loop ? spu_routine_find_kernel(routine) : NULL;
     for (SpuRef ref = 0; ref < spu_routine_size(routine); ref++) {
-        if (!in_kernel[ref] && spu_routine_at(routine, ref)->phase != SPU_PHASE_BEFORE)
+        bool is_ahead = spu_routine_at(routine, ref)->phase == SPU_PHASE_BEFORE;
+        if (in_kernel && !in_kernel[ref] && !is_ahead)
             continue;
         self->max_classes = self->classes->len + CLASSES_PER_NODE;
         SpuEClass *value = self->of_ref[ref] = import_node(self, ref);
-        if (value->ref == SPU_NONE && spu_eclass_is_invariant(value) != in_kernel[ref])
+        if (value->ref == SPU_NONE && (is_ahead || !spu_eclass_is_invariant(value)))
             value->ref = ref;
     }
-    close_loop(self);
+    if (routine->is_loop)
+        close_loop(self);
     return self;
 }
 

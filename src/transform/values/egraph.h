@@ -74,7 +74,7 @@ typedef struct {
     guint depth, max_classes;
 } SpuEGraph;
 
-/* @routine is tidy, and stays as it is while the graph lives. */
+/* @routine stays as it is while the graph lives. A loop is tidy; of a block, only the ways can be looked at. */
 SpuEGraph *spu_egraph_new(const SpuRoutine *routine, bool rewrites);
 void spu_egraph_free(SpuEGraph *self);
 

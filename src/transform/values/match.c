@@ -121,7 +121,7 @@ static bool arrange_alignment(SpuEGraph *graph, const SpuEClass *address, guint 
     guint32 low_bits = alignment - 1;
     if (!(address->range.maybe.words[0] & low_bits))
         return true;
-    if (address->ref == SPU_NONE)
+    if (address->ref == SPU_NONE || !graph->routine->is_loop)
         return false;
     SpuSum whole = spu_routine_sum(graph->routine, address->ref);
     SpuProviso proviso = {.sum.constant = whole.constant, .bits.words[0] = low_bits};

@@ -3,6 +3,7 @@
 #include "transform/values/forms.h"
 #include "transform/values/values.h"
 
+#define MAX_ROUNDS 4
 #define BARRIERS (SPU_IS_CHANNEL | SPU_IS_SYNC)
 
 typedef enum {
@@ -21,6 +22,7 @@ typedef struct {
     bool *in_kernel; /* and not yet replaced */
     guint32 flags;   /* of all instructions in the kernel */
     guint counts[N_REUSES];
+    bool has_changed;
 } Reuser;
 
 static const SpuNode *node_at(const Reuser *self, SpuRef ref)
@@ -39,6 +41,7 @@ static void replace(Reuser *self, SpuRef old, SpuRef with, ReuseKind kind)
     spu_routine_remove(self->routine, old);
     self->in_kernel[old] = false;
     self->counts[kind]++;
+    self->has_changed = true;
 }
 
 /* Whether @later, @distance passes on, has the very address that @earlier has. */
@@ -102,16 +105,19 @@ static SpuRef load_ahead(Reuser *self, SpuRef load)
 static SpuRef carry(Reuser *self, SpuRef initial, SpuRef next)
 {
     SpuRef carried = spu_routine_carry(self->routine, initial);
+    spu_routine_at(self->routine, initial)->comment =
+        g_intern_static_string("for the first iteration; later ones keep it from the last");
     spu_routine_at(self->routine, carried)->next = next;
     return carried;
 }
 
-static void reuse_load(Reuser *self, SpuRef load)
+static void reuse_load(Reuser *self, SpuRef load, bool from_last_pass)
 {
     SpuRef source = find_source(self, load, false);
     /* A loop that neither counts nor stores may be waiting for a transfer to change this. */
     bool may_wait = self->routine->count.distance == SPU_NONE && !(self->flags & SPU_IS_STORE);
-    if (source == SPU_NONE || (source >= load && (may_wait || self->flags & BARRIERS || self->routine->runs_once)))
+    if (source == SPU_NONE ||
+        (source >= load && (!from_last_pass || may_wait || self->flags & BARRIERS || self->routine->runs_once)))
         return;
     find_source(self, load, true);
     bool was_stored = flags_at(self, source) & SPU_IS_STORE;
@@ -221,37 +227,51 @@ static SpuPhrase *explain(ReuseKind kind, guint count)
     }
 }
 
-static bool reuse(SpuRoutine *routine, bool of_memory)
+static void reuse_accesses(Reuser *self)
 {
-    g_autofree bool *in_kernel = spu_routine_find_kernel(routine);
-    Reuser self = {.routine = routine, .size = spu_routine_size(routine), .in_kernel = in_kernel};
-    for (SpuRef ref = 0; ref < self.size; ref++)
-        self.flags |= flags_at(&self, ref);
-    for (SpuRef ref = 0; ref < self.size; ref++) {
-        if (of_memory && flags_at(&self, ref) & SPU_IS_LOAD)
-            reuse_load(&self, ref);
-        else if (!of_memory && flags_at(&self, ref) & SPU_IS_WRITES)
-            reuse_computation(&self, ref);
-    }
-    for (SpuRef ref = 0; of_memory && ref < self.size; ref++)
-        if (flags_at(&self, ref) & SPU_IS_STORE)
-            drop_if_overwritten(&self, ref);
+    /* Loads of one quadword become one first, so that only that is carried. */
+    for (guint from_last_pass = 0; from_last_pass < 2; from_last_pass++)
+        for (SpuRef ref = 0; ref < self->size; ref++)
+            if (flags_at(self, ref) & SPU_IS_LOAD)
+                reuse_load(self, ref, from_last_pass);
+    for (SpuRef ref = 0; ref < self->size; ref++)
+        if (flags_at(self, ref) & SPU_IS_STORE)
+            drop_if_overwritten(self, ref);
+}
 
-    bool has_changed = false;
-    for (ReuseKind kind = 0; kind < N_REUSES; kind++) {
+static void reuse_computations(Reuser *self)
+{
+    for (SpuRef ref = 0; ref < self->size; ref++)
+        if (flags_at(self, ref) & SPU_IS_WRITES)
+            reuse_computation(self, ref);
+}
+
+/* One round may show that an address or an operand does not change, which lets the next do more. */
+static bool reuse(SpuRoutine *routine, void (*round)(Reuser *self))
+{
+    Reuser self = {.routine = routine, .has_changed = routine->is_loop};
+    for (guint i = 0; i < MAX_ROUNDS && self.has_changed; i++) {
+        spu_routine_tidy(routine);
+        g_autofree bool *in_kernel = self.in_kernel = spu_routine_find_kernel(routine);
+        self.size = spu_routine_size(routine);
+        self.has_changed = false;
+        for (SpuRef ref = 0; ref < self.size; ref++)
+            self.flags |= flags_at(&self, ref);
+        round(&self);
+    }
+    guint n_tricks = routine->tricks->len;
+    for (ReuseKind kind = 0; kind < N_REUSES; kind++)
         if (self.counts[kind] > 0)
             spu_routine_note(routine, explain(kind, self.counts[kind]));
-        has_changed |= self.counts[kind] > 0;
-    }
-    return has_changed;
+    return routine->tricks->len > n_tricks;
 }
 
 bool spu_reuse_memory(SpuRoutine *routine, G_GNUC_UNUSED const SpuTransformContext *context)
 {
-    return routine->is_loop && reuse(routine, true);
+    return reuse(routine, reuse_accesses);
 }
 
 bool spu_reuse_values(SpuRoutine *routine, G_GNUC_UNUSED const SpuTransformContext *context)
 {
-    return routine->is_loop && reuse(routine, false);
+    return reuse(routine, reuse_computations);
 }

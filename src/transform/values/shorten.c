@@ -5,8 +5,8 @@
 #define LONGEST_RECIPE 6
 #define QUICK_RECIPE 3
 /* In searches for a quick recipe, at the default effort; a longer one counts for several. */
-#define SEARCH_BUDGET 30
-#define LONG_SEARCH_COST 6
+#define SEARCH_BUDGET 20
+#define LONG_SEARCH_COST 4
 
 typedef struct {
     SpuEGraph *graph;
@@ -128,8 +128,13 @@ static void shorten(Shortener *self, SpuEClass *root, bool only_narrowing)
     if (self->is_replaced[root->index] || !spu_cone_init(&cone, root))
         return;
     guint n_own = find_own_steps(self, &cone, is_own), widest = 1;
-    for (guint step = 0; step < cone.n_steps; step++)
-        widest = MAX(widest, spu_op_lane_bytes(cone.steps[step]->ways[0].op) % SPU_QUAD_BYTES);
+    for (guint step = 0; step < cone.n_steps; step++) {
+        SpuOp op = cone.steps[step]->ways[0].op;
+        widest = MAX(widest, spu_op_lane_bytes(op) % SPU_QUAD_BYTES);
+        /* The rules know more of products than the search does. */
+        if (!only_narrowing && spu_ops[op].unit == SPU_UNIT_FI)
+            return;
+    }
     guint width = 1;
     while (width <= sizeof(guint32) && !spu_cone_split(&cone, width))
         width *= 2;
