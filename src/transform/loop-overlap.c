@@ -4,12 +4,26 @@
 #define NEAR ((gint32)SPU_QUAD_BYTES - 1) /* two addresses that differ by more are in different quadwords */
 #define MAX_SPREAD (SPU_LOCAL_STORE_SIZE / 2)
 
-/* In each pass the address is @start, moved on by @step a pass, plus up to @spread that depends on data. */
+#define MAX_CHOICES 2 /* addresses of one access */
+#define MAX_SELECT_DEPTH 4
+
+/* In each pass the address is @start, moved on by @step a pass and up to @slack more, plus up to @spread. Those two
+ * depend on data. */
 typedef struct {
     SpuSum start;
     gint32 step;
-    guint32 spread;
+    guint32 slack, spread;
 } Sweep;
+
+/* The access of an if and its else has two. */
+typedef struct {
+    Sweep of[MAX_CHOICES];
+    guint count;
+} Sweeps;
+
+typedef struct {
+    gint64 least, most;
+} Growth;
 
 static bool is_scratch(const SpuRoutine *self, SpuRef ref)
 {
@@ -48,9 +62,59 @@ static guint32 upper_bound(const SpuRoutine *self, SpuRef ref)
     return bound;
 }
 
-static bool find_sweep(const SpuRoutine *self, SpuRef access, Sweep *sweep)
+static bool is_mask(const SpuNode *node)
 {
-    SpuSum sum = address_of(self, access);
+    return node->op == SPU_OP_FSM || node->op == SPU_OP_CEQ || node->op == SPU_OP_CEQI || node->op == SPU_OP_CGT ||
+           node->op == SPU_OP_CGTI || node->op == SPU_OP_CLGT || node->op == SPU_OP_CLGTI;
+}
+
+/* The bounds of @value less @counter, where only a branch or a comparison decides between constants. */
+static bool find_growth(const SpuRoutine *self, SpuRef value, SpuRef counter, guint depth, Growth *growth)
+{
+    SpuSum sum = spu_routine_sum(self, value);
+    *growth = (Growth){(gint32)sum.constant, (gint32)sum.constant};
+    guint n_counted = 0;
+    for (guint i = 0; i < sum.n_terms; i++) {
+        const SpuNode *node = spu_routine_at(self, sum.terms[i].node);
+        gint64 factor = (gint32)sum.terms[i].factor;
+        Growth sides[2];
+        if (sum.terms[i].node == counter && factor == 1) {
+            n_counted++;
+        } else if (node->op == SPU_OP_SELB && factor == 1 && depth < MAX_SELECT_DEPTH &&
+                   find_growth(self, node->args[0], counter, depth + 1, &sides[0]) &&
+                   find_growth(self, node->args[1], counter, depth + 1, &sides[1])) {
+            n_counted++;
+            growth->least += MIN(sides[0].least, sides[1].least);
+            growth->most += MAX(sides[0].most, sides[1].most);
+        } else {
+            gint64 far = (is_mask(node) ? -1 : (gint64)upper_bound(self, sum.terms[i].node)) * factor;
+            if (ABS(far) > MAX_SPREAD)
+                return false;
+            growth->least += MIN(far, 0);
+            growth->most += MAX(far, 0);
+        }
+    }
+    return n_counted == 1 && growth->least > -MAX_SPREAD && growth->most < MAX_SPREAD;
+}
+
+static bool add_uneven_counter(const SpuRoutine *self, const SpuSum *term, Sweep *sweep)
+{
+    SpuRef counter = term->terms[0].node;
+    gint64 factor = (gint32)term->terms[0].factor;
+    Growth growth;
+    if (spu_routine_at(self, counter)->kind != SPU_NODE_CARRIED ||
+        !find_growth(self, spu_routine_at(self, counter)->next, counter, 0, &growth))
+        return false;
+    gint64 least = MIN(growth.least * factor, growth.most * factor), slack = (growth.most - growth.least) * ABS(factor);
+    if (ABS(least) + slack > MAX_SPREAD)
+        return false;
+    sweep->step += (gint32)least;
+    sweep->slack += (guint32)slack;
+    return spu_sum_add(&sweep->start, term, 1);
+}
+
+static bool find_sweep(const SpuRoutine *self, SpuSum sum, Sweep *sweep)
+{
     *sweep = (Sweep){.start = {.constant = sum.constant}};
     for (guint i = 0; i < sum.n_terms; i++) {
         SpuSum term = {.n_terms = 1, .terms = {sum.terms[i]}};
@@ -60,6 +124,8 @@ static bool find_sweep(const SpuRoutine *self, SpuRef access, Sweep *sweep)
             sweep->step += step;
             continue;
         }
+        if (add_uneven_counter(self, &term, sweep))
+            continue;
         guint64 spread = sweep->spread + (guint64)upper_bound(self, sum.terms[i].node) * sum.terms[i].factor;
         if (spread > MAX_SPREAD)
             return false;
@@ -68,14 +134,47 @@ static bool find_sweep(const SpuRoutine *self, SpuRef access, Sweep *sweep)
     return ABS((gint64)sweep->step) < MAX_SPREAD;
 }
 
-/* A test over the whole of a sweep needs its length. */
-static bool find_sweeps(const SpuRoutine *self, SpuRef earlier, SpuRef later, Sweep sweeps[2], SpuSum *gap)
+static bool find_sweeps(const SpuRoutine *self, SpuRef access, Sweeps *sweeps)
 {
-    if (!self->is_loop || !find_sweep(self, earlier, &sweeps[0]) || !find_sweep(self, later, &sweeps[1]))
+    SpuSum sum = address_of(self, access);
+    const SpuNode *node = sum.n_terms == 1 && sum.constant == 0 && sum.terms[0].factor == 1
+                              ? spu_routine_at(self, sum.terms[0].node)
+                              : NULL;
+    bool is_choice = node && node->op == SPU_OP_SELB && node->phase == SPU_PHASE_LOOP;
+    sweeps->count = is_choice ? MAX_CHOICES : 1;
+    for (guint i = 0; i < sweeps->count; i++)
+        if (!find_sweep(self, is_choice ? spu_routine_sum(self, node->args[i]) : sum, &sweeps->of[i]))
+            return false;
+    return self->is_loop;
+}
+
+/* The most that @later gains on @earlier in a pass, or loses. False if it may do either. */
+static bool find_drift(const Sweep *earlier, const Sweep *later, gint32 *drift)
+{
+    gint32 least = later->step - earlier->step - (gint32)earlier->slack;
+    gint32 most = later->step - earlier->step + (gint32)later->slack;
+    *drift = least < 0 ? least : most;
+    return least >= 0 || most <= 0;
+}
+
+/* A test over the whole of a sweep needs its length. */
+static bool is_testable(const SpuRoutine *self, const Sweep *earlier, const Sweep *later)
+{
+    SpuSum gap = later->start;
+    gint32 drift;
+    return spu_sum_add(&gap, &earlier->start, G_MAXUINT32) && gap.n_terms > 0 && find_drift(earlier, later, &drift) &&
+           (drift == 0 || self->count.distance != SPU_NONE);
+}
+
+static bool are_testable(const SpuRoutine *self, SpuRef earlier, SpuRef later, Sweeps sweeps[2])
+{
+    if (!find_sweeps(self, earlier, &sweeps[0]) || !find_sweeps(self, later, &sweeps[1]))
         return false;
-    *gap = sweeps[1].start;
-    return spu_sum_add(gap, &sweeps[0].start, G_MAXUINT32) && gap->n_terms > 0 &&
-           (sweeps[0].step == sweeps[1].step || self->count.distance != SPU_NONE);
+    for (guint i = 0; i < sweeps[0].count; i++)
+        for (guint k = 0; k < sweeps[1].count; k++)
+            if (!is_testable(self, &sweeps[0].of[i], &sweeps[1].of[k]))
+                return false;
+    return true;
 }
 
 static bool are_different_pointers(const SpuRoutine *self, SpuRef earlier, SpuRef later)
@@ -109,8 +208,8 @@ SpuOverlap spu_routine_overlap(const SpuRoutine *self, SpuRef earlier, SpuRef la
     bool are_different = are_different_pointers(self, earlier, later);
     if ((are_different && self->promises.no_alias) || reads_constant(self, earlier) || reads_constant(self, later))
         return SPU_OVERLAP_NEVER;
-    Sweep sweeps[2];
-    if (find_sweeps(self, earlier, later, sweeps, &gap))
+    Sweeps sweeps[2];
+    if (are_testable(self, earlier, later, sweeps))
         return SPU_OVERLAP_TESTABLE;
     return are_different ? SPU_OVERLAP_ALIAS : SPU_OVERLAP_MAYBE;
 }
@@ -148,17 +247,16 @@ static void add_clearance(SpuRoutine *self, SpuClearance clearance)
     g_array_append_val(self->clearances, clearance);
 }
 
-void spu_routine_require_apart(SpuRoutine *self, SpuRef earlier, SpuRef later, guint distance)
+static void require_sweeps_apart(SpuRoutine *self, const Sweep sweeps[2], guint distance)
 {
-    Sweep sweeps[2];
-    SpuSum gap;
-    if (!find_sweeps(self, earlier, later, sweeps, &gap))
-        g_return_if_reached();
+    SpuSum gap = sweeps[1].start;
+    spu_sum_add(&gap, &sweeps[0].start, G_MAXUINT32);
     gint32 meeting = -(gint32)(gap.constant + distance * (guint32)sweeps[1].step);
     SpuClearance clearance = {.extent = SPU_NONE,
-                              .low = meeting - NEAR - (gint32)sweeps[1].spread,
+                              .low = meeting - NEAR - (gint32)(sweeps[1].spread + distance * sweeps[1].slack),
                               .high = meeting + NEAR + (gint32)sweeps[0].spread};
-    gint32 drift = sweeps[1].step - sweeps[0].step;
+    gint32 drift;
+    find_drift(&sweeps[0], &sweeps[1], &drift);
     gap.constant = 0;
     /* The difference is taken the way round in which it shrinks, or else in one way for both orders of a pair. */
     if (drift > 0 || (drift == 0 && (gint32)gap.terms[0].factor < 0)) {
@@ -171,4 +269,14 @@ void spu_routine_require_apart(SpuRoutine *self, SpuRef earlier, SpuRef later, g
     if (drift != 0)
         clearance.extent = extent_of(self, (guint32)ABS(drift));
     add_clearance(self, clearance);
+}
+
+void spu_routine_require_apart(SpuRoutine *self, SpuRef earlier, SpuRef later, guint distance)
+{
+    Sweeps sweeps[2];
+    if (!are_testable(self, earlier, later, sweeps))
+        g_return_if_reached();
+    for (guint i = 0; i < sweeps[0].count; i++)
+        for (guint k = 0; k < sweeps[1].count; k++)
+            require_sweeps_apart(self, (Sweep[]){sweeps[0].of[i], sweeps[1].of[k]}, distance);
 }
