@@ -156,13 +156,13 @@ static SpuClockState *intern_engine(SpuClock *self)
     return state;
 }
 
-static bool ends_taken(const SpuPassage *passage)
+static bool ends_taken(const SpuExecutedSteps *passage)
 {
     const SpuStep *last = &passage->steps[passage->count - 1];
     return last->insn.flags & SPU_IS_BRANCH && passage->outcome != last->address + 4;
 }
 
-static SpuIssue issue_step(SpuClock *self, const SpuPassage *passage, guint index)
+static SpuIssue issue_step(SpuClock *self, const SpuExecutedSteps *passage, guint index)
 {
     SpuStep step = passage->steps[index];
     guint32 next = (step.address + 4) & SPU_ADDRESS_MASK;
@@ -186,7 +186,7 @@ static gint64 cost_of(const SpuIssue *issue)
     return !issue->joined + issue->empty - miss_of(issue);
 }
 
-static void time_plainly(SpuClock *self, const SpuPassage *passage)
+static void time_plainly(SpuClock *self, const SpuExecutedSteps *passage)
 {
     wake_engine(self);
     for (guint i = 0; i < passage->count; i++) {
@@ -200,7 +200,7 @@ static void time_plainly(SpuClock *self, const SpuPassage *passage)
     self->cycle = self->engine.cycle;
 }
 
-static SpuTransition *learn(SpuClock *self, const SpuPassage *passage)
+static SpuTransition *learn(SpuClock *self, const SpuExecutedSteps *passage)
 {
     gsize size = sizeof(SpuTransition) + passage->count;
     SpuTransition *transition = g_malloc(size);
@@ -226,7 +226,7 @@ static SpuTransition *learn(SpuClock *self, const SpuPassage *passage)
     return transition;
 }
 
-void spu_clock_time_slowly(SpuClock *self, const SpuPassage *passage)
+void spu_clock_time_slowly(SpuClock *self, const SpuExecutedSteps *passage)
 {
     if (!passage->serial) {
         time_plainly(self, passage);

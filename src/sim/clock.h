@@ -11,7 +11,7 @@ typedef struct {
     guint count;
     guint64 serial;  /* the same whenever the steps are; 0 if they are not worth remembering */
     guint32 outcome; /* the address executed next, or after hbr the target that it names */
-} SpuPassage;
+} SpuExecutedSteps;
 
 typedef struct SpuClockState SpuClockState;
 
@@ -71,9 +71,9 @@ void spu_clock_settle(SpuClock *self);
 /* Both need a settled clock. Restoring ends any recording. */
 SpuClockMoment spu_clock_save(const SpuClock *self);
 void spu_clock_restore(SpuClock *self, const SpuClockMoment *moment);
-void spu_clock_time_slowly(SpuClock *self, const SpuPassage *passage);
+void spu_clock_time_slowly(SpuClock *self, const SpuExecutedSteps *passage);
 
-static inline bool spu_transition_fits(const SpuTransition *self, const SpuPassage *passage)
+static inline bool spu_transition_fits(const SpuTransition *self, const SpuExecutedSteps *passage)
 {
     return self && self->serial == passage->serial && self->outcome == passage->outcome;
 }
@@ -98,7 +98,7 @@ static inline void spu_clock_repeat(SpuClock *self, SpuTransition *transition)
 }
 
 /* While the clock is held or records, a passage must have no serial. */
-G_ALWAYS_INLINE static inline void spu_clock_time(SpuClock *self, SpuPassage passage)
+G_ALWAYS_INLINE static inline void spu_clock_time(SpuClock *self, SpuExecutedSteps passage)
 {
     const SpuClockState *state = self->state;
     if (G_LIKELY(state && spu_transition_fits(state->latest, &passage)))
@@ -108,5 +108,5 @@ G_ALWAYS_INLINE static inline void spu_clock_time(SpuClock *self, SpuPassage pas
     else if (!self->tallies)
         self->cycle = MAX(self->cycle + 1, self->hold) + passage.count - 1;
     else
-        spu_clock_time_slowly(self, &(SpuPassage){passage.steps, passage.count, passage.serial, passage.outcome});
+        spu_clock_time_slowly(self, &(SpuExecutedSteps){passage.steps, passage.count, passage.serial, passage.outcome});
 }

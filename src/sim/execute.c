@@ -51,7 +51,7 @@ static bool has_returned(const SpuMachine *self, const SpuInsn *branch)
 }
 
 /* The part of retiring that every block needs. */
-G_ALWAYS_INLINE static inline void move_on(SpuMachine *self, SpuPassage passage, guint32 next)
+G_ALWAYS_INLINE static inline void move_on(SpuMachine *self, SpuExecutedSteps passage, guint32 next)
 {
     guint32 end = self->address + 4 * passage.count;
     spu_clock_time(&self->clock, passage);
@@ -64,7 +64,7 @@ G_ALWAYS_INLINE static inline void move_on(SpuMachine *self, SpuPassage passage,
 void spu_machine_retire(SpuMachine *self, guint count, guint32 next)
 {
     const SpuCodeBlock *block = &self->blocks[self->address / 4];
-    SpuPassage passage = {&self->steps[self->address / 4], count, 0, next};
+    SpuExecutedSteps passage = {&self->steps[self->address / 4], count, 0, next};
     const SpuStep *last = &passage.steps[count - 1];
     bool is_plain = self->flags & SPU_MACHINE_PLAIN || self->clock.timeline || self->clock.hold > self->clock.cycle;
     if (count == block->count && !is_plain)
@@ -117,7 +117,7 @@ G_ALWAYS_INLINE static inline void sprint(SpuMachine *self, bool is_armed)
         if (G_UNLIKELY(block.flags & ~(is_armed ? SPU_BLOCK_IS_ARMED : 0) || self->horizon < 0 || self->core.halted)) {
             spu_machine_retire(self, count, next);
         } else {
-            move_on(self, (SpuPassage){steps, count, block.serial, next}, next);
+            move_on(self, (SpuExecutedSteps){steps, count, block.serial, next}, next);
             self->after_branch = steps[count - 1].insn.flags & SPU_IS_BRANCH;
         }
     }
