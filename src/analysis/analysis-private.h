@@ -1,9 +1,18 @@
 #pragma once
 #include "analysis/analysis.h"
 
+typedef struct SpuLiveness SpuLiveness;
+typedef struct SpuNotes SpuNotes;
+
+void spu_liveness_free(SpuLiveness *self);
+void spu_notes_free(SpuNotes *self);
+
 /* What is computed on first use, under g_once_init_enter(). */
 struct SpuAnalysisCache {
-    gpointer liveness; /* one allocation */
+    SpuLiveness *liveness;
+    SpuNotes *notes;
+    guint32 *pins;     /* by word: the instruction that pins it, with the SpuPin in its low bits */
+    bool *waiting;     /* by loop */
     gpointer *figures; /* the SpuFigures of each loop */
     GHashTable *taken; /* the model's lines, from the start */
 };

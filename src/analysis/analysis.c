@@ -63,7 +63,10 @@ SpuAnalysis *spu_analysis_ref(SpuAnalysis *self)
 static void analysis_clear(gpointer data)
 {
     SpuAnalysis *self = data;
-    g_free(self->cache->liveness);
+    spu_liveness_free(self->cache->liveness);
+    spu_notes_free(self->cache->notes);
+    g_free(self->cache->pins);
+    g_free(self->cache->waiting);
     for (guint i = 0; i < self->flow->n_loops; i++)
         g_free(self->cache->figures[i]);
     g_free(self->cache->figures);

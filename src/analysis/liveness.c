@@ -1,36 +1,37 @@
 #include "analysis/liveness.h"
 
 #include "analysis/analysis-private.h"
+#include "analysis/pinned.h"
 
-/* Arguments and results beyond these count only where the function computes one and has no other use for it. */
-#define LAST_ASSUMED_ARGUMENT 18
-#define LAST_ASSUMED_RESULT 4
+#define EVERY_REGISTER ((SpuRegisters){{G_MAXUINT64, G_MAXUINT64}})
 
-typedef struct {
-    SpuRegisters at_unknown_exit;
+/* Under one pair of promises. Each Analysis has a list of them, which only grows. */
+struct SpuLiveness {
+    SpuLiveness *next;
+    guint returns, arguments;
     SpuRegisters after_block[];
-} Liveness;
+};
 
+/* A first solution finds what the file's own instructions read, which a callee must leave whatever the ABI says. The
+ * second adds what unseen code may read. */
 typedef struct {
+    const SpuAnalysis *analysis;
     const SpuProgram *program;
     const SpuFlow *flow;
-    Liveness *result;
+    const SpuPromises *given;
+    SpuLiveness *result;
     SpuRegisters *before_block;
-    SpuRegisters *at_return; /* by function */
-    SpuRegisters *outputs;   /* by function: what it computes and never uses, so must be for somebody else */
-    bool skips_unused;       /* an instruction whose result is dead keeps nothing alive */
+    SpuRegisters *at_return; /* by function: what its callers in the file read */
+    bool counts_unseen;
 } Solver;
 
-static bool has_effect(const SpuInsn *insn)
+/* Pinned code may be skipped, or replaced by any other. */
+static SpuRegisters step_back(const SpuAnalysis *analysis, SpuRegisters live, guint32 address)
 {
-    return insn->write == SPU_NO_REGISTER || insn->flags & (SPU_IS_BRANCH | SPU_IS_CHANNEL);
-}
-
-static SpuRegisters step_back(SpuRegisters live, const SpuInsn *insn)
-{
-    spu_registers_remove(&live, insn->write);
+    const SpuInsn *insn = spu_program_insn(analysis->program, address);
+    spu_registers_remove(&live, insn->flags & SPU_IS_CONDITIONAL ? SPU_NO_REGISTER : insn->write);
     spu_registers_add_reads(&live, insn);
-    return live;
+    return spu_is_pinned(analysis, address) ? EVERY_REGISTER : live;
 }
 
 static bool grow(SpuRegisters *set, SpuRegisters more)
@@ -47,27 +48,63 @@ static SpuRegisters preserved(void)
     return set;
 }
 
+/* With @count registers from $3. */
+static SpuRegisters passed(guint count)
+{
+    return spu_registers_union(
+        preserved(), spu_registers_range(SPU_REGISTER_FIRST_ARGUMENT, SPU_REGISTER_FIRST_ARGUMENT + count - 1));
+}
+
+static SpuRegisters passed_to_unseen(const Solver *solver, guint32 call)
+{
+    return spu_registers_union(spu_registers_range(SPU_REGISTER_LINK, SPU_REGISTER_FIRST_ARGUMENT - 1),
+                               passed(spu_promised_arguments(solver->analysis, call, solver->given)));
+}
+
+/* Another file may define it instead. */
+static bool names_weak_symbol(const SpuProgram *program, guint32 address)
+{
+    guint count;
+    const SpuRelocation *relocation = spu_program_relocations_at(program, address, &count);
+    return count && program->symbols[relocation->symbol].flags & SPU_SYMBOL_WEAK;
+}
+
 /* Returns whether it has made more live at some function's return. */
 static bool add_call(Solver *solver, const SpuBlock *block, SpuRegisters *live)
 {
+    const SpuInsn *call = spu_program_insn(solver->program, block->last);
     const SpuBlock *callee = spu_flow_block_at(solver->flow, spu_callee(solver->program, block->last));
-    if (callee) {
-        bool grew = grow(&solver->at_return[callee->function], *live);
+    bool grew = callee && !solver->counts_unseen && grow(&solver->at_return[callee->function], *live);
+    if (callee)
         grow(live, solver->before_block[callee - solver->flow->blocks]);
-        return grew;
+    if (solver->counts_unseen && (!callee || names_weak_symbol(solver->program, block->last)))
+        grow(live, call->rt == SPU_REGISTER_LINK ? passed_to_unseen(solver, block->last) : EVERY_REGISTER);
+    return grew;
+}
+
+static SpuRegisters read_by_unseen(const Solver *solver, const SpuBlock *block)
+{
+    const SpuWord *word = spu_program_word(solver->program, block->last);
+    bool is_jump = (word->insn.flags & (SPU_IS_BRANCH | SPU_IS_CALL | SPU_IS_INDIRECT)) == SPU_IS_BRANCH;
+    bool leaves = is_jump && word->unknown_operand;
+    bool falls_off = spu_falls_through(solver->program, block->last) && block->n_successors == 0;
+    SpuRegisters live = {{0}};
+    if (block->escapes && (!leaves || falls_off))
+        return EVERY_REGISTER;
+    if (leaves || (is_jump && names_weak_symbol(solver->program, block->last))) {
+        grow(&live, passed_to_unseen(solver, block->last));
+        grow(&live, solver->at_return[block->function]);
     }
-    if (spu_program_insn(solver->program, block->last)->rt != SPU_REGISTER_LINK)
-        grow(live, solver->result->at_unknown_exit);
-    grow(live, spu_registers_range(SPU_REGISTER_LINK, LAST_ASSUMED_ARGUMENT));
-    grow(live, solver->outputs[block->function]);
-    return false;
+    if (block->returns)
+        grow(&live, passed(spu_promised_results(solver->analysis, block->last, solver->given)));
+    return live;
 }
 
 static bool update_block(Solver *solver, guint index)
 {
     const SpuFlow *flow = solver->flow;
     const SpuBlock *block = &flow->blocks[index];
-    SpuRegisters live = block->escapes ? solver->result->at_unknown_exit : (SpuRegisters){{0}};
+    SpuRegisters live = solver->counts_unseen ? read_by_unseen(solver, block) : (SpuRegisters){{0}};
     bool grew = false;
     for (guint nth = 0; nth < block->n_successors; nth++) {
         const SpuBlock *next = spu_flow_successor(flow, block, nth);
@@ -81,11 +118,8 @@ static bool update_block(Solver *solver, guint index)
         grew |= add_call(solver, block, &live);
     solver->result->after_block[index] = live;
 
-    for (guint32 at = block->last + 4; at > block->first; at -= 4) {
-        const SpuInsn *insn = spu_program_insn(solver->program, at - 4);
-        if (!solver->skips_unused || has_effect(insn) || spu_registers_has(live, insn->write))
-            live = step_back(live, insn);
-    }
+    for (guint32 at = block->last + 4; at > block->first; at -= 4)
+        live = step_back(solver->analysis, live, at - 4);
     return grow(&solver->before_block[index], live) || grew;
 }
 
@@ -116,24 +150,6 @@ static void solve(Solver *solver)
     }
 }
 
-static void find_outputs(Solver *solver)
-{
-    const SpuRegisters passable = spu_registers_range(SPU_REGISTER_FIRST_ARGUMENT, SPU_REGISTER_LAST_ARGUMENT);
-    for (guint i = 0; i < solver->flow->n_blocks; i++) {
-        const SpuBlock *block = &solver->flow->blocks[i];
-        SpuRegisters live = solver->result->after_block[i];
-        for (guint32 at = block->last + 4; at > block->first; at -= 4) {
-            const SpuInsn *insn = spu_program_insn(solver->program, at - 4);
-            if (!spu_registers_has(live, insn->write) && spu_registers_has(passable, insn->write))
-                spu_registers_add(&solver->outputs[block->function], insn->write);
-            if (has_effect(insn) || spu_registers_has(live, insn->write))
-                live = step_back(live, insn);
-        }
-    }
-    for (guint i = 0; i < solver->flow->n_functions; i++)
-        grow(&solver->at_return[i], solver->outputs[i]);
-}
-
 static SpuRegisters mentioned(const SpuProgram *program, guint32 first, guint32 last)
 {
     SpuRegisters set = {{0}};
@@ -146,63 +162,69 @@ static SpuRegisters mentioned(const SpuProgram *program, guint32 first, guint32 
     return set;
 }
 
-static Liveness *liveness_new(const SpuAnalysis *analysis)
+static SpuLiveness *liveness_new(const SpuAnalysis *analysis, const SpuPromises *given)
 {
     const SpuFlow *flow = analysis->flow;
-    Liveness *result = g_malloc0(sizeof(Liveness) + flow->n_blocks * sizeof(SpuRegisters));
+    SpuLiveness *result = g_malloc0(sizeof(SpuLiveness) + flow->n_blocks * sizeof(SpuRegisters));
     g_autofree SpuRegisters *before_block = g_new0(SpuRegisters, flow->n_blocks + 1);
     g_autofree SpuRegisters *at_return = g_new0(SpuRegisters, flow->n_functions + 1);
-    g_autofree SpuRegisters *outputs = g_new0(SpuRegisters, flow->n_functions + 1);
-    Solver solver = {analysis->program, flow, result, before_block, at_return, outputs, true};
-
-    result->at_unknown_exit =
-        spu_registers_union(preserved(), mentioned(solver.program, 0, 4 * solver.program->n_words));
-    grow(&result->at_unknown_exit, spu_registers_range(SPU_REGISTER_LINK, LAST_ASSUMED_ARGUMENT));
-    const SpuRegisters returned =
-        spu_registers_union(preserved(), spu_registers_range(SPU_REGISTER_FIRST_ARGUMENT, LAST_ASSUMED_RESULT));
-    for (guint i = 0; i < flow->n_functions; i++)
-        at_return[i] = returned;
-
+    Solver solver = {analysis, analysis->program, flow, given, result, before_block, at_return, false};
     solve(&solver);
-    find_outputs(&solver);
-    solver.skips_unused = false;
+    solver.counts_unseen = true;
     solve(&solver);
     return result;
 }
 
-static const Liveness *get_liveness(const SpuAnalysis *analysis)
+void spu_liveness_free(SpuLiveness *self)
 {
-    if (g_once_init_enter(&analysis->cache->liveness))
-        g_once_init_leave(&analysis->cache->liveness, liveness_new(analysis));
-    return analysis->cache->liveness;
+    for (SpuLiveness *next; self; self = next) {
+        next = self->next;
+        g_free(self);
+    }
 }
 
-SpuRegisters spu_live_after(const SpuAnalysis *analysis, guint32 address)
+static const SpuLiveness *get_liveness(const SpuAnalysis *analysis, const SpuPromises *given)
+{
+    guint returns = given && given->has_returns ? given->returns : SPU_MAX_PASSED_REGISTERS;
+    guint arguments = given && given->has_arguments ? given->arguments : SPU_MAX_PASSED_REGISTERS;
+    for (SpuLiveness **link = &analysis->cache->liveness;; link = &(*link)->next) {
+        if (g_once_init_enter(link)) {
+            SpuLiveness *found = liveness_new(analysis, given);
+            found->returns = returns;
+            found->arguments = arguments;
+            g_once_init_leave(link, found);
+        }
+        if ((*link)->returns == returns && (*link)->arguments == arguments)
+            return *link;
+    }
+}
+
+SpuRegisters spu_live_after_under(const SpuAnalysis *analysis, const SpuPromises *given, guint32 address)
 {
     const SpuBlock *block = spu_flow_block_at(analysis->flow, address);
     if (!block)
-        return get_liveness(analysis)->at_unknown_exit;
-    SpuRegisters live = get_liveness(analysis)->after_block[block - analysis->flow->blocks];
+        return EVERY_REGISTER;
+    SpuRegisters live = get_liveness(analysis, given)->after_block[block - analysis->flow->blocks];
     for (guint32 at = block->last; at > address; at -= 4)
-        live = step_back(live, spu_program_insn(analysis->program, at));
+        live = step_back(analysis, live, at);
     return live;
 }
 
-SpuRegisters spu_live_before(const SpuAnalysis *analysis, guint32 address)
+SpuRegisters spu_live_before_under(const SpuAnalysis *analysis, const SpuPromises *given, guint32 address)
 {
-    SpuRegisters live = spu_live_after(analysis, address);
-    return spu_program_is_code(analysis->program, address)
-               ? step_back(live, spu_program_insn(analysis->program, address))
-               : live;
+    SpuRegisters live = spu_live_after_under(analysis, given, address);
+    return spu_program_is_code(analysis->program, address) ? step_back(analysis, live, address) : live;
 }
 
-SpuRegisters spu_free_registers(const SpuAnalysis *analysis, guint32 first, guint32 last)
+SpuRegisters spu_free_registers_under(const SpuAnalysis *analysis, const SpuPromises *given, guint32 first,
+                                      guint32 last)
 {
-    SpuRegisters busy = spu_registers_union(mentioned(analysis->program, first, last), spu_live_after(analysis, last));
+    SpuRegisters busy =
+        spu_registers_union(mentioned(analysis->program, first, last), spu_live_after_under(analysis, given, last));
     for (guint32 at = first; at <= last; at += 4) {
         const SpuBlock *block = spu_flow_block_at(analysis->flow, at);
         if (block && block->last == at)
-            grow(&busy, spu_live_after(analysis, at));
+            grow(&busy, spu_live_after_under(analysis, given, at));
     }
     grow(&busy, preserved());
     return spu_registers_without(spu_registers_range(SPU_REGISTER_STACK + 1, SPU_N_REGISTERS - 1), busy);

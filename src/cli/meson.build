@@ -10,4 +10,5 @@ cli_sources = files(
   'options.c',
   'output.c',
   'progress.c',
+  'promises.c',
 )

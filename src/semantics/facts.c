@@ -162,3 +162,80 @@ bool spu_is_idle(const SpuInsn *insn)
 {
     return spu_insn_is_nop(insn) || insn->unit == SPU_UNIT_HB;
 }
+
+bool spu_is_comparison(const SpuInsn *insn)
+{
+    switch (insn->op) {
+    case SPU_OP_CEQ:
+    case SPU_OP_CEQI:
+    case SPU_OP_CEQH:
+    case SPU_OP_CEQHI:
+    case SPU_OP_CEQB:
+    case SPU_OP_CEQBI:
+    case SPU_OP_CGT:
+    case SPU_OP_CGTI:
+    case SPU_OP_CGTH:
+    case SPU_OP_CGTHI:
+    case SPU_OP_CGTB:
+    case SPU_OP_CGTBI:
+    case SPU_OP_CLGT:
+    case SPU_OP_CLGTI:
+    case SPU_OP_CLGTH:
+    case SPU_OP_CLGTHI:
+    case SPU_OP_CLGTB:
+    case SPU_OP_CLGTBI:
+    case SPU_OP_FCEQ:
+    case SPU_OP_FCGT:
+    case SPU_OP_FCMEQ:
+    case SPU_OP_FCMGT:
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool spu_is_bitwise(const SpuInsn *insn)
+{
+    switch (insn->op) {
+    case SPU_OP_AND:
+    case SPU_OP_ANDC:
+    case SPU_OP_ANDI:
+    case SPU_OP_ANDHI:
+    case SPU_OP_ANDBI:
+    case SPU_OP_OR:
+    case SPU_OP_ORC:
+    case SPU_OP_ORI:
+    case SPU_OP_ORHI:
+    case SPU_OP_ORBI:
+    case SPU_OP_XOR:
+    case SPU_OP_XORI:
+    case SPU_OP_XORHI:
+    case SPU_OP_XORBI:
+    case SPU_OP_NAND:
+    case SPU_OP_NOR:
+    case SPU_OP_EQV:
+    case SPU_OP_SELB:
+        return true;
+    default:
+        return false;
+    }
+}
+
+guint spu_count_data_operands(const SpuInsn *insn)
+{
+    switch (insn->op) {
+    case SPU_OP_SELB:
+    case SPU_OP_SHUFB:
+        return 2;
+    case SPU_OP_ROTQBY:
+    case SPU_OP_ROTQBYI:
+    case SPU_OP_ROTQBYBI:
+    case SPU_OP_SHLQBY:
+    case SPU_OP_SHLQBYI:
+    case SPU_OP_ROTQMBY:
+    case SPU_OP_ROTQMBYI:
+        return 1;
+    default:
+        return 0;
+    }
+}

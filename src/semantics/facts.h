@@ -47,3 +47,9 @@ SpuChannelUse spu_channel_use(const SpuInsn *insn);
 bool spu_is_computation(const SpuInsn *insn);
 /* Whether it only takes time: a no-op or a hint. */
 bool spu_is_idle(const SpuInsn *insn);
+/* Whether its result is only a mask of which elements compare so. */
+bool spu_is_comparison(const SpuInsn *insn);
+/* Whether each bit of its result depends on the same bit of its operands alone. */
+bool spu_is_bitwise(const SpuInsn *insn);
+/* If its result is only bytes that it picks from its first operands, how many of those there are; else 0. */
+guint spu_count_data_operands(const SpuInsn *insn);
