@@ -21,6 +21,7 @@ static void add_tallies(SpuProfileRow *row, const Counts *counts, guint32 first,
         row->total += tally->cycles + (tally->is_recursive ? 0 : (guint64)tally->called);
         row->stalls += tally->stalls;
         row->instructions += tally->executions;
+        row->taken += tally->taken;
     }
 }
 

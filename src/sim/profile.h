@@ -15,6 +15,7 @@ typedef struct {
     guint64 total;      /* its cycles and those of the functions that it calls, other than by recursion */
     guint64 entries;    /* times that it was called, entered or executed */
     guint64 iterations; /* of a loop, over all its entries */
+    guint64 taken;      /* times that its instructions branched */
 } SpuProfileRow;
 
 typedef struct {

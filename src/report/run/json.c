@@ -140,6 +140,8 @@ static void add_row(SpuJson *json, SpuProfileKind kind, const SpuProfileRow *row
     spu_json_integer(json, "total_cycles", (gint64)row->total);
     spu_json_integer(json, "instructions", (gint64)row->instructions);
     spu_json_integer(json, "entries", (gint64)row->entries);
+    if (kind == SPU_PROFILE_LINE)
+        spu_json_integer(json, "taken", (gint64)row->taken);
     if (kind == SPU_PROFILE_LOOP) {
         spu_json_integer(json, "iterations", (gint64)row->iterations);
         spu_json_number(json, "cycles_per_iteration", spu_profile_row_cost(row));

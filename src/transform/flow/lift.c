@@ -21,18 +21,19 @@
 typedef struct {
     SpuCondition condition; /* its value is SPU_NONE if the way leaves in any case */
     SpuTruth truth;         /* of the ways that test it */
-} Exit;
+} WayOut;
 
 typedef struct {
     SpuWays ways;
     const SpuProgram *program;
     const SpuFlow *flow;
     const SpuLoop *loop;
-    GArray *exits; /* Exit, since there last was only one way */
+    const SpuLikelihoods *likelihoods;
+    GArray *exits; /* WayOut, since there last was only one way */
     guint steps;
     guint steps_at_exit;  /* when the last exit was met, */
     guint32 exit_address; /* and where it leads */
-    bool has_selects, has_calls, has_inner_loop;
+    bool has_selects, has_calls, has_inner_loop, has_rare_way;
 } Lift;
 
 /* The loop's own code, or one call. */
@@ -42,7 +43,7 @@ typedef struct {
     GHashTable *ranks; /* by block: every edge but a loop's leads to a lower one */
     GPtrArray *open;   /* SpuWay */
     SpuWay *finished;  /* at the loop's head again, or back from the call */
-} Region;
+} LiftedRegion;
 
 static bool walk(Lift *self, SpuWay *way, guint depth, SpuRef link);
 
@@ -51,7 +52,7 @@ static SpuRoutine *routine_of(const Lift *self)
     return self->ways.builder.routine;
 }
 
-static bool rank_blocks(const Lift *self, Region *region, const SpuBlock *block, guint *next_rank)
+static bool rank_blocks(const Lift *self, LiftedRegion *region, const SpuBlock *block, guint *next_rank)
 {
     if (g_hash_table_contains(region->ranks, block) ||
         (!region->depth && !spu_flow_loop_has_block(self->flow, self->loop, block)))
@@ -67,7 +68,7 @@ static bool rank_blocks(const Lift *self, Region *region, const SpuBlock *block,
 }
 
 /* 0 outside the region. */
-static guint rank_of(const Lift *self, const Region *region, guint32 address)
+static guint rank_of(const Lift *self, const LiftedRegion *region, guint32 address)
 {
     const SpuBlock *block = address == SPU_NO_ADDRESS ? NULL : spu_flow_block_at(self->flow, address);
     return block && block->first == address ? GPOINTER_TO_UINT(g_hash_table_lookup(region->ranks, block)) : 0;
@@ -77,7 +78,7 @@ static void close_exits(Lift *self)
 {
     SpuBuilder *builder = &self->ways.builder;
     for (guint i = 0; i < self->exits->len; i++) {
-        const Exit *exit = &g_array_index(self->exits, Exit, i);
+        const WayOut *exit = &g_array_index(self->exits, WayOut, i);
         SpuCondition condition = exit->condition;
         if (condition.value == SPU_NONE || ~exit->truth & self->ways.possible) {
             SpuMask mask = spu_predicates_mask(&self->ways.predicates, exit->truth, SPU_ALWAYS);
@@ -97,14 +98,14 @@ static void add_exit(Lift *self, const SpuWay *way, SpuCondition condition, guin
     self->steps_at_exit = self->steps;
     self->exit_address = target;
     for (guint i = 0; i < self->exits->len; i++) {
-        Exit *exit = &g_array_index(self->exits, Exit, i);
+        WayOut *exit = &g_array_index(self->exits, WayOut, i);
         if (exit->condition.value == condition.value && exit->condition.bits == condition.bits &&
             exit->condition.when_zero == condition.when_zero) {
             exit->truth |= way->truth;
             return;
         }
     }
-    Exit exit = {condition, way->truth};
+    WayOut exit = {condition, way->truth};
     g_array_append_val(self->exits, exit);
 }
 
@@ -125,7 +126,7 @@ static bool merge_into(Lift *self, SpuWay *kept, SpuWay *way)
     return spu_way_merge(&self->ways, kept, way);
 }
 
-static bool finish(Lift *self, Region *region, SpuWay *way)
+static bool finish(Lift *self, LiftedRegion *region, SpuWay *way)
 {
     if (region->finished)
         return merge_into(self, region->finished, way);
@@ -133,18 +134,18 @@ static bool finish(Lift *self, Region *region, SpuWay *way)
     return true;
 }
 
-typedef enum { GOAL_INSIDE, GOAL_FINISH, GOAL_OUTSIDE } GoalKind;
+typedef enum { GOAL_INSIDE, GOAL_FINISH, GOAL_OUTSIDE } DestinationKind;
 
 typedef struct {
-    GoalKind kind;
+    DestinationKind kind;
     guint32 address;
-} Goal;
+} Destination;
 
-static Goal goal_at(const Lift *self, const Region *region, guint32 address)
+static Destination goal_at(const Lift *self, const LiftedRegion *region, guint32 address)
 {
     if (!region->depth && address == routine_of(self)->head)
-        return (Goal){GOAL_FINISH, address};
-    return (Goal){rank_of(self, region, address) ? GOAL_INSIDE : GOAL_OUTSIDE, address};
+        return (Destination){GOAL_FINISH, address};
+    return (Destination){rank_of(self, region, address) ? GOAL_INSIDE : GOAL_OUTSIDE, address};
 }
 
 /* Another definition may take the place of a weak one. */
@@ -155,19 +156,19 @@ static bool is_replaceable(const SpuProgram *program, guint32 branch)
     return count && relocations->symbol != SPU_NONE && program->symbols[relocations->symbol].flags & SPU_SYMBOL_WEAK;
 }
 
-static Goal goal_of_branch(const Lift *self, const Region *region, const SpuWay *way, guint32 branch)
+static Destination goal_of_branch(const Lift *self, const LiftedRegion *region, const SpuWay *way, guint32 branch)
 {
     const SpuInsn *insn = spu_program_insn(self->program, branch);
     if (insn->flags & SPU_IS_INDIRECT)
-        return (Goal){region->depth && way->holds[insn->ra] == region->link ? GOAL_FINISH : GOAL_OUTSIDE,
-                      SPU_NO_ADDRESS};
+        return (Destination){region->depth && way->holds[insn->ra] == region->link ? GOAL_FINISH : GOAL_OUTSIDE,
+                             SPU_NO_ADDRESS};
     if (is_replaceable(self->program, branch))
-        return (Goal){GOAL_OUTSIDE, SPU_NO_ADDRESS};
+        return (Destination){GOAL_OUTSIDE, SPU_NO_ADDRESS};
     return goal_at(self, region, spu_program_target(self->program, branch));
 }
 
 /* Sends a copy of @way on from the block that ends at @from. */
-static bool send(Lift *self, Region *region, const SpuWay *way, SpuTruth truth, guint32 from, Goal goal)
+static bool send(Lift *self, LiftedRegion *region, const SpuWay *way, SpuTruth truth, guint32 from, Destination goal)
 {
     SpuWay copy = *way;
     copy.truth = truth;
@@ -210,10 +211,10 @@ static bool is_decided(const SpuRoutine *routine, SpuCondition condition, bool *
     return true;
 }
 
-static bool branch(Lift *self, Region *region, SpuWay *way, guint32 address)
+static bool branch(Lift *self, LiftedRegion *region, SpuWay *way, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(self->program, address);
-    Goal taken = goal_of_branch(self, region, way, address), next = goal_at(self, region, address + 4);
+    Destination taken = goal_of_branch(self, region, way, address), next = goal_at(self, region, address + 4);
     SpuBranchTest test;
     if (!spu_branch_test(insn, &test))
         return send(self, region, way, way->truth, address, taken);
@@ -222,6 +223,15 @@ static bool branch(Lift *self, Region *region, SpuWay *way, guint32 address)
     bool is_taken;
     if (is_decided(routine_of(self), condition, &is_taken))
         return send(self, region, way, way->truth, address, is_taken ? taken : next);
+    double share;
+    if (spu_likelihoods_measured(self->likelihoods, address, &share) && (share <= 0 || share >= 1) &&
+        taken.kind != GOAL_OUTSIDE && next.kind != GOAL_OUTSIDE) {
+        is_taken = share >= 1;
+        condition.when_zero ^= is_taken;
+        add_exit(self, way, condition, SPU_NO_ADDRESS);
+        self->has_rare_way = true;
+        return send(self, region, way, way->truth, address, is_taken ? taken : next);
+    }
     if (!region->depth && (taken.kind == GOAL_OUTSIDE || next.kind == GOAL_OUTSIDE)) {
         is_taken = taken.kind != GOAL_OUTSIDE;
         condition.when_zero ^= is_taken;
@@ -234,7 +244,7 @@ static bool branch(Lift *self, Region *region, SpuWay *way, guint32 address)
            send(self, region, way, way->truth & ~truth, address, next);
 }
 
-static bool call(Lift *self, Region *region, SpuWay *way, guint32 address)
+static bool call(Lift *self, LiftedRegion *region, SpuWay *way, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(self->program, address);
     way->address = spu_callee(self->program, address);
@@ -292,7 +302,7 @@ static bool may_run(const Lift *self, const SpuWay *way, const SpuInsn *insn)
     return !is_felt || spu_way_is_certain(&self->ways, way);
 }
 
-static bool step(Lift *self, const Region *region, SpuWay *way, guint32 address)
+static bool step(Lift *self, const LiftedRegion *region, SpuWay *way, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(self->program, address);
     if (spu_is_idle(insn))
@@ -318,7 +328,7 @@ static bool step(Lift *self, const Region *region, SpuWay *way, guint32 address)
     return spu_way_store(&self->ways, way, &store);
 }
 
-static bool run_block(Lift *self, Region *region, SpuWay *way)
+static bool run_block(Lift *self, LiftedRegion *region, SpuWay *way)
 {
     const SpuBlock *block = spu_flow_block_at(self->flow, way->address);
     const SpuInsn *last = spu_program_insn(self->program, block->last);
@@ -335,7 +345,7 @@ static bool run_block(Lift *self, Region *region, SpuWay *way)
     return last->flags & SPU_IS_CALL ? call(self, region, way, block->last) : branch(self, region, way, block->last);
 }
 
-static SpuWay *take_earliest(const Lift *self, Region *region)
+static SpuWay *take_earliest(const Lift *self, LiftedRegion *region)
 {
     guint best = 0, best_rank = 0;
     for (guint i = 0; i < region->open->len; i++) {
@@ -353,7 +363,7 @@ static bool walk(Lift *self, SpuWay *way, guint depth, SpuRef link)
 {
     g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
-    Region region = {depth, link, ranks, open, NULL};
+    LiftedRegion region = {depth, link, ranks, open, NULL};
     const SpuBlock *entry = spu_flow_block_at(self->flow, way->address);
     guint next_rank = 0;
     bool is_well = entry && entry->first == way->address && rank_blocks(self, &region, entry, &next_rank);
@@ -384,7 +394,7 @@ static void take_closing(Lift *self)
 {
     if (!self->exits->len || self->steps != self->steps_at_exit || self->exit_address == SPU_NO_ADDRESS)
         return;
-    const Exit *exit = &g_array_index(self->exits, Exit, self->exits->len - 1);
+    const WayOut *exit = &g_array_index(self->exits, WayOut, self->exits->len - 1);
     const SpuBlock *block = spu_flow_block_at(self->flow, exit->condition.origin);
     if (exit->condition.value == SPU_NONE || exit->truth != SPU_ALWAYS || self->ways.predicates.n_tests ||
         !spu_flow_loop_has_block(self->flow, self->loop, block))
@@ -403,6 +413,8 @@ static void note_what_was_done(const Lift *self)
         spu_routine_note(routine, spu_phrase_new(N_("unrolled an inner loop whole")));
     if (self->has_selects)
         spu_routine_note(routine, spu_phrase_new(N_("turned branches into selects")));
+    if (self->has_rare_way)
+        spu_routine_note(routine, spu_phrase_new(N_("left the ways that the run never went to the original loop")));
     if (routine->exits->len + (routine->closing.value != SPU_NONE) > 1)
         spu_routine_note(routine, spu_phrase_new(N_("merged the exits into one test")));
 }
@@ -453,8 +465,8 @@ static bool lift_trip(Lift *self)
     return !uses_return_address(routine);
 }
 
-static SpuRoutine *lift_from(const SpuAnalysis *analysis, const SpuPromises *promises, const SpuLoop *loop,
-                             guint32 head)
+static SpuRoutine *lift_from(const SpuAnalysis *analysis, const SpuPromises *promises,
+                             const SpuLikelihoods *likelihoods, const SpuLoop *loop, guint32 head)
 {
     g_autoptr(SpuRoutine) routine = spu_routine_new(analysis, promises);
     routine->is_loop = true;
@@ -463,8 +475,9 @@ static SpuRoutine *lift_from(const SpuAnalysis *analysis, const SpuPromises *pro
     routine->head = head;
     routine->done = SPU_NO_ADDRESS;
 
-    g_autoptr(GArray) exits = g_array_new(FALSE, FALSE, sizeof(Exit));
-    Lift self = {.program = analysis->program, .flow = analysis->flow, .loop = loop, .exits = exits};
+    g_autoptr(GArray) exits = g_array_new(FALSE, FALSE, sizeof(WayOut));
+    Lift self = {
+        .program = analysis->program, .flow = analysis->flow, .loop = loop, .likelihoods = likelihoods, .exits = exits};
     self.ways.possible = SPU_ALWAYS;
     self.ways.predicates.builder = &self.ways.builder;
     spu_builder_init(&self.ways.builder, routine);
@@ -482,7 +495,8 @@ static bool is_entered(const SpuFlow *flow, const SpuLoop *loop, const SpuBlock 
     return block->is_entry;
 }
 
-SpuRoutine *spu_lift_branchy(const SpuAnalysis *analysis, const SpuPromises *promises, const SpuLoop *loop)
+SpuRoutine *spu_lift_branchy(const SpuAnalysis *analysis, const SpuPromises *promises,
+                             const SpuLikelihoods *likelihoods, const SpuLoop *loop)
 {
     const SpuFlow *flow = analysis->flow;
     if (loop->n_instructions > MAX_STEPS)
@@ -490,6 +504,6 @@ SpuRoutine *spu_lift_branchy(const SpuAnalysis *analysis, const SpuPromises *pro
     SpuRoutine *routine = NULL;
     for (const SpuBlock *block = NULL; !routine && (block = spu_flow_loop_next_block(flow, loop, block));)
         if (is_entered(flow, loop, block))
-            routine = lift_from(analysis, promises, loop, block->first);
+            routine = lift_from(analysis, promises, likelihoods, loop, block->first);
     return routine;
 }

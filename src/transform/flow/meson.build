@@ -1,1 +1,1 @@
-core_sources += files('builder.c', 'elements.c', 'lift.c', 'predicates.c', 'way.c')
+core_sources += files('likelihoods.c', 'builder.c', 'elements.c', 'lift.c', 'predicates.c', 'way.c')

@@ -14,7 +14,7 @@ typedef struct {
     guint bits;
     guint n_unreduced; /* carried values that are computed trip by trip */
     double cycles;     /* for one trip, by the estimate */
-} Candidate;
+} WidePass;
 
 static double cycles_of(const SpuRoutine *routine)
 {
@@ -77,11 +77,11 @@ static void widen_exits(SpuWidening *widening)
     g_array_append_val(exits, exit);
 }
 
-static Candidate widen(const SpuRoutine *scalar, const SpuStreams *streams, guint bits)
+static WidePass widen(const SpuRoutine *scalar, const SpuStreams *streams, guint bits)
 {
     g_autoptr(SpuRoutine) routine = spu_routine_copy(scalar);
     guint trips = MAX(spu_streams_period(streams), 8 * SPU_QUAD_BYTES / bits);
-    Candidate candidate = {.bits = bits};
+    WidePass candidate = {.bits = bits};
     if (!spu_streams_keep_apart(streams, routine, trips))
         return candidate;
     g_auto(SpuWidening) widening = {0};
@@ -113,14 +113,14 @@ static Candidate widen(const SpuRoutine *scalar, const SpuStreams *streams, guin
     return candidate;
 }
 
-static Candidate widen_best(const SpuRoutine *scalar, const SpuStreams *streams)
+static WidePass widen_best(const SpuRoutine *scalar, const SpuStreams *streams)
 {
     guint size = 1;
     for (guint i = 0; i < streams->count; i++)
         size = MAX(size, streams->of[i].size);
-    Candidate best = {0};
+    WidePass best = {0};
     for (guint bits = 8 * size; bits <= 32; bits *= 2) {
-        Candidate candidate = widen(scalar, streams, bits);
+        WidePass candidate = widen(scalar, streams, bits);
         bool is_better = candidate.routine && (!best.routine || candidate.cycles < best.cycles);
         spu_routine_free(is_better ? best.routine : candidate.routine);
         if (is_better)
@@ -147,16 +147,16 @@ static void choose_alignments(const SpuRoutine *scalar, SpuStreams *streams)
 }
 
 /* Pointers are asked to be aligned alike only if a reduction cannot go by lanes otherwise. */
-static Candidate choose(const SpuRoutine *scalar, SpuStreams *streams)
+static WidePass choose(const SpuRoutine *scalar, SpuStreams *streams)
 {
     choose_alignments(scalar, streams);
-    Candidate best = widen_best(scalar, streams);
+    WidePass best = widen_best(scalar, streams);
     if (!best.routine || !best.n_unreduced || streams->count == 1)
         return best;
     SpuStreams aligned = *streams;
     for (guint i = 0; i < aligned.count; i++)
         aligned.of[i].is_aligned = true;
-    Candidate other = widen_best(scalar, &aligned);
+    WidePass other = widen_best(scalar, &aligned);
     bool is_better = other.routine && other.n_unreduced < best.n_unreduced;
     spu_routine_free(is_better ? best.routine : other.routine);
     if (is_better)
@@ -180,7 +180,7 @@ bool spu_vectorize(SpuRoutine *routine, G_GNUC_UNUSED const SpuTransformContext 
     g_auto(SpuStreams) streams = {0};
     if (!spu_streams_find(&streams, scalar))
         return false;
-    Candidate best = choose(scalar, &streams);
+    WidePass best = choose(scalar, &streams);
     g_autoptr(SpuRoutine) wide = best.routine;
     if (!wide || best.cycles * LEAST_GAIN > scalar_cycles(scalar, &streams))
         return false;
