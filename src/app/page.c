@@ -7,6 +7,7 @@
 struct _SpuPage {
     GObject parent_instance;
     SpuDocument *document;
+    SpuMemo *memo;
     SpuRevision *revision; /* that the pick's addresses are in */
     guint32 anchor, cursor;
     gsize cursor_offset;      /* in the present text, by which the pick finds its place after an edit */
@@ -29,6 +30,11 @@ G_DEFINE_FINAL_TYPE(SpuPage, spu_page, G_TYPE_OBJECT)
 SpuDocument *spu_page_get_document(SpuPage *self)
 {
     return self->document;
+}
+
+SpuMemo *spu_page_get_memo(SpuPage *self)
+{
+    return self->memo;
 }
 
 SpuPick spu_page_get_pick(SpuPage *self)
@@ -312,10 +318,17 @@ static void changed_cb(SpuPage *self)
     }
 }
 
-SpuPage *spu_page_new(SpuDocument *document)
+static void unwritable_cb(SpuPage *self)
+{
+    spu_page_toast(self, _("Cannot keep this file’s set-up, breakpoints and versions for next time"));
+}
+
+SpuPage *spu_page_new(SpuDocument *document, SpuMemo *memo)
 {
     SpuPage *self = g_object_new(SPU_TYPE_PAGE, NULL);
     self->document = g_object_ref(document);
+    self->memo = g_object_ref(memo);
+    g_signal_connect_object(memo, "unwritable", G_CALLBACK(unwritable_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "spliced", G_CALLBACK(spliced_cb), self, G_CONNECT_SWAPPED);
     spu_document_watch(document, self, G_CALLBACK(changed_cb), "revision", "state", NULL);
     changed_cb(self);
@@ -331,6 +344,7 @@ static void spu_page_finalize(GObject *object)
     g_array_unref(self->unfolded);
     g_array_unref(self->unfolded_offsets);
     g_object_unref(self->document);
+    g_object_unref(self->memo);
     G_OBJECT_CLASS(spu_page_parent_class)->finalize(object);
 }
 

@@ -2,6 +2,7 @@
  * tell the user something. It is no widget, and lives as long as its tab. */
 #pragma once
 #include "document/document.h"
+#include "document/memo.h"
 
 /* Signals, without arguments unless they are given. The document has its own properties.
  *   "picked"           other instructions are picked
@@ -14,8 +15,9 @@
 #define SPU_TYPE_PAGE (spu_page_get_type())
 G_DECLARE_FINAL_TYPE(SpuPage, spu_page, SPU, PAGE, GObject)
 
-SpuPage *spu_page_new(SpuDocument *document);
+SpuPage *spu_page_new(SpuDocument *document, SpuMemo *memo);
 SpuDocument *spu_page_get_document(SpuPage *self);
+SpuMemo *spu_page_get_memo(SpuPage *self);
 
 /* Addresses in the document's revision; all are SPU_NO_ADDRESS while nothing is picked. */
 typedef struct {

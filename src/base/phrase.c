@@ -10,7 +10,7 @@ struct SpuPhrase {
     const char *plural;
     guint64 count;
     char *arguments[MAX_ARGUMENTS];
-    SpuPhrase *next;
+    SpuPhrase *next, *in_window;
 };
 
 /* From just after a '%' to its conversion letter. */
@@ -114,6 +114,12 @@ SpuPhrase *spu_phrase_append(SpuPhrase *self, SpuPhrase *next)
     return self;
 }
 
+SpuPhrase *spu_phrase_or_in_window(SpuPhrase *self, SpuPhrase *other)
+{
+    self->in_window = other;
+    return self;
+}
+
 SpuPhrase *spu_phrase_copy(const SpuPhrase *self)
 {
     if (!self)
@@ -122,6 +128,7 @@ SpuPhrase *spu_phrase_copy(const SpuPhrase *self)
     for (guint i = 0; i < MAX_ARGUMENTS; i++)
         copy->arguments[i] = g_strdup(self->arguments[i]);
     copy->next = spu_phrase_copy(self->next);
+    copy->in_window = spu_phrase_copy(self->in_window);
     return copy;
 }
 
@@ -132,6 +139,7 @@ void spu_phrase_free(SpuPhrase *self)
     for (guint i = 0; i < MAX_ARGUMENTS; i++)
         g_free(self->arguments[i]);
     spu_phrase_free(self->next);
+    spu_phrase_free(self->in_window);
     g_free(self);
 }
 
@@ -169,7 +177,7 @@ char *spu_phrase_word(const SpuPhrase *self, SpuWording wording)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (; self; self = self->next) {
-        append_sentence(text, self, wording);
+        append_sentence(text, self->in_window && wording >= SPU_WORDING_ISOLATED ? self->in_window : self, wording);
         if (self->next)
             g_string_append_c(text, ' ');
     }

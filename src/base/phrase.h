@@ -23,6 +23,9 @@ SpuPhrase *spu_phrase_new_plural(guint64 count, const char *one, const char *man
 
 /* Takes @next, which is worded after @self and a space. Either may be NULL. Returns the whole. */
 SpuPhrase *spu_phrase_append(SpuPhrase *self, SpuPhrase *next);
+/* Takes both: the sentence @self names an option of the command line, and Pango's two wordings say @other instead,
+ * which names a control of the window. */
+SpuPhrase *spu_phrase_or_in_window(SpuPhrase *self, SpuPhrase *other);
 SpuPhrase *spu_phrase_copy(const SpuPhrase *self);
 void spu_phrase_free(SpuPhrase *self);
 

@@ -1,3 +1,4 @@
 core_sources += files(
   'build.c', 'document-properties.c', 'document-view.c', 'document.c', 'follow-compiled.c', 'history.c',
+  'memo.c',
 )

@@ -1,1 +1,2 @@
 unit_tests += {'document': files('test-document.c', '../edit/texts.c')}
+unit_tests += {'memo': files('test-memo.c')}

@@ -15,6 +15,7 @@ struct _SpuStorage {
     GObject parent_instance;
     SpuPage *page;
     SpuDocument *document;
+    SpuMemo *memo; /* a draft's goes with its recovery copy */
     char *file;
     bool is_precious, is_discarded;
 
@@ -81,6 +82,8 @@ static gboolean write_copy_cb(gpointer data)
     self->copy_timer = 0;
     if (spu_recovery_write(self->copy, &rescue)) {
         self->copy_exists = true;
+        if (!self->file)
+            spu_memo_move(self->memo, self->copy);
     } else if (!self->copy_has_failed) {
         self->copy_has_failed = true;
         spu_page_toast(self->page, _("Cannot keep a recovery copy of the unsaved edits"));
@@ -91,6 +94,8 @@ static gboolean write_copy_cb(gpointer data)
 static void remove_copy(SpuStorage *self)
 {
     g_clear_handle_id(&self->copy_timer, g_source_remove);
+    if (!self->file)
+        spu_memo_forget(self->memo);
     if (self->copy_exists)
         self->copy_exists = g_remove(self->copy) != 0;
 }
@@ -254,7 +259,10 @@ bool spu_storage_save(SpuStorage *self, const char *path, SpuMessages *messages)
     self->is_precious = false;
     forget_binary_options(self);
     know(self, spu_document_get_source(self->document));
+    if (!self->file)
+        spu_memo_forget(self->memo);
     set_file(self, spu_document_get_path(self->document));
+    spu_memo_move(self->memo, self->file);
     announce(self);
     return true;
 }
@@ -286,17 +294,20 @@ static void assembler_settings_changed_cb(SpuStorage *self)
     spu_document_set_options(self->document, &options);
 }
 
-static SpuStorage *storage_new(SpuInput *input)
+/* @subject is the path that its memo is kept under, or NULL. */
+static SpuStorage *storage_new(SpuInput *input, const char *subject)
 {
     g_auto(GStrv) folders = g_settings_get_strv(spu_settings(), "include-folders");
     g_auto(GStrv) defines = g_settings_get_strv(spu_settings(), "defines");
     g_autofree char *cpu = g_settings_get_string(spu_settings(), "cpu");
     SpuAsmOptions options = {.include_dirs = (const char *const *)folders, .defines = (const char *const *)defines};
     SpuStorage *self = g_object_new(SPU_TYPE_STORAGE, NULL);
+    if (subject)
+        spu_memo_open(self->memo, subject, input->member);
     know(self, input->original);
     self->document = spu_document_new(input, &options, spu_cpu_find(cpu));
     spu_document_set_view(self->document, g_settings_get_enum(spu_settings(), "view"));
-    self->page = spu_page_new(self->document);
+    self->page = spu_page_new(self->document, self->memo);
     self->dependencies = spu_dependency_watch_new(self->document);
 
     spu_document_watch(self->document, self, G_CALLBACK(state_changed_cb), "state", NULL);
@@ -314,7 +325,7 @@ SpuStorage *spu_storage_open(const char *path, const SpuInputOptions *options, S
     SpuInput *input = spu_input_open(path, options, messages);
     if (!input)
         return NULL;
-    SpuStorage *self = storage_new(input);
+    SpuStorage *self = storage_new(input, path);
     if (options)
         self->options =
             (SpuInputOptions){.raw = options->raw, .base = options->base, .member = g_strdup(options->member)};
@@ -322,16 +333,22 @@ SpuStorage *spu_storage_open(const char *path, const SpuInputOptions *options, S
     return self;
 }
 
-SpuStorage *spu_storage_new_draft(GBytes *bytes, const char *name, bool is_precious, SpuMessages *messages)
+static SpuStorage *draft_new(GBytes *bytes, const char *name, bool is_precious, const char *subject,
+                             SpuMessages *messages)
 {
     SpuInput *input = spu_input_from_bytes(bytes, name, NULL, messages);
     if (!input)
         return NULL;
-    SpuStorage *self = storage_new(input);
+    SpuStorage *self = storage_new(input, subject);
     self->is_precious = is_precious;
     if (is_precious)
         schedule_copy(self);
     return self;
+}
+
+SpuStorage *spu_storage_new_draft(GBytes *bytes, const char *name, bool is_precious, SpuMessages *messages)
+{
+    return draft_new(bytes, name, is_precious, NULL, messages);
 }
 
 static SpuStorage *reopen_with_edits(const SpuRescue *rescue)
@@ -359,7 +376,7 @@ SpuStorage *spu_storage_recover(const char *copy)
     SpuStorage *self = rescue->is_draft ? NULL : reopen_with_edits(rescue);
     if (!self) {
         g_autofree char *name = g_path_get_basename(rescue->path);
-        self = spu_storage_new_draft(rescue->source, name, true, NULL);
+        self = draft_new(rescue->source, name, true, rescue->is_draft ? copy : rescue->path, NULL);
     }
     if (self) {
         g_free(self->copy);
@@ -382,6 +399,8 @@ static void spu_storage_finalize(GObject *object)
     g_object_unref(self->dependencies);
     g_object_unref(self->page);
     g_object_unref(self->document);
+    spu_memo_flush(self->memo);
+    g_object_unref(self->memo);
     g_free(self->file);
     g_free(self->known);
     g_free(self->declined);
@@ -400,4 +419,5 @@ static void spu_storage_init(SpuStorage *self)
     self->marks = g_array_new(FALSE, FALSE, sizeof(SpuMark));
     self->unmarked = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     self->copy = spu_recovery_new_copy();
+    self->memo = spu_memo_new();
 }
