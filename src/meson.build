@@ -35,6 +35,12 @@ if host_machine.system() == 'windows'
   core = declare_dependency(dependencies: core, link_args: '-Wl,--stack,8388608')
 endif
 
+# The window finds it beside itself, in the build tree too.
+if host_machine.system() != 'windows'
+  configure_file(input: '../build-aux/toolchain', output: 'spuvis-toolchain', copy: true,
+    install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+endif
+
 subdir('cli')
 cli = executable('spuvis-cli', cli_sources, program_resources, dependencies: core, install: true)
 

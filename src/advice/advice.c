@@ -116,6 +116,7 @@ static void review_loop(GPtrArray *list, SpuRevision *revision, const SpuLoop *l
                         .n_events = pass.n_steps,
                         .advice = list};
     review.figures = spu_figures_measure(analysis, &review.selection);
+    guint first = list->len;
 
     spu_check_hints(&review);
     spu_check_selects(&review);
@@ -126,6 +127,8 @@ static void review_loop(GPtrArray *list, SpuRevision *revision, const SpuLoop *l
     spu_check_balance(&review);
     spu_check_pairs(&review);
     spu_check_overlap(&review);
+    for (guint i = first; i < list->len; i++)
+        spu_review_word_for_c(&review, list->pdata[i]);
     g_free(review.producers);
 }
 

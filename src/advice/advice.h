@@ -27,6 +27,7 @@ typedef struct {
     const SpuLoop *loop; /* NULL outside loops */
     guint32 address;     /* the instruction that it is chiefly about */
     guint line;          /* and its line */
+    guint c_line;        /* in a C file, the line to change, and the phrases are then about the C; else 0 */
     GArray *addresses;   /* guint32: every instruction that it is about, in order */
     double cycles;       /* at stake in an iteration: an estimate to rank by, and 0 for what is no matter of speed */
     SpuPhrase *reason;   /* whole sentences, which name the lines */

@@ -73,8 +73,7 @@ static guint stride_of(const SpuAffineRegisters *at_end, const SpuInsn *access)
     return (guint)ABS((gint64)(gint32)(base + index));
 }
 
-/* How many iterations walk through one quadword, if every access walks through an array; else 0. */
-static guint iterations_per_quadword(const SpuReview *review, const GArray *accesses)
+guint spu_iterations_per_quadword(const SpuReview *review, const GArray *accesses)
 {
     if (!review->loop->is_one_block)
         return 0;
@@ -105,7 +104,7 @@ static SpuAdvice *check_accesses(SpuReview *review, SpuAdviceKind kind, double c
         return NULL;
     spu_addresses_tidy(accesses);
 
-    guint together = iterations_per_quadword(review, accesses);
+    guint together = spu_iterations_per_quadword(review, accesses);
     double cost = review->figures.steady.cycles;
     SpuAdvice *advice = spu_review_add_all(review, kind, accesses,
                                            together ? cost - cost / together : MIN(cycles_each * accesses->len, cost));

@@ -4,7 +4,6 @@
 #include "program/spelling.h"
 
 #define LATENCY_SHARE 3 /* a loop is latency-bound from a third of its cycles */
-#define CHAIN_SHARE 0.5 /* from this share, a carried chain would defeat unrolling */
 #define LOOSE_SHARE 5   /* a loop is loose from a fifth above its bound */
 #define LEAST_LOOSE_CYCLES 3
 
@@ -69,11 +68,11 @@ static SpuPhrase *cure_latency(const SpuReview *review)
 {
     double recurrence = review->figures.bounds.recurrence;
     double memory = review->figures.bounds.memory;
-    if (memory > recurrence && memory >= CHAIN_SHARE * review->figures.steady.cycles)
+    if (memory > recurrence && memory >= SPU_CHAIN_SHARE * review->figures.steady.cycles)
         return spu_phrase_new(N_("Each iteration loads what an earlier one stored, in a chain that takes %g cycles: "
                                  "keep that value in a register."),
                               spu_round_cycles(memory));
-    if (recurrence >= CHAIN_SHARE * review->figures.steady.cycles)
+    if (recurrence >= SPU_CHAIN_SHARE * review->figures.steady.cycles)
         return spu_phrase_new(N_("A chain of results that takes %g cycles is carried into each next iteration: "
                                  "shorten it, or run several independent chains, such as partial sums."),
                               spu_round_cycles(recurrence));

@@ -3,3 +3,4 @@ core_sources += files(
   'explain-figures.c', 'explain-issue.c', 'explain-operation.c', 'patch.c', 'remedy.c', 'remedy-hints.c',
   'remedy-layout.c', 'wording.c',
 )
+core_sources += files('in-c.c')

@@ -6,6 +6,8 @@
 #include "analysis/path.h"
 #include "isa/registers.h"
 
+#define SPU_CHAIN_SHARE 0.5 /* from this share of the cycles, a carried chain would defeat unrolling */
+
 typedef struct {
     SpuRevision *revision;
     const SpuProgram *program;
@@ -49,6 +51,10 @@ void spu_check_stalls(SpuReview *review);
 /* Comes last: it speaks of what the others have left unexplained. */
 void spu_check_overlap(SpuReview *review);
 void spu_check_offsets(GPtrArray *list, const SpuAnalysis *analysis, guint32 first, guint32 last);
+/* Words finished advice again, if the code is a C file's. */
+void spu_review_word_for_c(const SpuReview *review, SpuAdvice *advice);
+/* How many iterations walk through one quadword, if each of the @accesses (guint32) walks through an array; else 0. */
+guint spu_iterations_per_quadword(const SpuReview *review, const GArray *accesses);
 
 /* Names what could move from @pipe to the other one, and adds those instructions to @addresses. NULL if nothing. */
 SpuPhrase *spu_name_equivalents(SpuReview *review, SpuPipe pipe, GArray *addresses);

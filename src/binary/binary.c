@@ -10,6 +10,7 @@ SpuBinary *spu_binary_new(const char *path)
     self->section_offsets = g_array_new(FALSE, FALSE, sizeof(gsize));
     self->relocation_offsets = g_array_new(FALSE, FALSE, sizeof(gsize));
     self->section_names = spu_names_new();
+    self->notes = g_string_new(NULL);
     return self;
 }
 
@@ -21,6 +22,7 @@ void spu_binary_free(SpuBinary *self)
     g_array_unref(self->section_offsets);
     g_array_unref(self->relocation_offsets);
     g_hash_table_unref(self->section_names);
+    g_string_free(self->notes, TRUE);
     g_free(self);
 }
 

@@ -9,6 +9,7 @@ typedef struct SpuBinary {
     GArray *section_offsets;    /* gsize: of each section's bytes in the file, or SPU_NOT_IN_FILE */
     GArray *relocation_offsets; /* gsize: of each relocation's entry in an ELF file */
     bool is_relocatable;
+    GString *notes;            /* lines of source: the promises that its debug information makes */
     GHashTable *section_names; /* private */
 } SpuBinary;
 

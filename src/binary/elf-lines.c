@@ -1,7 +1,5 @@
 /* DWARF's line tables. */
-#include "binary/elf-reader-private.h"
-
-#include <elfutils/libdw.h>
+#include "binary/elf-dwarf-private.h"
 
 /* An object's sections all begin at 0. To tell their lines apart, each gets a local store of its own. */
 #define SECTION_SPACING (SPU_LOCAL_STORE_SIZE + 4)
@@ -79,7 +77,7 @@ static bool is_in_an_overlay(const SpuElfFile *file, guint64 address)
     return false;
 }
 
-static bool locate(const SpuElfReader *self, Dwarf_Addr address, SpuCompiledLine *line)
+bool spu_elf_locate(const SpuElfReader *self, Dwarf_Addr address, SpuCompiledLine *line)
 {
     const SpuObject *object = self->binary->object;
     if (self->binary->is_relocatable) {
@@ -105,7 +103,7 @@ static void add_line(const SpuElfReader *self, Dwarf_Line *row, GArray *ends)
     bool is_end;
     SpuCompiledLine line;
     if (!name || dwarf_lineaddr(row, &address) != 0 || dwarf_lineno(row, &number) != 0 || number < 0 ||
-        dwarf_lineendsequence(row, &is_end) != 0 || !locate(self, address, &line))
+        dwarf_lineendsequence(row, &is_end) != 0 || !spu_elf_locate(self, address, &line))
         return;
     line.file = g_string_chunk_insert_const(object->strings, name);
     line.line = is_end ? 0 : (guint)number;
@@ -136,4 +134,5 @@ void spu_elf_read_lines(SpuElfReader *self)
     }
     /* Of several entries for one address the last counts, and one sequence may begin where another ends. */
     g_array_prepend_vals(lines, ends->data, ends->len);
+    spu_elf_read_prototypes(self, dwarf);
 }

@@ -52,5 +52,7 @@ void spu_document_install_properties(GObjectClass *class);
 void spu_document_touch(SpuDocument *self, DocumentProperty property);
 void spu_document_announce(SpuDocument *self);
 
+void spu_document_read_promises(SpuDocument *self);
+
 /* Has the selection and the taken branches follow to @revision. @edit, if it is known, leads there. */
 void spu_document_take_revision(SpuDocument *self, SpuRevision *revision, const SpuEdit *edit);

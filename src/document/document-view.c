@@ -47,6 +47,8 @@ static void replace_revision(SpuDocument *self, SpuRevision *revision, const Spu
         selection = spu_selection_of_hottest(revision->analysis);
     self->revision = revision;
     spu_document_touch(self, PROP_REVISION);
+    if (!old || old->program != revision->program)
+        spu_document_read_promises(self);
     set_selection(self, &selection);
     if (keeps_pixels)
         give_pixels(self, selection.pixels);
@@ -212,18 +214,6 @@ void spu_document_set_cpu(SpuDocument *self, const SpuCpu *cpu)
     }
     /* The warnings depend on the processor too. */
     spu_document_rebuild(self);
-}
-
-const SpuPromises *spu_document_get_promises(SpuDocument *self)
-{
-    return &self->promises;
-}
-
-void spu_document_set_promises(SpuDocument *self, const SpuPromises *promises)
-{
-    self->promises = *promises;
-    spu_document_touch(self, PROP_PROMISES);
-    spu_document_announce(self);
 }
 
 void spu_document_toggle_taken(SpuDocument *self, guint line)

@@ -259,12 +259,17 @@ bool spu_document_apply(SpuDocument *self, const SpuChange *change)
     return true;
 }
 
+void spu_document_edit(SpuDocument *self, const SpuEdit *edit, bool joins)
+{
+    make_edit(self, edit, joins);
+    spu_document_rebuild(self);
+}
+
 void spu_document_splice(SpuDocument *self, gsize begin, gsize end, const char *text, gsize length, bool joins)
 {
     g_autoptr(SpuEdit) edit = spu_edit_new();
     spu_edit_splice(edit, begin, end, text, (gssize)length);
-    make_edit(self, edit, joins);
-    spu_document_rebuild(self);
+    spu_document_edit(self, edit, joins);
 }
 
 static void set_saved(SpuDocument *self, GBytes *saved)
@@ -335,6 +340,20 @@ bool spu_document_needs_path(SpuDocument *self)
     return is_disassembly(self) && !self->is_saved_as_source;
 }
 
+static bool spares_dependencies(SpuDocument *self, const char *path, SpuMessages *messages)
+{
+    for (guint i = 0; i < self->dependencies->len; i++)
+        if (!spu_file_spares(path, self->dependencies->pdata[i], messages))
+            return false;
+    return true;
+}
+
+bool spu_document_spares(SpuDocument *self, const char *path, SpuMessages *messages)
+{
+    return spu_file_spares(path, self->options.path, messages) && spu_file_spares(path, self->input->path, messages) &&
+           spares_dependencies(self, path, messages);
+}
+
 bool spu_document_save(SpuDocument *self, const char *path, SpuMessages *messages)
 {
     gsize length;
@@ -345,7 +364,7 @@ bool spu_document_save(SpuDocument *self, const char *path, SpuMessages *message
     if (spu_document_is_c(self) != spu_path_is_c(path))
         return spu_error(messages, "unwritable", &(SpuPosition){.file = path},
                          N_("C, and nothing else, is saved under a name that ends in .c; choose another name"));
-    if (!spu_file_write(path, bytes, length, messages))
+    if (!spares_dependencies(self, path, messages) || !spu_file_write(path, bytes, length, messages))
         return false;
     set_saved(self, self->source);
     self->is_saved_as_source = true;

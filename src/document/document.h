@@ -57,6 +57,7 @@ void spu_document_rebuild(SpuDocument *self);
 bool spu_document_apply(SpuDocument *self, const SpuChange *change);
 /* Typing, which may leave errors. With @joins it is undone together with the splice before it. */
 void spu_document_splice(SpuDocument *self, gsize begin, gsize end, const char *text, gsize length, bool joins);
+void spu_document_edit(SpuDocument *self, const SpuEdit *edit, bool joins);
 /* Takes @input, the file as another program has left it or as other marks disassemble it. It can be undone. */
 void spu_document_reload(SpuDocument *self, SpuInput *input);
 bool spu_document_can_undo(SpuDocument *self);
@@ -69,8 +70,16 @@ GBytes *spu_document_get_saved(SpuDocument *self);
 bool spu_document_is_modified(SpuDocument *self);
 /* Whether Save must ask for a name: the text is a binary's disassembly that has not been saved as source. */
 bool spu_document_needs_path(SpuDocument *self);
-/* Writes the source to @path, which becomes the document's. It never overwrites the binary that was opened. */
+/* Adds an error if an export to @path would replace the document's file, or one that it reads. */
+bool spu_document_spares(SpuDocument *self, const char *path, SpuMessages *messages);
+/* Writes the source to @path, which becomes the document's. It never overwrites the binary that was opened, or a file
+ * that the text includes. */
 bool spu_document_save(SpuDocument *self, const char *path, SpuMessages *messages);
+
+/* These two are about the source's lines, also if it is C, as they were when the revision was built. 0 and
+ * SPU_NO_ADDRESS mean that there is none. Of a C line's instructions, one in the selection is preferred. */
+guint spu_document_line_of(SpuDocument *self, guint32 address);
+guint32 spu_document_address_of_line(SpuDocument *self, guint line);
 
 /* It follows the code through edits. NULL while there is no revision. */
 const SpuSelection *spu_document_get_selection(SpuDocument *self);
@@ -88,7 +97,7 @@ SpuView spu_document_get_view(SpuDocument *self);
 void spu_document_set_view(SpuDocument *self, SpuView view);
 const SpuCpu *spu_document_get_cpu(SpuDocument *self);
 void spu_document_set_cpu(SpuDocument *self, const SpuCpu *cpu);
-/* Those of the window's switches; the text may hold more. */
+/* Those that the text's notes make for the whole file. Setting them edits the notes, which can be undone. */
 const SpuPromises *spu_document_get_promises(SpuDocument *self);
 void spu_document_set_promises(SpuDocument *self, const SpuPromises *promises);
 /* Flips whether the conditional branch on @line of the revision is taken. */

@@ -1,4 +1,4 @@
 core_sources += files(
-  'build.c', 'document-properties.c', 'document-view.c', 'document.c', 'follow-compiled.c', 'history.c',
-  'memo.c',
+  'build.c', 'document-lines.c', 'document-promises.c', 'document-properties.c', 'document-view.c', 'document.c',
+  'follow-compiled.c', 'history.c', 'memo.c',
 )

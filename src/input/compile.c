@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "input/compile-private.h"
+#include "input/notes.h"
 
 typedef struct {
     GBytes *text; /* without a byte order mark */
@@ -83,9 +84,29 @@ static char **make_arguments(const char *compiler, const SpuAsmOptions *options,
     g_strv_builder_add(arguments, compiler);
     if (!spu_compiler_add_flags(arguments, options, dependencies, messages))
         return NULL;
-    /* -H lists the headers. Nothing here needs to know where variables are, which takes long to work out. */
-    g_strv_builder_add_many(arguments, "-g", "-fno-var-tracking", "-H", "-S", "-o", "-", "-x", "c", "-", NULL);
+    /* -H lists the headers, and -dAP spells out the prototypes and the calls. Nothing here needs to know where
+     * variables are, which takes long to work out. */
+    g_strv_builder_add_many(arguments, "-g2", "-fno-var-tracking", "-dAP", "-H", "-S", "-o", "-", "-x", "c", "-", NULL);
     return g_strv_builder_end(arguments);
+}
+
+/* Code moves too far from its C for a note to be about what follows it, so one below the top must name its subject. */
+static GString *carry_notes(const Unit *self)
+{
+    g_autoptr(GArray) notes = spu_find_notes(self->text, true);
+    GString *carried = g_string_new(NULL);
+    for (guint i = 0; i < notes->len; i++) {
+        const SpuWrittenNote *note = &g_array_index(notes, SpuWrittenNote, i);
+        g_autofree char *text = spu_written_note_text(self->text, note);
+        bool has_subject = spu_note_starts_with(text, "run") || spu_note_starts_with(text, "file") ||
+                           spu_note_starts_with(text, "function");
+        if (has_subject || note->is_top)
+            g_string_append_printf(carried, "# spuvis: %s%s\n", has_subject ? "" : "file ", text);
+        else
+            spu_warning(self->messages, "note", &(SpuPosition){.file = self->path, .line = note->line},
+                        N_("this note is not used; in C, begin it with run, file, or function and a name"));
+    }
+    return carried;
 }
 
 GBytes *spu_compile(GBytes *text, const SpuAsmOptions *options, const SpuJob *job, GPtrArray *dependencies,
@@ -114,6 +135,9 @@ GBytes *spu_compile(GBytes *text, const SpuAsmOptions *options, const SpuJob *jo
                      "output; check that it is an SPU compiler, and the macros and includes"),
                   compiler, SPU_MAX_COMPILER_PROCESSOR_SECONDS, SPU_MAX_COMPILER_MEMORY_BYTES >> 20,
                   SPU_MAX_SOURCE_BYTES >> 20);
+    g_autoptr(GString) notes = carry_notes(&unit);
     spu_messages_extend(messages, said);
-    return said->n_errors ? NULL : g_string_free_to_bytes(spu_tidy_compiled(result.output, options->path));
+    if (said->n_errors || spu_job_is_cancelled(job))
+        return NULL;
+    return g_string_free_to_bytes(g_string_prepend(spu_tidy_compiled(result.output, options), notes->str));
 }

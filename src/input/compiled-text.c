@@ -1,5 +1,9 @@
-/* Makes the compiler's output fit to read and to keep: with -g, most of it is for a debugger. */
+/* Makes the compiler's output fit to read and to keep: most of it is debug information and comments, from which
+ * only the lines and the promises are taken. */
+#include "analysis/promises.h"
 #include "input/compile-private.h"
+
+#include <stdio.h>
 
 #define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 
@@ -27,22 +31,88 @@ static const char *operands_of(const char *line, const char *name)
     return !*line || g_ascii_isspace(*line) ? line + strspn(line, " \t") : NULL;
 }
 
-/* The lines (char *) outside the debug sections. It cuts up @text. */
-static GPtrArray *list_loaded_lines(char *text)
+typedef struct {
+    char *name;
+    bool calls, has_own_assembly;
+    guint arguments; /* the most registers that one of its calls passes */
+    bool keeps_apart;
+} Function;
+
+typedef struct {
+    GPtrArray *loaded, *debug; /* char *: the lines of the sections that are loaded, and of .debug_info */
+    GHashTable *functions;     /* Function, by the line that declares it */
+    GHashTable *prototypes;
+} Output;
+
+static void function_free(gpointer data)
 {
-    GPtrArray *lines = g_ptr_array_new();
-    bool is_debug = false;
+    g_free(((Function *)data)->name);
+    g_free(data);
+}
+
+/* With -dP, GCC writes each instruction's RTL in a comment, and that of a call lists what it passes, as in
+ * "(use (reg:SI 4 $4))". Unlike a prototype, that covers printf(), a call through a pointer and one to libgcc. */
+static void read_rtl(Function *function, const char *comment)
+{
+    function->calls |= strstr(comment, "(call_insn") != NULL;
+    for (const char *use = comment; (use = strstr(use, "(use (reg")); use++) {
+        const char *mode = strchr(use, ':'), *blank = mode ? strchr(mode, ' ') : NULL;
+        guint64 last = blank ? g_ascii_strtoull(blank, NULL, 10) + g_str_has_prefix(mode, ":CTI") : 0;
+        if (last >= SPU_FIRST_PASSED_REGISTER)
+            function->arguments = MAX(function->arguments, (guint)last - SPU_FIRST_PASSED_REGISTER + 1);
+    }
+}
+
+static Function *declare_function(Output *self, char *line, const char *operands)
+{
+    Function *function = g_new0(Function, 1);
+    function->name = g_strndup(operands, strcspn(operands, ", \t"));
+    g_hash_table_insert(self->functions, line, function);
+    return function;
+}
+
+/* The compiler's own comments go: a line of them, or the name of the pattern after an instruction. */
+static void add_compilers_line(Output *self, char *line, Function **function)
+{
+    const char *type = operands_of(line, ".type");
+    char *comment = strchr(line, '"') ? NULL : strchr(line, '#');
+    if (type && strstr(type, "@function"))
+        *function = declare_function(self, line, type);
+    if (*line == '#' && *function)
+        read_rtl(*function, line);
+    if (comment)
+        *comment = '\0';
+    if (*g_strchomp(line) && line[strspn(line, " \t")] != '#')
+        g_ptr_array_add(self->loaded, line);
+}
+
+/* It cuts up @text. */
+static void sort_lines(Output *self, char *text)
+{
+    Function *function = NULL;
+    bool is_debug = false, is_info = false, is_users = false;
     for (char *line = text, *next; line; line = next) {
         next = strchr(line, '\n');
         if (next)
             *next++ = '\0';
         const char *section = operands_of(g_strchomp(line), ".section");
-        if (section || operands_of(line, ".text") || operands_of(line, ".data"))
-            is_debug = section && g_str_has_prefix(section, ".debug_");
-        if (*line && (!is_debug || operands_of(line, ".ident") || operands_of(line, ".file")))
-            g_ptr_array_add(lines, line);
+        if (section || operands_of(line, ".text") || operands_of(line, ".data")) {
+            is_debug = !is_users && section && g_str_has_prefix(section, ".debug_");
+            is_info = is_debug && g_str_has_prefix(section, ".debug_info,");
+        }
+        if (g_str_equal(line, "#APP") || g_str_equal(line, "#NO_APP"))
+            is_users = line[1] == 'A';
+        if (is_users && function)
+            function->has_own_assembly = true;
+        if (is_info)
+            g_ptr_array_add(self->debug, line);
+        if (is_users && *line && *line != '#')
+            g_ptr_array_add(self->loaded, line);
+        else if (!is_debug || operands_of(line, ".ident") || operands_of(line, ".file"))
+            add_compilers_line(self, line, &function);
+        if (operands_of(line, ".size"))
+            function = NULL;
     }
-    return lines;
 }
 
 /* Such as .LVL3 and .LFB0, unlike the .L3 of a branch. */
@@ -83,22 +153,44 @@ static Location read_location(const char *operands)
     return (Location){file, g_ascii_strtoull(rest, NULL, 10)};
 }
 
-GString *spu_tidy_compiled(const GString *output, const char *c_path)
+static const SpuPrototype *find_prototype(const Output *self, const char *symbol)
 {
-    g_autofree char *copy = g_strdup(output->str);
-    g_autoptr(GPtrArray) lines = list_loaded_lines(copy);
-    g_autoptr(GHashTable) references = list_references(lines);
+    g_autofree char *name = g_strndup(symbol, strcspn(symbol, "."));
+    return g_hash_table_lookup(self->prototypes, spu_is_clone_of(symbol, name) ? name : symbol);
+}
+
+static void add_promises(GString *text, const Output *self, const Function *function)
+{
+    const SpuPrototype *prototype = find_prototype(self, function->name);
+    bool knows_calls = function->calls && !function->has_own_assembly;
+    const SpuPromises promises = {.has_returns = prototype && prototype->returns != SPU_UNKNOWN_COUNT,
+                                  .returns = prototype ? prototype->returns : 0,
+                                  .has_arguments = knows_calls && function->arguments <= SPU_MAX_PASSED_REGISTERS,
+                                  .arguments = function->arguments,
+                                  .no_alias = function->keeps_apart};
+    g_autofree char *words = spu_promises_spell(&promises);
+    if (*words)
+        g_string_append_printf(text, "# spuvis: function %s %s\n", function->name, words);
+}
+
+static GString *write_text(const Output *self, const char *c_path)
+{
+    g_autoptr(GHashTable) references = list_references(self->loaded);
     GString *text = g_string_new(NULL);
     Location written = {0}, present = {0};
-    for (guint i = 0; i < lines->len; i++) {
-        const char *line = lines->pdata[i], *location = operands_of(line, ".loc"), *file = operands_of(line, ".file");
+    for (guint i = 0; i < self->loaded->len; i++) {
+        const char *line = self->loaded->pdata[i];
+        const char *location = operands_of(line, ".loc"), *file = operands_of(line, ".file");
+        const Function *function = g_hash_table_lookup(self->functions, line);
         bool is_instruction = g_ascii_isspace(*line) && g_ascii_isalpha(line[strspn(line, " \t")]);
         if (is_instruction && (present.file != written.file || present.line != written.line)) {
             written = present;
             g_string_append_printf(text, "\t.loc\t%u %u\n", (guint)present.file, (guint)present.line);
         }
-        if (operands_of(line, ".type"))
+        if (function) {
             written = present = (Location){0};
+            add_promises(text, self, function);
+        }
         if (location)
             present = read_location(location);
         else if (file && strchr(file, '"') != strrchr(file, '"'))
@@ -107,4 +199,43 @@ GString *spu_tidy_compiled(const GString *output, const char *c_path)
             g_string_append_printf(text, "%s\n", line);
     }
     return text;
+}
+
+static SpuAnalysis *analyse(const Output *self, const SpuAsmOptions *options)
+{
+    g_autoptr(GBytes) text = g_string_free_to_bytes(write_text(self, options->path));
+    g_autoptr(SpuObject) object = spu_assemble(text, options, NULL);
+    g_autoptr(SpuProgram) program = object ? spu_link(&object, 1, SPU_LINK_FRAGMENT, NULL) : NULL;
+    return program ? spu_analysis_new(program, &(SpuModel){.cpu = &spu_cpu_cell}, NULL) : NULL;
+}
+
+static void heed_restrict(const Output *self, const SpuAsmOptions *options)
+{
+    g_autoptr(SpuAnalysis) analysis = NULL;
+    g_autoptr(GList) functions = g_hash_table_get_values(self->functions);
+    for (GList *each = functions; each; each = each->next) {
+        Function *function = each->data;
+        const SpuPrototype *prototype = g_hash_table_lookup(self->prototypes, function->name);
+        if (!prototype || !prototype->restricted || function->has_own_assembly)
+            continue;
+        analysis = analysis ? analysis : analyse(self, options);
+        if (!analysis)
+            return;
+        function->keeps_apart = spu_restrict_keeps_apart(analysis, prototype);
+    }
+}
+
+GString *spu_tidy_compiled(const GString *output, const SpuAsmOptions *options)
+{
+    g_autofree char *copy = g_strdup(output->str);
+    g_autoptr(GStringChunk) names = g_string_chunk_new(BUFSIZ);
+    g_autoptr(GPtrArray) loaded = g_ptr_array_new();
+    g_autoptr(GPtrArray) debug = g_ptr_array_new();
+    g_autoptr(GHashTable) functions = g_hash_table_new_full(NULL, NULL, NULL, function_free);
+    Output self = {loaded, debug, functions, NULL};
+    sort_lines(&self, copy);
+    g_autoptr(GHashTable) prototypes = spu_compiled_prototypes(debug, names);
+    self.prototypes = prototypes;
+    heed_restrict(&self, options);
+    return write_text(&self, options->path);
 }

@@ -38,7 +38,9 @@ GBytes *spu_binary_to_source(SpuBinary *binary, const SpuMark *marks, guint n_ma
     for (guint i = 0; i < n_marks; i++)
         if (marks[i].is_code && !can_be_code(program, marks[i], messages))
             return NULL;
-    return spu_disassemble(program, marks, n_marks);
+    GByteArray *text = g_bytes_unref_to_array(spu_disassemble(program, marks, n_marks));
+    return g_byte_array_free_to_bytes(
+        g_byte_array_append(text, (guint8 *)binary->notes->str, (guint)binary->notes->len));
 }
 
 static void read_image(SpuInput *self, const char *member, SpuMessages *messages)

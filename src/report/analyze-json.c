@@ -86,6 +86,8 @@ static void add_advice(SpuJson *json, SpuSink *sink, const SpuFindings *findings
         spu_json_open_object(json, NULL);
         spu_json_string(json, "kind", spu_advice_kind_key(advice->kind));
         spu_json_integer(json, "line", advice->line);
+        if (advice->c_line)
+            spu_json_integer(json, "c_line", advice->c_line);
         spu_json_string(json, "loop", advice->loop ? advice->loop->label : NULL);
         spu_json_number(json, "cycles", advice->cycles);
         spu_json_phrase(json, "message", message);

@@ -125,6 +125,9 @@ static void write_stalls(const SpuFindings *self, const SpuTerminal *terminal)
 static SpuPhrase *advice_heading(const SpuAdvice *advice)
 {
     const char *title = spu_advice_kind_title(advice->kind), *key = spu_advice_kind_key(advice->kind);
+    if (advice->c_line)
+        return spu_phrase_new(N_("Line %u of the C, loop %s: %s [%s]"), advice->c_line, advice->loop->label, title,
+                              key);
     return advice->loop ? spu_phrase_new(N_("Line %u, loop %s: %s [%s]"), advice->line, advice->loop->label, title, key)
                         : spu_phrase_new(N_("Line %u: %s [%s]"), advice->line, title, key);
 }
