@@ -20,7 +20,7 @@ from gi.repository import GLib
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "data" / "examples"
 PROGRAM = os.environ.get("SPUVIS", str(ROOT / "build" / "src" / "spuvis"))
-PATIENCE = 120  # seconds; only a failure takes this long
+PATIENCE = int(os.environ.get("SPUVIS_PATIENCE", "120"))  # seconds; only a failure takes this long
 POLL = 0.05
 ISOLATES = dict.fromkeys(map(ord, "\u2066\u2067\u2068\u2069"))
 DIAGRAM = "Pipeline diagram"

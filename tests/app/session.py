@@ -18,6 +18,7 @@ def environment(home, display):
         "DISPLAY": display,
         "GDK_BACKEND": "x11",
         "GDK_DEBUG": "gl-disable",
+        "GDK_DISABLE": "gl,vulkan",  # what newer releases call it
         "GIO_USE_VFS": "local",
         "GSETTINGS_BACKEND": "memory",
         "GSK_RENDERER": "cairo",
