@@ -99,6 +99,32 @@ static SpuPhrase *name_group(const SpuProgram *program, Equivalent equivalent, c
                                  lines.text, instead);
 }
 
+static bool is_constant(SpuReview *review, const SpuEvent *event, guint reg)
+{
+    const SpuEvent *producer = spu_review_producer(review, event, reg);
+    guint32 definition = producer ? producer->step.origin : spu_entry_definition(review, reg);
+    guint8 bytes[SPU_QUAD_BYTES];
+    return definition != SPU_NO_ADDRESS && spu_constant_at(review->program, definition, bytes);
+}
+
+/* No rule has another way to load, to do arithmetic in floating point, or to shuffle by an unknown pattern. */
+static bool may_have_equivalent(SpuReview *review, const SpuEvent *event, SpuPipe pipe)
+{
+    const SpuInsn *insn = &event->step.insn;
+    return spu_insn_pipe(insn) == pipe && spu_op_is_pure(insn->op) &&
+           (insn->op != SPU_OP_SHUFB || is_constant(review, event, insn->rc)) &&
+           spu_review_owns(review, event->step.origin);
+}
+
+/* The graph costs more than all other advice together. */
+static bool is_worth_a_graph(SpuReview *review, SpuPipe pipe)
+{
+    for (guint i = 0; i < review->n_events && review->n_events <= MAX_EVENTS; i++)
+        if (may_have_equivalent(review, &review->events[i], pipe))
+            return true;
+    return false;
+}
+
 /* One for each event. */
 static Equivalent *find_equivalents(SpuReview *review, SpuPipe pipe)
 {
@@ -138,7 +164,7 @@ static SpuPhrase *take_group(const SpuReview *review, Equivalent *found, GArray 
 
 SpuPhrase *spu_name_equivalents(SpuReview *review, SpuPipe pipe, GArray *addresses)
 {
-    if (review->n_events > MAX_EVENTS)
+    if (!is_worth_a_graph(review, pipe))
         return NULL;
     g_autofree Equivalent *found = find_equivalents(review, pipe);
     SpuPhrase *phrase = NULL;
