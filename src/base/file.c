@@ -18,15 +18,6 @@
 #define PERMISSION_BITS 07777
 #define WRITE_ACCESS 2 /* W_OK, which Windows has no name for */
 
-/* Windows would change the line ends in a binary or a picture. */
-static FILE *as_bytes(FILE *standard)
-{
-#ifdef G_OS_WIN32
-    _setmode(_fileno(standard), _O_BINARY);
-#endif
-    return standard;
-}
-
 /* Streams rather than maps, so that a pipe works, an endless device ends, and a file cut short cannot crash us. */
 static GBytes *read_stream(FILE *stream, int *error_number)
 {
@@ -48,7 +39,7 @@ static GBytes *read_stream(FILE *stream, int *error_number)
 GBytes *spu_file_read(const char *path, const SpuPosition *position, SpuMessages *messages)
 {
     bool standard = g_str_equal(path, "-");
-    FILE *stream = standard ? as_bytes(stdin) : g_fopen(path, "rb");
+    FILE *stream = standard ? stdin : g_fopen(path, "rb");
     int error_number = errno;
     GBytes *bytes = stream ? read_stream(stream, &error_number) : NULL;
     if (stream && !standard)
@@ -101,7 +92,7 @@ static bool cannot_write(const char *path, const char *reason, SpuMessages *mess
 
 static bool write_directly(const char *path, const void *data, gsize length, SpuMessages *messages)
 {
-    FILE *stream = g_str_equal(path, "-") ? as_bytes(stdout) : g_fopen(path, "wb");
+    FILE *stream = g_str_equal(path, "-") ? stdout : g_fopen(path, "wb");
     bool written = stream && (length == 0 || fwrite(data, 1, length, stream) == length) && fflush(stream) == 0;
     int error_number = errno;
     if (stream && stream != stdout)
@@ -120,6 +111,30 @@ static void restore_attributes(GFile *file, GFileInfo *attributes)
             g_file_set_attribute(file, *name, type, value, G_FILE_QUERY_INFO_NONE, NULL, NULL);
     }
 }
+
+#ifdef G_OS_WIN32
+/* When GLib's own rename fails here, as it does while a virus scanner has the new file open, it deletes both files. */
+static bool replace(const char *path, const char *data, gsize length, int mode, GError **error)
+{
+    g_autofree char *beside = g_strconcat(path, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(beside, O_RDWR | O_BINARY, mode);
+    FILE *stream = descriptor < 0 ? NULL : _fdopen(descriptor, "wb");
+    bool is_written =
+        stream && fwrite(data, 1, length, stream) == length && fflush(stream) == 0 && _commit(descriptor) == 0;
+    if (stream && fclose(stream) == 0 && is_written && g_rename(beside, path) == 0)
+        return true;
+    g_set_error_literal(error, G_FILE_ERROR, g_file_error_from_errno(errno), g_strerror(errno));
+    if (descriptor >= 0)
+        g_unlink(beside);
+    return false;
+}
+#else
+static bool replace(const char *path, const char *data, gsize length, int mode, GError **error)
+{
+    return g_file_set_contents_full(path, data, (gssize)length,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, error);
+}
+#endif
 
 /* g_file_replace() would keep the owner by itself, but may fall back on overwriting the file in place. */
 bool spu_file_write(const char *path, const void *data, gsize length, SpuMessages *messages)
@@ -144,8 +159,7 @@ bool spu_file_write(const char *path, const void *data, gsize length, SpuMessage
     g_autoptr(GFileInfo) attributes = g_file_query_info(file, KEPT_ATTRIBUTES, G_FILE_QUERY_INFO_NONE, NULL, NULL);
     g_autoptr(GError) error = NULL;
     int mode = exists ? (int)(old.st_mode & PERMISSION_BITS) : 0666;
-    if (!g_file_set_contents_full(target, length ? data : "", (gssize)length,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, &error))
+    if (!replace(target, length ? data : "", length, mode, &error))
         return cannot_write(path, error->message, messages);
     if (attributes)
         restore_attributes(file, attributes);

@@ -1,45 +1,14 @@
-/* GLib can neither limit a child's resources nor stop the children that it starts in turn. */
-#define _POSIX_C_SOURCE 200809L
-#include "base/process.h"
+#include "base/process-private.h"
 
 #include <errno.h>
-#include <stdio.h>
-#ifdef G_OS_UNIX
-#include <signal.h>
-#include <sys/resource.h>
-#include <unistd.h>
-#else
-#include <windows.h>
-#endif
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
-typedef struct {
-    GPid pid;
-    bool has_ended, succeeded;
-} Child;
-
-static void confine(gpointer data)
-{
-#ifdef G_OS_UNIX
-    const SpuProcess *process = data;
-    setpgid(0, 0);
-    signal(SIGXFSZ, SIG_DFL);
-    setrlimit(RLIMIT_CPU, &(struct rlimit){process->max_processor_seconds, process->max_processor_seconds});
-    setrlimit(RLIMIT_AS, &(struct rlimit){process->max_memory_bytes, process->max_memory_bytes});
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){process->max_output_bytes, process->max_output_bytes});
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-#endif
-}
-
 static gboolean stop_cb(gpointer data)
 {
-    const Child *child = data;
-#ifdef G_OS_UNIX
-    kill(-child->pid, SIGKILL);
-#else
-    TerminateProcess(child->pid, 1);
-#endif
+    const SpuChild *child = data;
+    if (!child->has_ended)
+        spu_child_stop(child);
     return G_SOURCE_REMOVE;
 }
 
@@ -50,14 +19,14 @@ static gboolean cancelled_cb(GCancellable *cancellable, gpointer child)
 
 static void ended_cb(GPid pid, int status, gpointer data)
 {
-    Child *child = data;
+    SpuChild *child = data;
     child->has_ended = true;
     child->succeeded = g_spawn_check_wait_status(status, NULL);
-    g_spawn_close_pid(pid);
+    spu_child_close(child);
 }
 
 /* A context of its own keeps the caller's main loop from running meanwhile. */
-static void await(Child *child, const SpuProcess *process)
+static void await(SpuChild *child, const SpuProcess *process)
 {
     g_autoptr(GMainContext) context = g_main_context_new();
     g_autoptr(GSource) watch = g_child_watch_source_new(child->pid);
@@ -90,9 +59,9 @@ static GString *read_back(FILE *file, gsize most)
 /* Files, unlike pipes, cannot block either side, and the system limits their size. */
 bool spu_process_run(const SpuProcess *process, SpuProcessResult *result, GError **error)
 {
-    g_autoptr(FILE) input = tmpfile();
-    g_autoptr(FILE) output = tmpfile();
-    g_autoptr(FILE) errors = tmpfile();
+    g_autoptr(FILE) input = spu_open_temporary();
+    g_autoptr(FILE) output = spu_open_temporary();
+    g_autoptr(FILE) errors = spu_open_temporary();
     if (!input || !output || !errors ||
         fwrite(process->input, 1, process->input_length, input) != process->input_length || fflush(input) != 0) {
         int number = errno;
@@ -100,10 +69,8 @@ bool spu_process_run(const SpuProcess *process, SpuProcessResult *result, GError
         return false;
     }
     rewind(input);
-    Child child = {0};
-    if (!g_spawn_async_with_fds(process->folder, (char **)process->argv, (char **)process->environment,
-                                G_SPAWN_DO_NOT_REAP_CHILD, confine, (gpointer)process, &child.pid, fileno(input),
-                                fileno(output), fileno(errors), error))
+    SpuChild child = {0};
+    if (!spu_child_start(&child, process, (FILE *const[]){input, output, errors}, error))
         return false;
     await(&child, process);
     result->output = read_back(output, process->max_output_bytes);

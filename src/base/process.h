@@ -10,7 +10,6 @@ typedef struct {
     const void *input;
     gsize input_length;
     GCancellable *cancellable; /* stops the program; or NULL */
-    /* Only the time on the clock is limited where the system is not POSIX. */
     guint max_seconds, max_processor_seconds;
     gsize max_memory_bytes, max_output_bytes;
 } SpuProcess;

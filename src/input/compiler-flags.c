@@ -1,5 +1,6 @@
 /* The compiler's command line: what the user asks for, and what the project's compile_commands.json knows. */
 #include "base/file.h"
+#include "base/shell.h"
 #include "input/compile-private.h"
 
 #include <json-glib/json-glib.h>
@@ -93,9 +94,8 @@ static char **list_words(JsonObject *entry)
 {
     JsonNode *list = json_object_get_member(entry, "arguments");
     const char *command = string_of(json_object_get_member(entry, "command"));
-    char **words = NULL;
     if (!list || !JSON_NODE_HOLDS_ARRAY(list))
-        return command && g_shell_parse_argv(command, NULL, &words, NULL) ? words : NULL;
+        return command ? spu_shell_split(command) : NULL;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < json_array_get_length(json_node_get_array(list)); i++) {
         const char *word = string_of(json_array_get_element(json_node_get_array(list), i));
@@ -151,10 +151,9 @@ bool spu_compiler_add_flags(GStrvBuilder *arguments, const SpuAsmOptions *option
                             SpuMessages *messages)
 {
     const Command command = {arguments, NULL, {.file = options->path}, messages};
-    g_autofree char *text =
-        g_strstrip(g_strdup(options->compiler_flags ? options->compiler_flags : SPU_DEFAULT_COMPILER_FLAGS));
-    g_auto(GStrv) words = NULL;
-    if (*text && !g_shell_parse_argv(text, NULL, &words, NULL))
+    const char *text = options->compiler_flags ? options->compiler_flags : SPU_DEFAULT_COMPILER_FLAGS;
+    g_auto(GStrv) words = spu_shell_split(text);
+    if (!words)
         return spu_error(messages, "usage", &command.position,
                          N_("the compiler's flags cannot be split into words; check the quotation marks in %s"), text);
     return add_each(&command, "-I", options->include_dirs) &&

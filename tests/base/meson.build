@@ -1,1 +1,1 @@
-unit_tests += {'file': files('test-file.c'), 'message': files('test-message.c')}
+unit_tests += {'file': files('test-file.c'), 'message': files('test-message.c'), 'shell': files('test-shell.c')}

@@ -1,6 +1,6 @@
 #include "app/run/recipe.h"
 
-#define SAFE_IN_A_SHELL G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+,-./:=_"
+#include "base/shell.h"
 
 SpuRecipe spu_recipe_copy(const SpuRecipe *self)
 {
@@ -58,7 +58,7 @@ char *spu_recipe_command_line(const SpuRecipe *self, SpuDocument *document)
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_autoptr(GString) line = g_string_new("spuvis-cli run");
     for (char **word = words; *word; word++) {
-        g_autofree char *quoted = (*word)[strspn(*word, SAFE_IN_A_SHELL)] ? g_shell_quote(*word) : g_strdup(*word);
+        g_autofree char *quoted = spu_shell_quote(*word);
         g_string_append_printf(line, " %s", quoted);
     }
     return g_utf8_make_valid(line->str, -1);

@@ -1,6 +1,7 @@
 #include "app/window/preferences.h"
 
 #include "app/support/settings.h"
+#include "base/shell.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -24,9 +25,8 @@ static void bind_style(AdwComboRow *row)
 
 static void words_entered_cb(GtkWidget *row, const char *key)
 {
-    g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(row))));
-    g_auto(GStrv) words = NULL;
-    if (*text && !g_shell_parse_argv(text, NULL, &words, NULL)) {
+    g_auto(GStrv) words = spu_shell_split(gtk_editable_get_text(GTK_EDITABLE(row)));
+    if (!words) {
         gtk_widget_add_css_class(row, "error");
         adw_preferences_window_add_toast(ADW_PREFERENCES_WINDOW(gtk_widget_get_root(row)),
                                          adw_toast_new(_("A closing quotation mark is missing")));
@@ -41,7 +41,7 @@ static void bind_words(GObject *row, const char *key)
     g_auto(GStrv) words = g_settings_get_strv(spu_settings(), key);
     g_autoptr(GString) text = g_string_new(NULL);
     for (char **word = words; *word; word++) {
-        g_autofree char *quoted = strpbrk(*word, " \t'\"\\#") ? g_shell_quote(*word) : g_strdup(*word);
+        g_autofree char *quoted = spu_shell_quote(*word);
         g_string_append_printf(text, "%s%s", text->len ? " " : "", quoted);
     }
     gtk_editable_set_text(GTK_EDITABLE(row), text->str);
