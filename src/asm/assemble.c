@@ -2,6 +2,7 @@
 
 #include "asm/conditional.h"
 #include "asm/cpp.h"
+#include "asm/defsym.h"
 #include "asm/diagnostics.h"
 #include "asm/dialect.h"
 #include "asm/fixup.h"
@@ -66,10 +67,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assembler, assembler_free)
 /* Returns false if another pass is needed. */
 static bool run_pass(Assembler *self, bool is_last)
 {
-    if (self->assembly->preprocessed)
+    if (self->assembly->preprocessed) {
         asm_push_expansion(self, (Expansion){.body = self->assembly->preprocessed, .passes = 1});
-    else
+    } else {
+        asm_apply_definitions(self);
         asm_push_file(self, 0);
+    }
     asm_run(self);
     asm_define_section_symbols(self);
     asm_resolve_formulas(self);
@@ -104,6 +107,8 @@ static void name_text(gpointer statement, gpointer text, gpointer self)
 static void finish_object(Assembler *self)
 {
     const Sources *sources = self->assembly->sources;
+    if (sources->options->base)
+        self->object->base = sources->options->base;
     asm_join_subsections(self);
     asm_apply_fixups(self);
     asm_export_symbols(self);
@@ -143,6 +148,8 @@ SpuObject *spu_assemble(GBytes *source, const SpuAsmOptions *options, SpuMessage
         if (!preprocessed)
             return NULL;
         assembly.preprocessed = preprocessed->clauses;
+    } else if (!asm_check_definitions(sources, messages)) {
+        return NULL;
     }
     return run_passes(&assembly, messages);
 }

@@ -189,6 +189,8 @@ void asm_note(Assembler *self)
         note_instruction(self);
     else if (asm_token_is(&self->token, "entry"))
         parse_noted_address(self, &self->object->entry);
+    else if (asm_token_is(&self->token, "base"))
+        parse_noted_address(self, &self->object->base);
     else if (asm_token_is(&self->token, "address") && parse_noted_address(self, &asm_section(self)->address))
         asm_section(self)->flags |= SPU_SECTION_FIXED;
 }

@@ -2,6 +2,7 @@ core_sources += files(
   'assemble.c',
   'conditional.c',
   'cpp.c',
+  'defsym.c',
   'diagnostics.c',
   'dialect.c',
   'directive-data.c',

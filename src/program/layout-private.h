@@ -7,7 +7,7 @@ typedef struct {
     guint object;
     gint32 index; /* of the section in that object; for a common symbol, of the symbol */
     bool is_common;
-    guint rank;
+    guint rank, group;
 } SpuPlacement;
 
 /* The placements (SpuPlacement) by address, or NULL if they overlap or overflow local store. */

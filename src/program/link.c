@@ -1,8 +1,6 @@
 #include "program/layout-private.h"
 #include "program/program-private.h"
 
-#define STACK_TOP (SPU_LOCAL_STORE_SIZE - 16)
-
 /* Where one object's things are in the Program's arrays. */
 typedef struct {
     gint32 *sections; /* the Program's index for each of its sections, or SPU_NONE */
@@ -179,36 +177,14 @@ static void define_commons(Linker *linker, const GArray *placements)
     }
 }
 
-static guint32 start_of_zeros(const SpuProgram *program)
-{
-    for (guint i = 0; i < program->n_sections; i++)
-        if (program->sections[i].flags & SPU_SECTION_ZEROS && program->sections[i].size)
-            return program->sections[i].address;
-    return program->end;
-}
-
-/* What a start-up file expects of the linker script. */
-static void provide(const SpuProgram *program, SpuSymbol *symbol)
-{
-    if (g_str_equal(symbol->name, "_end"))
-        symbol->value = (program->end + 15) & ~15u;
-    else if (g_str_equal(symbol->name, "__bss_start") || g_str_equal(symbol->name, "_edata"))
-        symbol->value = start_of_zeros(program);
-    else if (g_str_equal(symbol->name, "__stack"))
-        symbol->value = STACK_TOP;
-    else
-        return;
-    symbol->section = SPU_SYMBOL_ABSOLUTE;
-    symbol->flags |= SPU_SYMBOL_PROVIDED;
-}
-
-static SpuSymbol *resolve(const Linker *linker, SpuSymbol *symbol)
+static SpuSymbol *resolve(const Linker *linker, SpuSymbol *symbol, SpuLinkMode mode)
 {
     bool may_be_elsewhere = symbol->section == SPU_SYMBOL_UNDEFINED || symbol->section == SPU_SYMBOL_COMMON ||
                             symbol->flags & SPU_SYMBOL_WEAK;
     SpuSymbol *global = may_be_elsewhere ? g_hash_table_lookup(linker->globals, symbol->name) : NULL;
-    if (!global && symbol->section == SPU_SYMBOL_UNDEFINED)
-        provide(linker->program, symbol);
+    /* In a fragment, a name as plain as "end" is likelier to be another file's label. */
+    if (!global && symbol->section == SPU_SYMBOL_UNDEFINED && (mode == SPU_LINK_WHOLE || symbol->name[0] == '_'))
+        spu_provide_symbol(linker->program, symbol);
     return global ? global : symbol;
 }
 
@@ -233,7 +209,7 @@ static void relocate(Linker *linker, SpuLinkMode mode)
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < program->n_relocations; i++) {
         SpuRelocation *relocation = &program->relocations[i];
-        SpuSymbol *symbol = resolve(linker, &program->symbols[relocation->symbol]);
+        SpuSymbol *symbol = resolve(linker, &program->symbols[relocation->symbol], mode);
         relocation->symbol = (gint32)(symbol - program->symbols);
         if (symbol->section == SPU_SYMBOL_UNDEFINED && mode == SPU_LINK_FRAGMENT)
             continue;

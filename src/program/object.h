@@ -115,6 +115,7 @@ typedef struct {
     GArray *statements;     /* SpuStatement; empty for a binary */
     GArray *compiled_lines; /* SpuCompiledLine */
     guint32 entry;          /* or SPU_NO_ADDRESS */
+    guint32 base;           /* where the program's sections start, but for .interrupt and FIXED ones */
     bool fixed_addresses;   /* it has addresses that look like numbers, so no edit may shift code */
 } SpuObject;
 

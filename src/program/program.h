@@ -50,8 +50,9 @@ typedef enum {
     SPU_LINK_WHOLE,    /* it is an error of the kind "undefined-symbol", unless it is weak */
 } SpuLinkMode;
 
-/* Lays out .text from address 0 (or after the FIXED sections), other code, .rodata*, .data*, .bss* and common
- * symbols, then the rest. Defines _end, __bss_start, _edata and __stack for an object that wants them. */
+/* Lays out .interrupt from address 0 (or after the FIXED sections), and from the objects' base .init, .text, other
+ * code, .fini, .rodata*, .data*, .bss* and common symbols, then the rest. Defines the symbols of spu-elf-ld's script,
+ * such as _end, for an object that wants them. */
 SpuProgram *spu_link(SpuObject *const *objects, guint n_objects, SpuLinkMode mode, SpuMessages *messages);
 SpuProgram *spu_program_ref(SpuProgram *self);
 void spu_program_unref(SpuProgram *self);

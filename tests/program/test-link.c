@@ -37,6 +37,42 @@ static void test_layout(void)
     g_assert_false(spu_program_is_code(program, 0x10));
 }
 
+static void test_layout_of_ld(void)
+{
+    g_autoptr(SpuProgram) program =
+        link_two("# spuvis: base 0x100\ntext: nop\n.section .init\ninit1: nop\n.section .fini\nfini1: nop\n"
+                 ".section .init_array\nlate: .long 1\n.section hooks,\"a\"\n.long 2\n",
+                 ".section .interrupt,\"ax\"\nhandler: iret\n.section .init\ninit2: nop\n.section .fini\nfini2: nop\n"
+                 ".section .init_array.00100\nearly: .long 3\n.section hooks,\"a\"\n.long 4\n"
+                 ".data\nedges: .long _etext, __init_array_start, __init_array_end, __start_hooks, __stop_hooks, end\n",
+                 NULL);
+    static const char *const in_order[] = {"init1", "init2", "text", "fini1", "fini2"};
+    g_assert_cmphex(test_address(program, "handler"), ==, 0);
+    for (guint i = 0; i < G_N_ELEMENTS(in_order); i++)
+        g_assert_cmphex(test_address(program, in_order[i]), ==, 0x100 + 4 * i);
+    g_assert_cmphex(test_address(program, "early"), ==, 0x140);
+    g_assert_cmphex(test_address(program, "late"), ==, 0x144);
+    static const guint32 edges[] = {0x114, 0x140, 0x148, 0x148, 0x150, 0x150};
+    for (guint i = 0; i < G_N_ELEMENTS(edges); i++)
+        g_assert_cmphex(spu_read_word(program->image + test_address(program, "edges") + 4 * i), ==, edges[i]);
+}
+
+static void test_definitions_are_symbols(void)
+{
+    static const char source[] = ".ifdef FAST\nil $3,SIZE\n.endif\n.set SIZE,SIZE+1\nil $4,SIZE # NAME\n";
+    g_autoptr(GBytes) bytes = g_bytes_new_static(source, strlen(source));
+    SpuAsmOptions options = {.path = "one.s", .defines = (const char *[]){"FAST", "SIZE=-0x10", "NAME=text", NULL}};
+    g_autoptr(SpuObject) object = spu_assemble(bytes, &options, NULL);
+    g_autoptr(SpuProgram) program = spu_link(&object, 1, SPU_LINK_WHOLE, NULL);
+    g_assert_cmpint(spu_program_insn(program, 0)->immediate, ==, -16);
+    g_assert_cmpint(spu_program_insn(program, 4)->immediate, ==, -15);
+
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    options.defines = (const char *[]){"SIZE=large", NULL};
+    g_assert_null(spu_assemble(bytes, &options, messages));
+    g_assert_nonnull(spu_messages_find(messages, "bad-definition"));
+}
+
 static void test_linking_leaves_the_object_alone(void)
 {
     g_autoptr(SpuObject) object = assemble("one.s", "nop\n.data\n.long 1\n");
@@ -133,6 +169,8 @@ static void test_origins(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/link/layout-of-ld", test_layout_of_ld);
+    g_test_add_func("/link/definitions", test_definitions_are_symbols);
     g_test_add_func("/link/layout", test_layout);
     g_test_add_func("/link/object-is-left-alone", test_linking_leaves_the_object_alone);
     g_test_add_func("/link/symbols-between-files", test_symbols_between_files);

@@ -68,7 +68,7 @@ static void test_csv(void)
     g_assert_cmpuint(g_strv_length(lines), ==, 1 + 6 + 1);
     g_assert_true(g_str_has_prefix(lines[0], "address,line,text,pipe,issue,latency,stall,dual,cause"));
     g_assert_true(g_str_has_prefix(lines[3], "8,3,\"a $6,$4,$4\",0,6,2,5,true,dependency,\"waits 5 cycles for $4"));
-    g_assert_true(g_str_has_suffix(summary, "\r\ntop,1,6,4,9,6,1,2.25,1.5,0.666667,0.555556,26,6.5,3,2,2,5,0,16\r\n"));
+    g_assert_true(g_str_has_suffix(summary, "\r\ntop,1,6,4,9,6,1,2.25,1.5,0.666667,0.555556,26,6.5,3,2,2,5,0,\r\n"));
 }
 
 static char *squeezed(const char *text)
