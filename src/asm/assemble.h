@@ -5,9 +5,9 @@
 typedef struct {
     const char *path;                /* names the file in messages; includes are sought beside it; ".S" runs cpp */
     const char *const *include_dirs; /* -I; NULL-terminated, or NULL */
+    const char *const *defines;      /* -D, as NAME or NAME=VALUE: macros for cpp, else symbols; likewise */
     const char *compiler;            /* --cc, for C; or NULL */
     const char *compiler_flags;      /* --cflags, quoted as for a shell; NULL for the default */
-    const char *const *defines;      /* -D, as NAME or NAME=VALUE: macros for cpp, else symbols; likewise */
     guint32 base;                    /* --base, which wins over a note unless it is 0 */
 } SpuAsmOptions;
 

@@ -85,8 +85,10 @@ static bool place_dump(SpuCli *self, const char *base, char **code)
     guint64 address = 0;
     if (base && !spu_cli_integer(self, "--base", base, 0, SPU_ADDRESS_MASK, &address))
         return false;
-    self->input_options.raw |= base != NULL;
-    self->input_options.base = (guint32)address;
+    if (address % 4)
+        return spu_cli_misuse(self, N_("no instruction starts at %s; give a multiple of 4"), base);
+    self->input_options.has_base = base != NULL;
+    self->input_options.base = self->source_options.base = (guint32)address;
 
     self->marks = g_array_new(FALSE, FALSE, sizeof(SpuMark));
     for (; code && *code; code++) {
@@ -169,7 +171,7 @@ bool spu_cli_parse(SpuCli *self, const GOptionEntry *entries)
         {"member", 0, 0, G_OPTION_ARG_FILENAME, &self->member, N_("Open this member of an archive, or this SPU image"),
          "NAME"},
         {"raw", 0, 0, G_OPTION_ARG_NONE, &raw, N_("The file is a dump of local store"), NULL},
-        {"base", 0, 0, G_OPTION_ARG_FILENAME, &base, N_("The dump starts at this address"), "ADDR"},
+        {"base", 0, 0, G_OPTION_ARG_FILENAME, &base, N_("Link the code, or start the dump, at this address"), "ADDR"},
         {"code", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &code, N_("A binary has code at this address"), "ADDR"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->files, NULL, self->syntax->arguments},
         G_OPTION_ENTRY_NULL,

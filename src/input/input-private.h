@@ -12,6 +12,8 @@ typedef enum {
 
 /* Says why, if it refuses. */
 SpuContent spu_sniff(GBytes *bytes, const char *path, SpuMessages *messages);
+/* Whether it is neither text, an ELF file nor an archive. */
+bool spu_may_be_dump(GBytes *bytes);
 /* The one of @images that @member names, or the only one. */
 const SpuImage *spu_choose_image(const GPtrArray *images, const char *member, const char *path, SpuMessages *messages);
 /* @binary as source text. */

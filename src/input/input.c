@@ -56,7 +56,8 @@ static void read_image(SpuInput *self, const char *member, SpuMessages *messages
 
 static void read_content(SpuInput *self, const SpuInputOptions *options, SpuMessages *messages)
 {
-    if (options->raw && g_bytes_get_size(self->original) > 0) {
+    bool is_dump = options->raw || (options->has_base && spu_may_be_dump(self->original));
+    if (is_dump && g_bytes_get_size(self->original) > 0) {
         self->kind = SPU_INPUT_DUMP;
         self->binary = spu_dump_read(self->original, options->base, self->path, messages);
         return;

@@ -13,8 +13,9 @@ typedef enum {
 } SpuInputKind;
 
 typedef struct {
-    bool raw;           /* --raw */
-    guint32 base;       /* --base */
+    bool raw;      /* --raw */
+    bool has_base; /* --base, which makes a dump of any file that is neither text nor a known binary */
+    guint32 base;
     const char *member; /* --member, or NULL */
     const SpuMark *marks;
     guint n_marks;

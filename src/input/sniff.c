@@ -32,6 +32,19 @@ static bool has_nuls(const guint8 *bytes, gsize size)
     return at != NULL;
 }
 
+bool spu_may_be_dump(GBytes *bytes)
+{
+    gsize size;
+    const guint8 *data = g_bytes_get_data(bytes, &size);
+    if (spu_is_archive(bytes) || starts_with(data, size, "\177ELF"))
+        return false;
+    for (gsize i = 0; i < size; i++)
+        if (data[i] < '\a')
+            return true;
+    /* A few instructions may hold no control byte, but hardly a line's end either. */
+    return size > 0 && !memchr(data, '\n', size) && !g_utf8_validate_len((const char *)data, size, NULL);
+}
+
 SpuContent spu_sniff(GBytes *bytes, const char *path, SpuMessages *messages)
 {
     const SpuPosition file = {.file = path};

@@ -17,7 +17,8 @@ SpuAsmOptions spu_asm_options_copy(const SpuAsmOptions *options)
                            .include_dirs = (const char *const *)g_strdupv((char **)options->include_dirs),
                            .defines = (const char *const *)g_strdupv((char **)options->defines),
                            .compiler = g_strdup(options->compiler),
-                           .compiler_flags = g_strdup(options->compiler_flags)};
+                           .compiler_flags = g_strdup(options->compiler_flags),
+                           .base = options->base};
 }
 
 void spu_asm_options_clear(SpuAsmOptions *options)
