@@ -5,7 +5,7 @@
 
 typedef struct {
     SpuWriter writer;
-    const SpuLabel *label; /* the next to write */
+    const SpuDisasmLabel *label; /* the next to write */
     GHashTable *section_names;
     GHashTable *file_numbers; /* of the compiled files that have been declared */
     SpuCompiledLine line;     /* the last that was written */
@@ -51,7 +51,7 @@ static void write_binding(GString *out, const char *name, const SpuSymbol *symbo
 }
 
 /* @address is that of the item about to be written, which the label may lie inside. */
-static void write_label(SpuWriter *self, const SpuLabel *label, guint32 address)
+static void write_label(SpuWriter *self, const SpuDisasmLabel *label, guint32 address)
 {
     guint flags = label->symbol ? label->symbol->flags : 0;
     bool is_function = flags & SPU_SYMBOL_FUNCTION || (!label->symbol && starts_function(self, label->place.address));
@@ -107,7 +107,7 @@ static guint first_relocation_from(const SpuProgram *program, guint32 address)
 static guint32 data_limit(const Text *self, guint32 address, guint32 end)
 {
     const SpuWriter *writer = &self->writer;
-    const SpuLabel *label = spu_labels_from(writer->labels, (SpuPlace){writer->section, address + 1});
+    const SpuDisasmLabel *label = spu_labels_from(writer->labels, (SpuDisasmPlace){writer->section, address + 1});
     guint relocation = first_relocation_from(writer->program, address + 1);
     guint32 limit = label ? label->place.address : end;
     if (relocation < writer->program->n_relocations)
@@ -133,10 +133,10 @@ static void write_items(Text *self, const SpuSection *section)
     GString *out = writer->out;
     g_autoptr(GString) item = g_string_new(NULL);
     guint32 end = section->address + section->size, limit = 0, size;
-    self->label = spu_labels_from(writer->labels, (SpuPlace){writer->section, section->address});
+    self->label = spu_labels_from(writer->labels, (SpuDisasmPlace){writer->section, section->address});
     for (guint32 at = section->address; at < end; at += size) {
         if (starts_function(writer, at) || interrupts_code(writer, at))
-            spu_labels_at(writer->labels, (SpuPlace){writer->section, at});
+            spu_labels_at(writer->labels, (SpuDisasmPlace){writer->section, at});
         limit = at < limit || is_code(writer, at) ? limit : data_limit(self, at, end);
 
         /* What lies inside an item must be written before it, so the item waits until its size is known. */
@@ -230,7 +230,7 @@ static void write_text(SpuWriter writer)
     for (gint32 i = 0; i < (gint32)program->n_sections; i++) {
         const SpuSection *section = &program->sections[i];
         self.writer.section = i;
-        bool is_needed = section->size || spu_labels_from(writer.labels, (SpuPlace){i, 0});
+        bool is_needed = section->size || spu_labels_from(writer.labels, (SpuDisasmPlace){i, 0});
         if (is_needed && !(section->flags & SPU_SECTION_COMMON))
             write_section(&self, section);
     }

@@ -6,12 +6,12 @@ struct SpuLabels {
     const SpuProgram *program;
     GHashTable *taken;
     const char **names; /* by symbol */
-    GTree *by_place;    /* SpuLabel, as key and as value */
+    GTree *by_place;    /* SpuDisasmLabel, as key and as value */
 };
 
 static gint compare_labels(gconstpointer first, gconstpointer second, gpointer unused)
 {
-    const SpuLabel *a = first, *b = second;
+    const SpuDisasmLabel *a = first, *b = second;
     if (a->place.section != b->place.section)
         return a->place.section - b->place.section;
     if (a->place.address != b->place.address)
@@ -19,9 +19,9 @@ static gint compare_labels(gconstpointer first, gconstpointer second, gpointer u
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static void add_label(SpuLabels *self, SpuLabel label)
+static void add_label(SpuLabels *self, SpuDisasmLabel label)
 {
-    SpuLabel *copy = g_memdup2(&label, sizeof label);
+    SpuDisasmLabel *copy = g_memdup2(&label, sizeof label);
     g_tree_insert(self->by_place, copy, copy);
 }
 
@@ -37,7 +37,7 @@ static void name_symbol(SpuLabels *self, guint index)
         return;
     self->names[index] = spu_names_claim(self->taken, symbol->flags & SPU_SYMBOL_ANONYMOUS ? ".Lfixed" : symbol->name);
     if (symbol->section >= 0)
-        add_label(self, (SpuLabel){{symbol->section, symbol->value}, index, self->names[index], symbol});
+        add_label(self, (SpuDisasmLabel){{symbol->section, symbol->value}, index, self->names[index], symbol});
 }
 
 /* "1:" is a label that cannot be named from afar. */
@@ -75,33 +75,33 @@ void spu_labels_free(SpuLabels *self)
     g_free(self);
 }
 
-static const SpuLabel *label_in(GTreeNode *node, gint32 section)
+static const SpuDisasmLabel *label_in(GTreeNode *node, gint32 section)
 {
-    const SpuLabel *label = node ? g_tree_node_value(node) : NULL;
+    const SpuDisasmLabel *label = node ? g_tree_node_value(node) : NULL;
     return label && label->place.section == section ? label : NULL;
 }
 
-const SpuLabel *spu_labels_from(const SpuLabels *self, SpuPlace place)
+const SpuDisasmLabel *spu_labels_from(const SpuLabels *self, SpuDisasmPlace place)
 {
-    return label_in(g_tree_lower_bound(self->by_place, &(SpuLabel){.place = place}), place.section);
+    return label_in(g_tree_lower_bound(self->by_place, &(SpuDisasmLabel){.place = place}), place.section);
 }
 
-const SpuLabel *spu_labels_next(const SpuLabels *self, const SpuLabel *label)
+const SpuDisasmLabel *spu_labels_next(const SpuLabels *self, const SpuDisasmLabel *label)
 {
     return label_in(g_tree_upper_bound(self->by_place, label), label->place.section);
 }
 
-const char *spu_labels_at(SpuLabels *self, SpuPlace place)
+const char *spu_labels_at(SpuLabels *self, SpuDisasmPlace place)
 {
     /* Another file may replace a weak symbol, and what means this very place must not follow it. */
-    const SpuLabel *last =
-        label_in(g_tree_lookup_node(self->by_place, &(SpuLabel){place, G_MAXUINT, NULL, NULL}), place.section);
-    const SpuLabel *label = last ? last : spu_labels_from(self, place);
+    const SpuDisasmLabel *last =
+        label_in(g_tree_lookup_node(self->by_place, &(SpuDisasmLabel){place, G_MAXUINT, NULL, NULL}), place.section);
+    const SpuDisasmLabel *label = last ? last : spu_labels_from(self, place);
     if (label && label->place.address == place.address && !(label->symbol && label->symbol->flags & SPU_SYMBOL_WEAK))
         return label->name;
     g_autofree char *wanted = g_strdup_printf(".L0x%x", place.address);
     const char *name = spu_names_claim(self->taken, wanted);
-    add_label(self, (SpuLabel){place, G_MAXUINT, name, NULL});
+    add_label(self, (SpuDisasmLabel){place, G_MAXUINT, name, NULL});
     return name;
 }
 
@@ -115,7 +115,7 @@ static void append_sum(const char *name, gint32 addend, GString *out)
 void spu_labels_append_place(SpuLabels *self, gint32 section, guint32 address, GString *out)
 {
     guint32 anchor = is_within(self->program, section, address) ? address : self->program->sections[section].address;
-    append_sum(spu_labels_at(self, (SpuPlace){section, anchor}), (gint32)(address - anchor), out);
+    append_sum(spu_labels_at(self, (SpuDisasmPlace){section, anchor}), (gint32)(address - anchor), out);
 }
 
 void spu_labels_append_target(SpuLabels *self, const SpuRelocation *relocation, GString *out)

@@ -6,14 +6,14 @@
 typedef struct {
     gint32 section;
     guint32 address;
-} SpuPlace;
+} SpuDisasmPlace;
 
 typedef struct {
-    SpuPlace place;
+    SpuDisasmPlace place;
     guint order; /* among those of its place */
     const char *name;
     const SpuSymbol *symbol; /* NULL if it is invented */
-} SpuLabel;
+} SpuDisasmLabel;
 
 typedef struct SpuLabels SpuLabels;
 
@@ -21,7 +21,7 @@ SpuLabels *spu_labels_new(const SpuProgram *program);
 void spu_labels_free(SpuLabels *self);
 
 /* The name of a label at @place, which is invented if there is none. */
-const char *spu_labels_at(SpuLabels *self, SpuPlace place);
+const char *spu_labels_at(SpuLabels *self, SpuDisasmPlace place);
 /* Appends an expression for @address, which moves as @section does even if it lies outside. */
 void spu_labels_append_place(SpuLabels *self, gint32 section, guint32 address, GString *out);
 void spu_labels_append_target(SpuLabels *self, const SpuRelocation *relocation, GString *out);
@@ -29,7 +29,7 @@ void spu_labels_append_target(SpuLabels *self, const SpuRelocation *relocation, 
 const char *spu_labels_name_of(const SpuLabels *self, guint symbol);
 
 /* The first label at or after @place in its section, or NULL. */
-const SpuLabel *spu_labels_from(const SpuLabels *self, SpuPlace place);
-const SpuLabel *spu_labels_next(const SpuLabels *self, const SpuLabel *label);
+const SpuDisasmLabel *spu_labels_from(const SpuLabels *self, SpuDisasmPlace place);
+const SpuDisasmLabel *spu_labels_next(const SpuLabels *self, const SpuDisasmLabel *label);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuLabels, spu_labels_free)

@@ -104,7 +104,7 @@ static bool is_idiom(const SpuInsn *insn)
         return insn->immediate == 0 && insn->rt > SPU_REGISTER_STACK && insn->ra != SPU_REGISTER_LINK;
     case SPU_OP_RDCH:
     case SPU_OP_WRCH:
-        return spu_channel_name((guint)insn->immediate) != NULL;
+        return spu_channel_direction((guint)insn->immediate) != SPU_CHANNEL_ABSENT;
     case SPU_OP_AI:
         return insn->ra == insn->rt;
     case SPU_OP_ILA:

@@ -36,10 +36,11 @@ static void write_table_entry(SpuWriter *self, guint32 address)
     const SpuMappedWord *entry = &self->map[address / 4];
     guint32 target =
         spu_read_word(self->program->image + address) + (entry->role == SPU_ROLE_OFFSET ? entry->table : 0);
-    SpuPlace place = {(gint32)(spu_program_section_at(self->program, target) - self->program->sections), target};
+    SpuDisasmPlace place = {(gint32)(spu_program_section_at(self->program, target) - self->program->sections), target};
     g_string_append_printf(self->out, "\t.long\t%s", spu_labels_at(self->labels, place));
     if (entry->role == SPU_ROLE_OFFSET)
-        g_string_append_printf(self->out, "-%s", spu_labels_at(self->labels, (SpuPlace){self->section, entry->table}));
+        g_string_append_printf(self->out, "-%s",
+                               spu_labels_at(self->labels, (SpuDisasmPlace){self->section, entry->table}));
     g_string_append_c(self->out, '\n');
 }
 

@@ -1,4 +1,4 @@
-/* The channels that have names. */
+/* The channels that the Cell has. */
 #pragma once
 #include <glib.h>
 
@@ -33,8 +33,14 @@ typedef enum {
     SPU_CH_WR_OUT_MBOX = 28,
     SPU_CH_RD_IN_MBOX = 29,
     SPU_CH_WR_OUT_INTR_MBOX = 30,
+    SPU_CH_SET_BOOKMARK = 69,
+    SPU_CH_START_MONITOR = 70,
+    SPU_CH_STOP_MONITOR = 71,
 } SpuChannel;
 
+typedef enum { SPU_CHANNEL_ABSENT, SPU_CHANNEL_FOR_READING, SPU_CHANNEL_FOR_WRITING } SpuChannelDirection;
+
+SpuChannelDirection spu_channel_direction(guint channel);
 /* As in "MFC_Cmd", or NULL. */
 const char *spu_channel_name(guint channel);
 /* Ignores case. -1 if there is none. */

@@ -1,4 +1,5 @@
 #include "isa/channel.h"
+#include "semantics/facts.h"
 #include "sim/machine-private.h"
 
 #define CYCLES_PER_TICK 40
@@ -40,7 +41,7 @@ void spu_channels_advance(SpuMachine *machine, gint64 cycle)
 /* Mail and signals raise their events for as long as they are unread, as if the PPU sent each at the right moment. */
 static guint32 enabled_events(const SpuChannels *self)
 {
-    guint32 unread = (self->n_read < self->inbox->len ? SPU_EVENT_INBOUND_MAIL : 0) |
+    guint32 unread = (self->ps3.n_answers || self->n_read < self->inbox->len ? SPU_EVENT_INBOUND_MAIL : 0) |
                      (self->signals[0].ready ? SPU_EVENT_SIGNAL1 : 0) |
                      (self->signals[1].ready ? SPU_EVENT_SIGNAL2 : 0);
     return (self->events | unread) & self->event_mask;
@@ -56,9 +57,10 @@ static bool belongs_to_mfc(guint channel)
     return channel == SPU_CH_RD_TAG_MASK || (channel >= SPU_CH_LSA && channel <= SPU_CH_RD_ATOMIC_STAT);
 }
 
-static bool is_for_reading(guint channel)
+/* The system's answers come ahead of the user's mail. */
+static guint count_mail(const SpuChannels *self)
 {
-    return strstr(spu_channel_name(channel), "_Rd");
+    return self->ps3.n_answers ? self->ps3.n_answers : MIN(self->inbox->len - self->n_read, INBOX_DEPTH);
 }
 
 static guint count(const SpuMachine *machine, guint channel)
@@ -71,21 +73,25 @@ static guint count(const SpuMachine *machine, guint channel)
     case SPU_CH_RD_SIG_NOTIFY2:
         return self->signals[channel - SPU_CH_RD_SIG_NOTIFY1].ready;
     case SPU_CH_RD_IN_MBOX:
-        return MIN(self->inbox->len - self->n_read, INBOX_DEPTH);
+        return count_mail(self);
     default:
-        return belongs_to_mfc(channel) ? spu_mfc_count(&machine->mfc, channel) : spu_channel_name(channel) != NULL;
+        return belongs_to_mfc(channel) ? spu_mfc_count(&machine->mfc, channel)
+                                       : spu_channel_direction(channel) != SPU_CHANNEL_ABSENT;
     }
 }
 
 static SpuPhrase *check_direction(const SpuInsn *insn)
 {
-    const char *name = spu_channel_name(insn->immediate);
-    if (!name)
+    SpuChannelDirection direction = spu_channel_direction(insn->immediate);
+    bool reads = spu_channel_use(insn) == SPU_CHANNEL_READ;
+    if (direction == SPU_CHANNEL_ABSENT)
         return spu_phrase_new(N_("The Cell has no channel %d."), insn->immediate);
-    if (is_for_reading(insn->immediate) == (insn->op == SPU_OP_RDCH))
+    if (reads == (direction == SPU_CHANNEL_FOR_READING))
         return NULL;
-    return insn->op == SPU_OP_RDCH ? spu_phrase_new(N_("%s can only be written."), name)
-                                   : spu_phrase_new(N_("%s can only be read."), name);
+    g_autofree char *number = g_strdup_printf("$ch%d", insn->immediate);
+    const char *name = spu_channel_name(insn->immediate) ? spu_channel_name(insn->immediate) : number;
+    return reads ? spu_phrase_new(N_("%s can only be written."), name)
+                 : spu_phrase_new(N_("%s can only be read."), name);
 }
 
 static void wait_forever(SpuMachine *machine, guint channel)
@@ -94,10 +100,12 @@ static void wait_forever(SpuMachine *machine, guint channel)
     bool needs_ppu =
         channel == SPU_CH_RD_EVENT_STAT ? machine->channels.event_mask & OUTSIDE_EVENTS : !belongs_to_mfc(channel);
     if (needs_ppu)
-        spu_machine_end(machine, SPU_STATUS_WAITING, machine->address,
-                        spu_phrase_new(N_("The program is waiting for the PPU on %s. --mailbox, --signal1 and "
-                                          "--signal2 give it more to read."),
-                                       name));
+        spu_machine_end(
+            machine, SPU_STATUS_WAITING, machine->address,
+            spu_phrase_append(spu_ps3_recall_event(&machine->channels.ps3),
+                              spu_phrase_new(N_("The program is waiting for the PPU on %s. --mailbox, --signal1 and "
+                                                "--signal2 give it more to read."),
+                                             name)));
     else
         spu_machine_end(machine, SPU_STATUS_FAULT, machine->address,
                         spu_phrase_new(N_("The program would wait on %s forever: nothing that it has asked for can "
@@ -109,7 +117,7 @@ bool spu_channels_wait(SpuMachine *machine, const SpuInsn *insn)
 {
     const SpuChannels *self = &machine->channels;
     guint channel = insn->immediate;
-    if (insn->op == SPU_OP_RCHCNT)
+    if (spu_channel_use(insn) == SPU_CHANNEL_COUNTED)
         return true;
     SpuPhrase *misuse = check_direction(insn);
     if (misuse)
@@ -159,7 +167,9 @@ static guint32 read_channel(SpuMachine *machine, guint channel)
     case SPU_CH_RD_SRR0:
         return self->interrupt_return;
     case SPU_CH_RD_IN_MBOX:
-        return g_array_index(self->inbox, guint32, self->n_read++);
+        self->ps3.saw_no_mail = false;
+        return self->ps3.n_answers ? self->ps3.answers[--self->ps3.n_answers]
+                                   : g_array_index(self->inbox, guint32, self->n_read++);
     default:
         return spu_mfc_read(machine, channel);
     }
@@ -213,9 +223,15 @@ static void write_channel(SpuMachine *machine, guint channel, guint32 value)
         break;
     case SPU_CH_WR_OUT_MBOX:
         send_mail(machine, value, SPU_EVENT_MAIL_TAKEN);
+        spu_ps3_take_argument(&self->ps3, value);
         break;
     case SPU_CH_WR_OUT_INTR_MBOX:
         send_mail(machine, value, SPU_EVENT_INTERRUPT_MAIL_TAKEN);
+        spu_ps3_serve_mail(machine, value);
+        break;
+    case SPU_CH_SET_BOOKMARK:
+    case SPU_CH_START_MONITOR:
+    case SPU_CH_STOP_MONITOR:
         break;
     default:
         spu_mfc_write(machine, channel, value);
@@ -227,8 +243,11 @@ void spu_channels_execute(SpuMachine *machine, const SpuInsn *insn)
     U32x4 *rt = &machine->core.registers[insn->rt];
     guint channel = insn->immediate;
     spu_channels_advance(machine, machine->clock.cycle);
-    if (insn->op == SPU_OP_WRCH)
+    SpuChannelUse use = spu_channel_use(insn);
+    if (use == SPU_CHANNEL_WRITTEN)
         write_channel(machine, channel, spu_preferred(*rt));
     else
-        *rt = spu_scalar(insn->op == SPU_OP_RDCH ? read_channel(machine, channel) : count(machine, channel));
+        *rt = spu_scalar(use == SPU_CHANNEL_READ ? read_channel(machine, channel) : count(machine, channel));
+    if (use == SPU_CHANNEL_COUNTED && channel == SPU_CH_RD_IN_MBOX)
+        machine->channels.ps3.saw_no_mail = !spu_preferred(*rt);
 }

@@ -2,6 +2,7 @@
  * signals are there from the start, and what is sent is taken at once. */
 #pragma once
 #include "sim/mfc.h"
+#include "sim/ps3.h"
 
 typedef enum {
     SPU_EVENT_TAG_STATUS = 0x1,
@@ -28,6 +29,7 @@ typedef struct {
     guint32 decrementer;        /* as it was set */
     gint64 decrementer_start;   /* SPU_NEVER while it is stopped */
     gint64 decrementer_expires; /* when it next turns negative */
+    SpuPs3 ps3;
 } SpuChannels;
 
 void spu_channels_init(SpuChannels *self);

@@ -1,6 +1,7 @@
 #include "sim/format.h"
 
 #include "isa/registers.h"
+#include "sim/machine-private.h"
 
 #include <float.h>
 #include <math.h>
@@ -11,7 +12,7 @@
 #define HEX_FRACTION_DIGITS 13
 
 typedef struct {
-    const SpuMachine *machine;
+    SpuMachine *machine;
     SpuArguments arguments;
     const char *at;
 } Reader;
@@ -41,20 +42,29 @@ void spu_format_string(const SpuMachine *machine, guint32 address, guint32 most,
     }
 }
 
-/* The preferred doubleword of the next argument. */
-static guint64 take_argument(Reader *reader)
+guint64 spu_arguments_take(SpuArguments *arguments, const SpuMachine *machine)
 {
-    SpuArguments *arguments = &reader->arguments;
     SpuQuad quad;
     if (arguments->reg <= SPU_REGISTER_LAST_ARGUMENT) {
-        quad = spu_machine_register(reader->machine, arguments->reg++);
+        quad = spu_machine_register(machine, arguments->reg++);
     } else {
         if (arguments->next == arguments->frame)
             arguments->next += FRAME_HEADER_BYTES;
-        spu_machine_read(reader->machine, arguments->next, quad.bytes, sizeof quad.bytes);
+        spu_machine_read(machine, arguments->next, quad.bytes, sizeof quad.bytes);
         arguments->next += SPU_QUAD_BYTES;
     }
     return (guint64)spu_quad_word(quad, 0) << 32 | spu_quad_word(quad, 1);
+}
+
+void spu_store_integer(SpuMachine *machine, guint32 address, guint64 value, guint bits)
+{
+    value = GUINT64_TO_BE(value << (64 - bits));
+    spu_machine_store(machine, address, &value, bits / 8);
+}
+
+static guint64 take_argument(Reader *reader)
+{
+    return spu_arguments_take(&reader->arguments, reader->machine);
 }
 
 static guint32 take_word(Reader *reader)
@@ -81,15 +91,19 @@ static int read_count(Reader *reader)
     return CLAMP(count, -most, most);
 }
 
-static guint read_length(Reader *reader)
+guint spu_format_read_length(const char **at)
 {
-    if (skip(reader, 'h'))
-        return skip(reader, 'h') ? 8 : 16;
-    if (skip(reader, 'l'))
-        return skip(reader, 'l') ? 64 : 32;
-    if (skip(reader, 'z') || skip(reader, 't'))
-        return 32;
-    return skip(reader, 'j') || skip(reader, 'L') ? 64 : 32;
+    static const struct {
+        const char *letters;
+        guint bits;
+    } lengths[] = {{"hh", 8}, {"h", 16}, {"ll", 64}, {"l", 32}, {"z", 32}, {"t", 32}, {"j", 64}, {"L", 64}};
+    for (guint i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        if (g_str_has_prefix(*at, lengths[i].letters)) {
+            *at += strlen(lengths[i].letters);
+            return lengths[i].bits;
+        }
+    }
+    return 32;
 }
 
 static Conversion read_conversion(Reader *reader)
@@ -107,7 +121,7 @@ static Conversion read_conversion(Reader *reader)
     conversion.width = ABS(width);
     if (skip(reader, '.'))
         conversion.precision = read_count(reader);
-    conversion.bits = read_length(reader);
+    conversion.bits = spu_format_read_length(&reader->at);
     conversion.letter = *reader->at;
     reader->at += *reader->at != '\0';
     return conversion;
@@ -190,8 +204,6 @@ static bool convert(Reader *reader, Conversion *conversion, Field field)
         g_string_append_c(field.digits, (char)take_word(reader));
     else if (letter == '%')
         g_string_append_c(field.digits, '%');
-    else if (letter == 'n')
-        take_word(reader);
     else
         return false;
     return true;
@@ -214,7 +226,7 @@ static void append_field(const Conversion *conversion, Field field, GString *out
     g_string_append_len(out, field.digits->str, (gssize)field.digits->len);
 }
 
-void spu_format(const SpuMachine *machine, guint32 format, SpuArguments arguments, GString *out)
+void spu_format(SpuMachine *machine, guint32 format, SpuArguments arguments, GString *out)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) prefix = g_string_new(NULL);
@@ -225,7 +237,9 @@ void spu_format(const SpuMachine *machine, guint32 format, SpuArguments argument
         const char *start = reader.at++;
         Field field = {g_string_truncate(prefix, 0), g_string_truncate(digits, 0)};
         Conversion conversion = *start == '%' ? read_conversion(&reader) : (Conversion){0};
-        if (convert(&reader, &conversion, field))
+        if (conversion.letter == 'n')
+            spu_store_integer(machine, take_word(&reader), out->len, conversion.bits);
+        else if (convert(&reader, &conversion, field))
             append_field(&conversion, field, out);
         else
             g_string_append_len(out, start, reader.at - start);

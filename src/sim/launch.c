@@ -4,6 +4,7 @@
 #include "sim/builtins.h"
 #include "sim/values.h"
 
+#define PS3_MEGAHERTZ 3192
 #define LEAST_MEGAHERTZ 0.001
 #define MOST_MEGAHERTZ 1e9
 #define FIRST_LOADERS_REGISTER 2
@@ -239,9 +240,13 @@ static bool read_limit(SpuLaunch *self, const SpuValueReader *reader, SpuSetting
 static bool read_clock(SpuLaunch *self, const SpuValueReader *reader, SpuSetting setting)
 {
     char *end;
+    if (g_ascii_strcasecmp(reader->text, "ps3") == 0) {
+        self->megahertz = PS3_MEGAHERTZ;
+        return true;
+    }
     self->megahertz = g_ascii_strtod(reader->text, &end);
     return (!*end && self->megahertz >= LEAST_MEGAHERTZ && self->megahertz <= MOST_MEGAHERTZ) ||
-           spu_values_refuse(reader, spu_phrase_new(N_("give a number of megahertz, such as 3200")));
+           spu_values_refuse(reader, spu_phrase_new(N_("give a number of megahertz, such as 3200, or ps3 for 3192")));
 }
 
 static bool read_settings(SpuLaunch *self, const SpuSetup *setup, SpuMessages *messages)

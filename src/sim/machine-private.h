@@ -4,6 +4,7 @@
 #include "sim/channels.h"
 #include "sim/memory.h"
 #include "sim/traps-private.h"
+#include "sim/warnings.h"
 #include "sim/watch.h"
 
 #define SPU_MAX_BLOCK_LENGTH 256u
@@ -25,17 +26,6 @@ typedef struct {
     guint32 first_breakpoint; /* of an armed block */
 } SpuCodeBlock;
 
-typedef enum {
-    SPU_WARNING_MISALIGNED,
-    SPU_WARNING_UNFINISHED_DMA,
-    SPU_WARNING_SLOW_DMA,
-    SPU_WARNING_STACK,
-    SPU_WARNING_OUTPUT_LIMIT,
-    SPU_WARNING_MAILBOX_LIMIT,
-    SPU_WARNING_UNSET_REGISTER,
-    SPU_WARNING_CODE_OVERWRITTEN,
-} SpuWarningKind;
-
 /* What a run changes here, debug/checkpoint.c must save. */
 struct SpuMachine {
     SpuCore core; /* first, so that a handler's core leads to its machine */
@@ -55,8 +45,8 @@ struct SpuMachine {
     GString *output;
     guint stop_code;
     SpuPhrase *ending;
-    SpuMessages *warnings;
-    GHashTable *warned_lines;
+    SpuMessages *warnings; /* the first of each idiom */
+    SpuWarningCache warning_cache;
     bool after_branch;
     guint32 stale_code; /* a quadword of code that the running block has overwritten, or SPU_NO_ADDRESS */
     guint64 last_serial;
@@ -65,7 +55,7 @@ struct SpuMachine {
     SpuCalls calls;
     SpuActivity activity;
     SpuWatch watch;
-    guint16 warned[SPU_N_WORDS]; /* 1 << SpuWarningKind */
+    SpuWarned warned;
     SpuCodeBlock blocks[SPU_N_WORDS];
     SpuStep steps[SPU_N_WORDS];
 };
@@ -75,10 +65,6 @@ void spu_machine_end(SpuMachine *self, SpuStatus status, guint32 address, SpuPhr
 /* As spu_machine_write(), on behalf of a DMA command queued at @site, or of the present instruction. */
 void spu_machine_receive(SpuMachine *self, guint32 site, guint32 address, const void *bytes, gsize length);
 void spu_machine_store(SpuMachine *self, guint32 address, const void *bytes, gsize length);
-/* True the first time that it is asked about that kind and line. */
-bool spu_machine_wants_warning(SpuMachine *self, SpuWarningKind kind, guint32 site);
-/* Takes @text. */
-void spu_machine_warn(SpuMachine *self, SpuWarningKind kind, guint32 site, SpuPhrase *text);
 
 /* Makes the instruction at @site the last of the running block. */
 static inline void spu_machine_cut_block(SpuMachine *self, guint32 site)
@@ -105,8 +91,6 @@ void spu_decode_forget_all(SpuMachine *self);
 
 /* system.c: executes the instruction without a handler at the machine's address. */
 void spu_system_execute(SpuMachine *self);
-/* console.c: serves or explains a stop. Returns where execution goes on, unless it has ended the run. */
-guint32 spu_console_stop(SpuMachine *self, guint code);
 
 /* execute.c: accounts for the @count instructions just executed, after which comes @next. */
 void spu_machine_retire(SpuMachine *self, guint count, guint32 next);

@@ -46,7 +46,6 @@ SpuMachine *spu_machine_new(SpuProgram *program, const SpuCpu *cpu, SpuMachineFl
     self->cpu = cpu ? cpu : &spu_cpu_cell;
     self->flags = flags;
     self->output = g_string_new(NULL);
-    self->warned_lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->watch.data = g_array_new(FALSE, FALSE, sizeof(SpuRange));
     spu_machine_reset(self);
     return self;
@@ -59,7 +58,7 @@ void spu_machine_free(SpuMachine *self)
     clear_run(self);
     spu_program_unref(self->program);
     g_string_free(self->output, TRUE);
-    g_hash_table_unref(self->warned_lines);
+    spu_warning_cache_clear(&self->warning_cache);
     g_array_unref(self->watch.data);
     g_free(self->allocation);
 }
@@ -87,9 +86,7 @@ void spu_machine_reset(SpuMachine *self)
     self->memory = spu_memory_new();
     self->warnings = spu_messages_new();
     g_string_truncate(self->output, 0);
-    if (g_hash_table_size(self->warned_lines))
-        memset(self->warned, 0, sizeof self->warned);
-    g_hash_table_remove_all(self->warned_lines);
+    spu_warnings_reset(self);
     self->calls.depth = 0;
     self->instructions = 0;
     self->address = 0;
@@ -134,29 +131,6 @@ void spu_machine_end(SpuMachine *self, SpuStatus status, guint32 address, SpuPhr
     self->status = status;
     self->address = address;
     self->horizon = G_MININT64;
-}
-
-bool spu_machine_wants_warning(SpuMachine *self, SpuWarningKind kind, guint32 site)
-{
-    if (self->warned[site / 4] & 1 << kind)
-        return false;
-    self->warned[site / 4] |= 1 << kind;
-    SpuPosition position = spu_program_position(self->program, site);
-    char *line = position.line ? g_strdup_printf("%d %u %s", kind, position.line, position.file)
-                               : g_strdup_printf("%d @%u", kind, site);
-    return g_hash_table_add(self->warned_lines, line);
-}
-
-void spu_machine_warn(SpuMachine *self, SpuWarningKind kind, guint32 site, SpuPhrase *text)
-{
-    static const char *const names[] = {
-        [SPU_WARNING_MISALIGNED] = "misaligned-access",  [SPU_WARNING_UNFINISHED_DMA] = "unfinished-dma",
-        [SPU_WARNING_SLOW_DMA] = "dma-alignment",        [SPU_WARNING_STACK] = "stack-overflow",
-        [SPU_WARNING_OUTPUT_LIMIT] = "output-limit",     [SPU_WARNING_MAILBOX_LIMIT] = "mailbox-limit",
-        [SPU_WARNING_UNSET_REGISTER] = "unset-register", [SPU_WARNING_CODE_OVERWRITTEN] = "code-overwritten",
-    };
-    SpuPosition position = spu_program_position(self->program, site);
-    spu_messages_add(self->warnings, SPU_SEVERITY_WARNING, names[kind], &position, text);
 }
 
 SpuQuad spu_machine_register(const SpuMachine *self, guint reg)
@@ -305,7 +279,7 @@ bool spu_machine_queued_dma(const SpuMachine *self, guint index, SpuQueuedDma *d
 {
     if (index >= self->mfc.n_queued)
         return false;
-    const SpuCommand *command = &self->mfc.queue[index];
+    const SpuMfcCommand *command = &self->mfc.queue[index];
     gint64 left = command->end == SPU_NEVER ? -1 : MAX(command->end - self->clock.cycle, 0);
     *dma = (SpuQueuedDma){command->transfer, command->origin, command->tag, left};
     return true;
@@ -339,11 +313,6 @@ const GArray *spu_machine_mailbox(const SpuMachine *self)
 const GString *spu_machine_output(const SpuMachine *self)
 {
     return self->output;
-}
-
-const SpuMessages *spu_machine_warnings(const SpuMachine *self)
-{
-    return self->warnings;
 }
 
 const SpuActivity *spu_machine_activity(const SpuMachine *self)

@@ -2,7 +2,8 @@
 #include "sim/machine-private.h"
 
 #define LIST_STALL_BIT 0x80000000u
-#define LIST_SIZE_MASK 0xffffu
+#define LIST_SIZE_MASK 0x7fffu
+#define LIST_UNUSED_SIZE_BIT 0x8000u
 #define LIST_ELEMENT_BYTES 8
 
 enum { UPDATE_NOW, UPDATE_ANY, UPDATE_ALL };
@@ -18,6 +19,11 @@ guint32 spu_mfc_busy_tags(const SpuMfc *self)
     for (guint i = 0; i < self->n_queued; i++)
         tags |= 1u << self->queue[i].tag;
     return tags;
+}
+
+bool spu_mfc_wants_warning(SpuMachine *machine, guint32 origin)
+{
+    return machine->flags & SPU_MACHINE_WATCHED && spu_machine_wants_warning(machine, SPU_WARNING_IGNORED_BITS, origin);
 }
 
 bool spu_mfc_admit(SpuMachine *machine, const SpuTransfer *transfer, guint32 origin)
@@ -45,14 +51,17 @@ void spu_mfc_move(SpuMachine *machine, const SpuTransfer *transfer, guint32 orig
         spu_machine_receive(machine, origin, transfer->local, bytes, transfer->size);
         return;
     }
-    spu_machine_read(machine, transfer->local, bytes, transfer->size);
+    if (transfer->puts_zeros)
+        memset(bytes, 0, transfer->size);
+    else
+        spu_machine_read(machine, transfer->local, bytes, transfer->size);
     spu_traps_notice_write(machine, (SpuTrapHit){SPU_TRAP_TRANSFER, 0, origin, transfer->effective, true}, bytes,
                            transfer->size);
     spu_memory_write(machine->memory, transfer->effective, bytes, transfer->size);
     if (self->has_reservation && (self->reservation - transfer->effective < transfer->size ||
                                   transfer->effective - self->reservation < SPU_LINE_BYTES)) {
         self->has_reservation = false;
-        machine->channels.events |= SPU_EVENT_RESERVATION_LOST;
+        machine->channels.events |= transfer->is_atomic ? 0 : SPU_EVENT_RESERVATION_LOST;
     }
 }
 
@@ -62,7 +71,7 @@ static guint32 whole_quads(guint32 size)
 }
 
 /* A list may be rewritten while it is stalled, so its span ends at the next stall. */
-static void measure_list(const SpuMachine *machine, SpuCommand *command)
+static void measure_list(const SpuMachine *machine, SpuMfcCommand *command)
 {
     command->span_first = command->list_local;
     command->span_size = 0;
@@ -73,25 +82,27 @@ static void measure_list(const SpuMachine *machine, SpuCommand *command)
 }
 
 /* Each element starts in a quadword of its own, a small one at the offset that its effective address has. */
-static bool take_element(SpuMachine *machine, SpuCommand *command)
+static bool take_element(SpuMachine *machine, SpuMfcCommand *command)
 {
     guint32 head = spu_core_word(&machine->core, command->list), low = spu_core_word(&machine->core, command->list + 4);
     SpuTransfer *transfer = &command->transfer;
     transfer->size = head & LIST_SIZE_MASK;
     transfer->effective = (transfer->effective & ~(guint64)G_MAXUINT32) | low;
-    transfer->local = command->list_local;
-    if (transfer->size < SPU_QUAD_BYTES) {
-        command->list_local -= command->list_local % SPU_QUAD_BYTES;
-        transfer->local = command->list_local + low % SPU_QUAD_BYTES;
-    }
-    command->stalls = head & LIST_STALL_BIT;
+    transfer->local = (command->list_local + low % SPU_QUAD_BYTES) & SPU_BYTE_ADDRESS_MASK;
+    if (head & LIST_UNUSED_SIZE_BIT && spu_mfc_wants_warning(machine, command->origin))
+        spu_machine_warn(machine, SPU_WARNING_IGNORED_BITS, command->origin,
+                         spu_phrase_new(N_("the size of a list element has 15 bits, so the one at 0x%x moves %u bytes; "
+                                           "split it into elements of at most 16384"),
+                                        command->list, transfer->size));
+    /* After the last element there is nothing to hold back. */
+    command->stalls = head & LIST_STALL_BIT && command->list_left > LIST_ELEMENT_BYTES;
     command->list += LIST_ELEMENT_BYTES;
     command->list_left -= LIST_ELEMENT_BYTES;
     command->list_local += whole_quads(transfer->size);
     return spu_mfc_admit(machine, transfer, command->origin);
 }
 
-static bool waits_for(const SpuCommand *later, const SpuCommand *earlier)
+static bool waits_for(const SpuMfcCommand *later, const SpuMfcCommand *earlier)
 {
     if (later->order == SPU_ORDER_ALL || earlier->order == SPU_ORDER_ALL)
         return true;
@@ -108,7 +119,7 @@ static bool may_start(const SpuMfc *self, guint index)
 }
 
 /* Transfers overlap their latencies, but their data takes turns on the bus. */
-static void time_transfer(SpuMachine *machine, SpuCommand *command)
+static void time_transfer(SpuMachine *machine, SpuMfcCommand *command)
 {
     SpuMfc *self = &machine->mfc;
     const SpuTransfer *transfer = &command->transfer;
@@ -124,7 +135,7 @@ static void start_commands(SpuMachine *machine)
 {
     SpuMfc *self = &machine->mfc;
     for (guint i = 0; i < self->n_queued; i++) {
-        SpuCommand *command = &self->queue[i];
+        SpuMfcCommand *command = &self->queue[i];
         if (command->end != SPU_NEVER || command->stalled || (command->start == SPU_NEVER && !may_start(self, i)))
             continue;
         command->start = MIN(command->start, self->now);
@@ -138,8 +149,8 @@ static void start_commands(SpuMachine *machine)
 /* Whether the last command is sure to start after the one at @index has ended. */
 static bool follows(const SpuMfc *self, guint index)
 {
-    const SpuCommand *earlier = &self->queue[index], *last = &self->queue[self->n_queued - 1];
-    for (const SpuCommand *between = earlier + 1; between <= last; between++) {
+    const SpuMfcCommand *earlier = &self->queue[index], *last = &self->queue[self->n_queued - 1];
+    for (const SpuMfcCommand *between = earlier + 1; between <= last; between++) {
         bool same_group = between->tag == earlier->tag && between->tag == last->tag;
         if (between->order == SPU_ORDER_ALL || (same_group && between->order == SPU_ORDER_BARRIER))
             return true;
@@ -147,14 +158,14 @@ static bool follows(const SpuMfc *self, guint index)
     return last->tag == earlier->tag && last->order == SPU_ORDER_FENCE;
 }
 
-void spu_mfc_enqueue(SpuMachine *machine, const SpuCommand *command)
+void spu_mfc_enqueue(SpuMachine *machine, const SpuMfcCommand *command)
 {
     SpuMfc *self = &machine->mfc;
-    SpuCommand *queued = &self->queue[self->n_queued++];
+    SpuMfcCommand *queued = &self->queue[self->n_queued++];
     *queued = *command;
     queued->start = queued->end = SPU_NEVER;
     queued->span_first = command->transfer.local;
-    queued->span_size = command->transfer.size;
+    queued->span_size = command->transfer.puts_zeros ? 0 : command->transfer.size;
     if (queued->list_left)
         measure_list(machine, queued);
     for (guint i = 0; i + 1 < self->n_queued; i++)
@@ -168,7 +179,7 @@ void spu_mfc_resume_lists(SpuMachine *machine, guint tag)
 {
     SpuMfc *self = &machine->mfc;
     for (guint i = 0; i < self->n_queued; i++) {
-        SpuCommand *command = &self->queue[i];
+        SpuMfcCommand *command = &self->queue[i];
         if (command->stalled && command->tag == tag) {
             command->stalled = command->stalls = false;
             command->start = self->now;
@@ -183,7 +194,7 @@ void spu_mfc_resume_lists(SpuMachine *machine, guint tag)
 static void finish_transfer(SpuMachine *machine, guint index)
 {
     SpuMfc *self = &machine->mfc;
-    SpuCommand *command = &self->queue[index];
+    SpuMfcCommand *command = &self->queue[index];
     if (command->transfer.size)
         spu_mfc_move(machine, &command->transfer, command->origin);
     command->end = SPU_NEVER;
@@ -198,15 +209,22 @@ static void finish_transfer(SpuMachine *machine, guint index)
     }
 }
 
-static bool tag_condition_holds(const SpuMfc *self)
+bool spu_mfc_tag_condition_holds(const SpuMfc *self)
 {
     guint32 done = self->tag_mask & ~spu_mfc_busy_tags(self);
     return self->tag_condition == UPDATE_NOW || (self->tag_condition == UPDATE_ANY ? done : done == self->tag_mask);
 }
 
+void spu_mfc_post_tag_status(SpuMachine *machine)
+{
+    SpuMfc *self = &machine->mfc;
+    self->tag_status = (SpuReply){SPU_NEVER, self->tag_mask & ~spu_mfc_busy_tags(self), true};
+    machine->channels.events |= SPU_EVENT_TAG_STATUS;
+}
+
 static gint64 tag_status_due(const SpuMfc *self)
 {
-    return self->tag_status.due != SPU_NEVER && tag_condition_holds(self) ? self->tag_status.due : SPU_NEVER;
+    return self->tag_status.due != SPU_NEVER && spu_mfc_tag_condition_holds(self) ? self->tag_status.due : SPU_NEVER;
 }
 
 gint64 spu_mfc_next_change(const SpuMfc *self)
@@ -225,10 +243,8 @@ static void complete_what_is_due(SpuMachine *machine)
         if (self->queue[i].end <= self->now)
             finish_transfer(machine, i);
     start_commands(machine);
-    if (tag_status_due(self) <= self->now) {
-        self->tag_status = (SpuReply){SPU_NEVER, self->tag_mask & ~spu_mfc_busy_tags(self), true};
-        machine->channels.events |= SPU_EVENT_TAG_STATUS;
-    }
+    if (tag_status_due(self) <= self->now)
+        spu_mfc_post_tag_status(machine);
     if (self->atomic_status.due <= self->now)
         self->atomic_status = (SpuReply){SPU_NEVER, self->atomic_status.value, true};
 }

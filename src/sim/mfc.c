@@ -17,6 +17,11 @@ enum {
     PUT = 0x20,
     PUT_RESULT = 0x30,
     GET = 0x40,
+    SDCRT = 0x80,
+    SDCRTST = 0x81,
+    SDCRZ = 0x89,
+    SDCRST = 0x8d,
+    SDCRF = 0x8f,
     SEND_SIGNAL = 0xa0,
     PUTLLUC = 0xb0,
     PUTLLC = 0xb4,
@@ -36,13 +41,16 @@ static void fault(SpuMachine *machine, SpuPhrase *rule)
 
 static bool admit_line(SpuMachine *machine, SpuTransfer *transfer)
 {
+    if ((transfer->local | transfer->effective) % SPU_LINE_BYTES && spu_mfc_wants_warning(machine, machine->address))
+        spu_machine_warn(machine, SPU_WARNING_IGNORED_BITS, machine->address,
+                         spu_phrase_new(N_("an atomic command ignores the low 7 bits of 0x%x in local store and 0x%llx "
+                                           "in main memory; make both multiples of 128"),
+                                        transfer->local, (unsigned long long)transfer->effective));
     transfer->size = SPU_LINE_BYTES;
-    if ((transfer->local | transfer->effective) % SPU_LINE_BYTES == 0)
-        return spu_mfc_admit(machine, transfer, machine->address);
-    fault(machine, spu_phrase_new(N_("An atomic command needs addresses that are multiples of 128, and these are 0x%x "
-                                     "in local store and 0x%llx in main memory."),
-                                  transfer->local, (unsigned long long)transfer->effective));
-    return false;
+    transfer->local -= transfer->local % SPU_LINE_BYTES;
+    transfer->effective -= transfer->effective % SPU_LINE_BYTES;
+    transfer->is_atomic = true;
+    return spu_mfc_admit(machine, transfer, machine->address);
 }
 
 /* Nothing else shares main memory, so only this SPU's own puts can break a reservation. */
@@ -65,19 +73,27 @@ static void issue_atomic(SpuMachine *machine, guint opcode, SpuTransfer transfer
     };
     spu_activity_add(&machine->activity, transfer.is_get ? SPU_LANE_GET : SPU_LANE_PUT, self->now,
                      self->atomic_status.due);
-    spu_watch_begin_dma(machine, &(SpuCommand){.transfer = transfer,
-                                               .origin = machine->address,
-                                               .span_first = transfer.local,
-                                               .span_size = transfer.size,
-                                               .tag = SPU_ATOMIC_TAG});
+    spu_watch_begin_dma(machine, &(SpuMfcCommand){.transfer = transfer,
+                                                  .origin = machine->address,
+                                                  .span_first = transfer.local,
+                                                  .span_size = transfer.size,
+                                                  .tag = SPU_ATOMIC_TAG});
 }
 
-static bool admit_list(SpuMachine *machine, SpuCommand *command)
+static bool admit_list(SpuMachine *machine, SpuMfcCommand *command)
 {
     command->list = machine->mfc.effective_low;
     command->list_left = command->transfer.size;
-    command->list_local = command->transfer.local;
+    command->list_local = command->transfer.local & ~(SPU_QUAD_BYTES - 1);
     command->transfer.size = 0;
+    guint32 dropped = command->transfer.local - command->list_local;
+    /* A small first element lands at the offset that its effective address has, which a program may well repeat. */
+    if (dropped && dropped != spu_core_word(&machine->core, command->list + 4) % SPU_QUAD_BYTES &&
+        spu_mfc_wants_warning(machine, command->origin))
+        spu_machine_warn(machine, SPU_WARNING_IGNORED_BITS, command->origin,
+                         spu_phrase_new(N_("a DMA list ignores the low 4 bits of its local address 0x%x; make it a "
+                                           "multiple of 16"),
+                                        command->transfer.local));
     if ((command->list | command->list_left) % 8 == 0 && command->list_left <= SPU_MAX_TRANSFER_BYTES)
         return true;
     fault(machine, spu_phrase_new(N_("A DMA list is at most 2048 entries of 8 bytes at an address that is a multiple "
@@ -86,7 +102,7 @@ static bool admit_list(SpuMachine *machine, SpuCommand *command)
     return false;
 }
 
-static bool admit_transfer(SpuMachine *machine, guint opcode, SpuCommand *command)
+static bool admit_transfer(SpuMachine *machine, guint opcode, SpuMfcCommand *command)
 {
     guint kind = opcode & ~(WITH_BARRIER | WITH_FENCE | WITH_LIST);
     bool known = kind == PUT || kind == PUT_RESULT || kind == GET || (kind == SEND_SIGNAL && !(opcode & WITH_LIST));
@@ -105,7 +121,17 @@ static bool admit_transfer(SpuMachine *machine, guint opcode, SpuCommand *comman
                               : spu_mfc_admit(machine, &command->transfer, command->origin);
 }
 
-static bool admit_command(SpuMachine *machine, guint opcode, SpuCommand *command)
+/* Of the commands to the PPU's cache, only the one that zeroes a range changes what memory holds. */
+static bool admit_cache_command(SpuMachine *machine, guint opcode, SpuTransfer *transfer)
+{
+    if (opcode != SDCRZ)
+        transfer->size = 0;
+    transfer->puts_zeros = true;
+    transfer->local = transfer->effective % SPU_LINE_BYTES;
+    return !transfer->size || spu_mfc_admit(machine, transfer, machine->address);
+}
+
+static bool admit_command(SpuMachine *machine, guint opcode, SpuMfcCommand *command)
 {
     if (machine->mfc.tag >= SPU_N_TAGS) {
         fault(machine, spu_phrase_new(N_("A DMA tag is 0 to 31, and this one is %u."), machine->mfc.tag));
@@ -117,6 +143,8 @@ static bool admit_command(SpuMachine *machine, guint opcode, SpuCommand *command
         machine->mfc.barrier_tags |= (guint32)(opcode == BARRIER) << command->tag;
         return true;
     }
+    if (opcode == SDCRT || opcode == SDCRTST || opcode == SDCRZ || opcode == SDCRST || opcode == SDCRF)
+        return admit_cache_command(machine, opcode, &command->transfer);
     if (opcode == PUTQLLUC) {
         command->order = SPU_ORDER_FENCE;
         return admit_line(machine, &command->transfer);
@@ -127,8 +155,10 @@ static bool admit_command(SpuMachine *machine, guint opcode, SpuCommand *command
 static void issue(SpuMachine *machine, guint opcode)
 {
     SpuMfc *self = &machine->mfc;
-    SpuCommand command = {
-        .transfer = {(guint64)self->effective_high << 32 | self->effective_low, self->local, self->size, false},
+    SpuMfcCommand command = {
+        .transfer = {.effective = (guint64)self->effective_high << 32 | self->effective_low,
+                     .local = self->local,
+                     .size = self->size},
         .origin = machine->address,
         .tag = self->tag % SPU_N_TAGS,
     };
@@ -148,8 +178,13 @@ static void request_tag_status(SpuMachine *machine, guint32 condition)
               spu_phrase_new(N_("A tag update is 0 (now), 1 (any) or 2 (all), and this one is %u."), condition));
         return;
     }
+    /* An unread status stays until the new one can replace it. */
+    if (self->tag_status.due != SPU_NEVER && spu_mfc_tag_condition_holds(self))
+        spu_mfc_post_tag_status(machine);
     self->tag_condition = condition;
-    self->tag_status = (SpuReply){.due = self->now + TAG_WAIT_CYCLES};
+    self->tag_status.due = self->now + TAG_WAIT_CYCLES;
+    if (self->tag_status.ready && spu_mfc_tag_condition_holds(self))
+        spu_mfc_post_tag_status(machine);
 }
 
 void spu_mfc_write(SpuMachine *machine, guint channel, guint32 value)

@@ -22,7 +22,7 @@ typedef struct {
     gint64 start, end;             /* SPU_NEVER until they are known */
     guint8 tag, order;
     bool stalls, stalled;
-} SpuCommand;
+} SpuMfcCommand;
 
 /* A word for the program to read, once its time has come. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     guint32 local, effective_high, effective_low, size, tag; /* for the next command */
-    SpuCommand queue[SPU_MFC_QUEUE_LENGTH];
+    SpuMfcCommand queue[SPU_MFC_QUEUE_LENGTH];
     guint n_queued;
     gint64 now, bus_free;
     guint32 tag_mask, tag_condition;
@@ -59,8 +59,12 @@ void spu_mfc_write(SpuMachine *machine, guint channel, guint32 value);
 
 /* Between the queue and the commands that fill it. */
 guint32 spu_mfc_busy_tags(const SpuMfc *self);
+bool spu_mfc_tag_condition_holds(const SpuMfc *self);
+void spu_mfc_post_tag_status(SpuMachine *machine);
+/* Whether to say that the command queued at @origin has bits that the MFC ignores. */
+bool spu_mfc_wants_warning(SpuMachine *machine, guint32 origin);
 /* Faults at @origin and returns false if @transfer is illegal or outside main memory. */
 bool spu_mfc_admit(SpuMachine *machine, const SpuTransfer *transfer, guint32 origin);
 void spu_mfc_move(SpuMachine *machine, const SpuTransfer *transfer, guint32 origin);
-void spu_mfc_enqueue(SpuMachine *machine, const SpuCommand *command);
+void spu_mfc_enqueue(SpuMachine *machine, const SpuMfcCommand *command);
 void spu_mfc_resume_lists(SpuMachine *machine, guint tag);

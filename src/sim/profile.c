@@ -1,11 +1,21 @@
 #include "sim/profile.h"
 
+#include "sim/ops/core.h"
+
 typedef struct {
     const SpuProgram *program;
     const SpuFlow *flow;
     const SpuTally *tallies;
     guint32 pending; /* the instruction that the run has reached and not executed, or SPU_NO_ADDRESS */
+    const SpuMachine *machine;
+    GPtrArray *texts;
 } Counts;
+
+static const char *keep_text(const Counts *counts, char *text)
+{
+    g_ptr_array_add(counts->texts, text);
+    return text;
+}
 
 static SpuProfileRow row_at(const Counts *counts, const char *name, guint32 address)
 {
@@ -54,8 +64,26 @@ static guint64 count_entries(const Counts *counts, const SpuBlock *block, const 
     return entries;
 }
 
+/* Code that the program has made or loaded itself has a row for each unbroken stretch that was executed. */
+static void list_strays(const Counts *counts, const bool *is_listed, GArray *rows)
+{
+    for (guint32 first = 0, end; first < SPU_LOCAL_STORE_SIZE; first = end + 4) {
+        for (end = first; end < SPU_LOCAL_STORE_SIZE && !is_listed[end / 4] && executions(counts, end);)
+            end += 4;
+        if (end == first)
+            continue;
+        SpuProfileRow row = row_at(counts, keep_text(counts, g_strdup_printf("0x%x", first)), first);
+        add_tallies(&row, counts, first, end - 4);
+        row.entries = executions(counts, end - 4);
+        for (guint32 address = first; address < end; address += 4)
+            row.entries = MIN(row.entries, executions(counts, address));
+        g_array_append_val(rows, row);
+    }
+}
+
 static void list_functions(const Counts *counts, GArray *rows)
 {
+    g_autofree bool *is_listed = g_new0(bool, SPU_N_WORDS);
     for (guint i = 0; i < counts->flow->n_functions; i++) {
         const SpuFunction *function = &counts->flow->functions[i];
         const SpuBlock *block = spu_flow_block_at(counts->flow, function->first);
@@ -64,7 +92,9 @@ static void list_functions(const Counts *counts, GArray *rows)
         row.entries = MAX(block ? count_entries(counts, block, NULL) : 0, 1);
         if (row.instructions)
             g_array_append_val(rows, row);
+        memset(is_listed + function->first / 4, true, (function->last - function->first) / 4 + 1);
     }
+    list_strays(counts, is_listed, rows);
 }
 
 /* The iterations that begin at @head, where @loop is entered. A head that is a small part of the loop and leaves it is
@@ -117,9 +147,20 @@ static void list_loops(const Counts *counts, GArray *rows)
     }
 }
 
+static const char *text_at(const Counts *counts, guint32 address)
+{
+    const SpuStatement *statement = spu_program_statement(counts->program, address);
+    if (statement)
+        return spu_program_outermost(counts->program, statement)->text;
+    guint8 bytes[4];
+    spu_machine_read(counts->machine, address, bytes, sizeof bytes);
+    SpuInsn insn = spu_insn_decode(spu_read_word(bytes));
+    return keep_text(counts, g_strdup_printf("0x%x: %s", address, spu_ops[insn.op].mnemonic));
+}
+
 static bool is_same_line(const SpuProfileRow *a, const SpuProfileRow *b)
 {
-    return a->file == b->file && a->line == b->line;
+    return a->line && a->file == b->file && a->line == b->line;
 }
 
 static gint compare_lines(gconstpointer first, gconstpointer second)
@@ -134,9 +175,7 @@ static void list_lines(const Counts *counts, GArray *rows)
     for (guint32 address = 0; address < SPU_LOCAL_STORE_SIZE; address += 4) {
         if (!executions(counts, address))
             continue;
-        const SpuStatement *statement = spu_program_statement(counts->program, address);
-        SpuProfileRow row =
-            row_at(counts, statement ? spu_program_outermost(counts->program, statement)->text : "", address);
+        SpuProfileRow row = row_at(counts, text_at(counts, address), address);
         add_tallies(&row, counts, address, address);
         row.entries = row.instructions;
         g_array_append_val(words, row);
@@ -162,14 +201,24 @@ SpuProfile *spu_profile_new(const SpuMachine *machine, const SpuFlow *flow)
 {
     static void (*const listers[SPU_N_PROFILE_KINDS])(const Counts *, GArray *) = {list_functions, list_loops,
                                                                                    list_lines};
-    const Counts counts = {spu_machine_program(machine), flow, spu_machine_tallies(machine),
+    const Counts counts = {spu_machine_program(machine),
+                           flow,
+                           spu_machine_tallies(machine),
                            spu_machine_status(machine) < SPU_STATUS_STOPPED ? spu_machine_address(machine)
-                                                                            : SPU_NO_ADDRESS};
+                                                                            : SPU_NO_ADDRESS,
+                           machine,
+                           g_ptr_array_new_with_free_func(g_free)};
     SpuProfile *self = g_new(SpuProfile, 1);
+    self->texts = counts.texts;
     for (SpuProfileKind kind = 0; kind < SPU_N_PROFILE_KINDS; kind++) {
         self->rows[kind] = g_array_new(FALSE, FALSE, sizeof(SpuProfileRow));
         listers[kind](&counts, self->rows[kind]);
         g_array_sort(self->rows[kind], compare_heat);
+        /* Calls that never return, and recursion through several calls, cover the same cycles more than once. */
+        for (guint i = 0; i < self->rows[kind]->len; i++) {
+            SpuProfileRow *row = &g_array_index(self->rows[kind], SpuProfileRow, i);
+            row->total = MIN(row->total, spu_machine_cycles(machine));
+        }
     }
     return self;
 }
@@ -178,6 +227,7 @@ void spu_profile_free(SpuProfile *self)
 {
     for (SpuProfileKind kind = 0; kind < SPU_N_PROFILE_KINDS; kind++)
         g_array_unref(self->rows[kind]);
+    g_ptr_array_unref(self->texts);
     g_free(self);
 }
 

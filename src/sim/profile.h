@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     GArray *rows[SPU_N_PROFILE_KINDS]; /* SpuProfileRow, of what was executed, the hottest first */
+    GPtrArray *texts;                  /* private: the names of code that has no source */
 } SpuProfile;
 
 /* Borrows its texts from @flow and the timed @machine's program. */

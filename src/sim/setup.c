@@ -19,7 +19,8 @@ static const struct {
     [SPU_SETTING_DUMP_MEMORY] = {"--dump-memory", "EA:LENGTH[:TYPE][=FILE]",
                                  N_("Afterwards save or show this part of main memory")},
     [SPU_SETTING_MAX_CYCLES] = {"--max-cycles", "N", N_("Give up after this many cycles, instead of 1000000000")},
-    [SPU_SETTING_CLOCK] = {"--clock", "MHZ", N_("The clock that microseconds are counted by, instead of 3200")},
+    [SPU_SETTING_CLOCK] = {"--clock", "MHZ",
+                           N_("The clock that microseconds are counted by, instead of 3200; ps3 is 3192")},
 };
 
 SpuSetup spu_setup_copy(const SpuSetup *self)

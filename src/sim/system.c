@@ -1,5 +1,6 @@
 /* The instructions that reach beyond registers and local store: channels, stops, and branches that deal with
  * interrupts or events. */
+#include "sim/console.h"
 #include "sim/machine-private.h"
 
 #define DISABLES_INTERRUPTS 0x80000u /* bits of an indirect branch */
@@ -31,8 +32,27 @@ static void use_channel(SpuMachine *self, const SpuInsn *insn)
         self->address = next;
 }
 
+/* Zeros read as a stop. A fragment that runs off its end, or branches there, has merely finished. */
+static bool has_jumped_into_nothing(SpuMachine *self)
+{
+    const SpuWatch *watch = &self->watch;
+    guint32 address = self->address;
+    if (spu_core_word(&self->core, address) || !watch->n_jumps ||
+        watch->history[watch->n_jumps % SPU_HISTORY_LENGTH].first != address ||
+        spu_program_is_code(self->program, address) || spu_program_is_code(self->program, address - 4))
+        return false;
+    guint32 branch = (watch->history[(watch->n_jumps - 1) % SPU_HISTORY_LENGTH].end - 4) & SPU_ADDRESS_MASK;
+    spu_machine_end(self, SPU_STATUS_FAULT, branch,
+                    spu_phrase_new(N_("Execution went from here to 0x%x, where local store is empty. A link register "
+                                      "or function pointer may have been overwritten, or never set."),
+                                   address));
+    return true;
+}
+
 static void stop(SpuMachine *self, guint code)
 {
+    if (has_jumped_into_nothing(self))
+        return;
     guint32 site = self->address, next = spu_console_stop(self, code);
     spu_machine_retire(self, 1, next);
     if (self->status != SPU_STATUS_PAUSED)

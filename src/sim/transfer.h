@@ -9,6 +9,7 @@ typedef struct {
     guint64 effective;
     guint32 local, size;
     bool is_get;
+    bool is_atomic, puts_zeros;
 } SpuTransfer;
 
 /* The rule that it breaks, or NULL. */

@@ -116,7 +116,7 @@ void spu_watch_transfer(SpuMachine *machine, const SpuTransfer *transfer, guint3
                                         transfer->local, (unsigned long long)transfer->effective, lost));
 }
 
-void spu_watch_unordered(SpuMachine *machine, const SpuCommand *earlier, const SpuCommand *later)
+void spu_watch_unordered(SpuMachine *machine, const SpuMfcCommand *earlier, const SpuMfcCommand *later)
 {
     guint32 first = MAX(earlier->span_first, later->span_first);
     guint32 end = MIN(earlier->span_first + earlier->span_size, later->span_first + later->span_size);
@@ -124,7 +124,7 @@ void spu_watch_unordered(SpuMachine *machine, const SpuCommand *earlier, const S
         warn_unfinished(machine, later->origin, first, earlier->origin, earlier->tag);
 }
 
-void spu_watch_begin_dma(SpuMachine *machine, const SpuCommand *command)
+void spu_watch_begin_dma(SpuMachine *machine, const SpuMfcCommand *command)
 {
     SpuWatch *self = &machine->watch;
     if (!is_watched(machine) || !command->span_size)

@@ -54,8 +54,8 @@ void spu_watch_place_stack(SpuMachine *machine);
 
 void spu_watch_transfer(SpuMachine *machine, const SpuTransfer *transfer, guint32 origin);
 /* Nothing makes @later wait for @earlier. */
-void spu_watch_unordered(SpuMachine *machine, const SpuCommand *earlier, const SpuCommand *later);
-void spu_watch_begin_dma(SpuMachine *machine, const SpuCommand *command);
+void spu_watch_unordered(SpuMachine *machine, const SpuMfcCommand *earlier, const SpuMfcCommand *later);
+void spu_watch_begin_dma(SpuMachine *machine, const SpuMfcCommand *command);
 /* The program has learnt that the commands of these @tags are complete. */
 void spu_watch_end_dma(SpuMachine *machine, guint64 tags);
 

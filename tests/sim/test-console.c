@@ -37,7 +37,7 @@ static void test_formats(void)
 
 static void test_odd_formats(void)
 {
-    assert_printed("a%nb", "--reg 4=0x2000", "ab");
+    assert_printed("ab%hhn%s", "--reg 4=0x2001 --reg 5=0x2000", "abs\2u");
     assert_printed("%1$s %y %", "", "%1$s %y %");
 }
 
@@ -79,10 +79,15 @@ static void test_newlib(void)
         const char *arguments, *printed;
         guint32 result;
     } calls[] = {
-        {0x2101, 27, "1,0,0,0,0x2000,0,0,0,3", "spu", 3},              /* write */
-        {0x2100, 25, "0x2000", "spu %d\n", 7},                         /* puts */
-        {0x2100, 37, "0x2000,0,0,0,0x3000,0,0,0,0x4000", "spu 42", 6}, /* vprintf */
-        {0x2100, 18, "0x2000,0,0,0,2,0,0,0,2,0,0,0,3", "spu ", 2},     /* fwrite to stderr */
+        {0x2101, 27, "1,0,0,0,0x2000,0,0,0,3", "spu", 3},                         /* write */
+        {0x2100, 25, "0x2000", "spu %d\n", 7},                                    /* puts */
+        {0x2100, 37, "0x2000,0,0,0,0x3000,0,0,0,0x4000", "spu 42", 6},            /* vprintf */
+        {0x2100, 18, "0x2000,0,0,0,2,0,0,0,2,0,0,0,3", "spu ", 2},                /* fwrite to stderr */
+        {0x2100, 22, "0x2000,0,0,0,2", "spu %d: No such file or directory\n", 0}, /* perror */
+        {0x2100, 20, "0", "", -1},                                                /* getchar */
+        {0x2100, 10, "0x2000,0,0,0,0x2000", "", 0},                               /* fopen */
+        {0x2101, 27, "3,0,0,0,0x2000,0,0,0,3", "", -1},                           /* write to no file */
+        {0x2104, 0, "0,5", "", -1},                                               /* the system call open */
     };
     for (gsize i = 0; i < G_N_ELEMENTS(calls); i++) {
         g_autoptr(SpuRun) run = call_ppu(calls[i].code, calls[i].call, calls[i].arguments);
@@ -95,10 +100,19 @@ static void test_newlib(void)
 static void test_no_files(void)
 {
     g_autoptr(SpuRun) opens = call_ppu(0x2100, 10, "0x2000,0,0,0,0x2000");
-    g_autoptr(SpuRun) writes = call_ppu(0x2101, 27, "3,0,0,0,0x2000,0,0,0,3");
-    assert_ending(opens->machine, SPU_STATUS_STOPPED, 1, "no files");
-    assert_ending(writes->machine, SPU_STATUS_STOPPED, 1, "no files");
-    g_assert_cmpuint(spu_machine_output(writes->machine)->len, ==, 0);
+    g_assert_nonnull(spu_messages_find(spu_machine_warnings(opens->machine), "unserved-call"));
+    g_assert_cmpuint(spu_quad_word(spu_machine_register(opens->machine, 3), 3), ==, 2);
+}
+
+static void test_sscanf(void)
+{
+    g_autoptr(SpuRun) run = test_run(
+        "stop 0x2100; .long 41 << 24 | 0x1000; lqa $3,0x1000; lqa $4,0x3000; stop 0x2000",
+        "--load '0x2000=str: -12 skip,1.5 ab1 x' --load '0x2100=str:%d %*[a-z],%f%3s%hhn%d' "
+        "--load 0x1000=u32:0x2000,0,0,0,0x2100,0,0,0,0x1030,0,0,0,0x3000,0,0,0,0x3004,0,0,0,0x3008,0,0,0,0x300f");
+    SpuQuad expected = spu_quad_of_words(-12, 0x3fc00000, 0x61623100, 17);
+    g_assert_cmpuint(preferred_word(run->machine, 3), ==, 3);
+    g_assert_cmpmem(spu_machine_register(run->machine, 4).bytes, SPU_QUAD_BYTES, expected.bytes, SPU_QUAD_BYTES);
 }
 
 int main(int argc, char **argv)
@@ -111,5 +125,6 @@ int main(int argc, char **argv)
     g_test_add_func("/console/output-limit", test_output_limit);
     g_test_add_func("/console/newlib", test_newlib);
     g_test_add_func("/console/no-files", test_no_files);
+    g_test_add_func("/console/sscanf", test_sscanf);
     return g_test_run();
 }

@@ -52,9 +52,27 @@ static const Case cases[] = {
      "4 0 1 12"},
     {"reservation-lost",
      "put_in SPU_WrEventMask,0x400; dma 0xd0,0x1000,0x10000,128,0; mail MFC_RdAtomicStat;"
-     "dma 0xb0,0x1000,0x10000,128,0; mail MFC_RdAtomicStat; mail SPU_RdEventStat;"
+     "dma 0x20,0x1000,0x10000,128,0; mail SPU_RdEventStat; dma 0xb4,0x1000,0x10000,128,0; mail MFC_RdAtomicStat",
+     "4 400 1"},
+    {"own-atomic-put-raises-no-event",
+     "put_in SPU_WrEventMask,0x400; dma 0xd0,0x1000,0x10000,128,0; mail MFC_RdAtomicStat;"
+     "dma 0xb0,0x1000,0x10000,128,0; mail MFC_RdAtomicStat; mail_count SPU_RdEventStat;"
      "dma 0xb4,0x1000,0x10000,128,0; mail MFC_RdAtomicStat",
-     "4 2 400 1"},
+     "4 2 0 1"},
+    {"atomic-drops-low-bits", "dma 0xd0,0x1030,0x100c4,128,0; mail MFC_RdAtomicStat; peek 0x1000", "4 22"},
+    {"list-drops-bits",
+     "dma 0x44,0x100c,list,24,0; wait 1; peek 0x1000; peek 0x1010; mail_count MFC_RdListStallStat;"
+     ".data; .align 4; list: .long 0x8000,0x10000, 0x8010,0x10080, 0x80000010,0x10000; .text",
+     "22 11 0"},
+    {"unread-status-stays",
+     "put_in MFC_WrTagMask,3; put_in MFC_WrTagUpdate,2; dma 0x40,0x4000,0x10000,16384,1; 1: rchcnt $3,$MFC_RdTagStat;"
+     "brz $3,1b; dma 0x40,0x8000,0x10000,16384,0; put_in MFC_WrTagUpdate,2; mail_count MFC_RdTagStat;"
+     "put_in MFC_WrTagUpdate,0; mail MFC_RdTagStat; mail_count MFC_RdTagStat",
+     "1 2 0"},
+    {"cache-commands",
+     ".irp touch,0x80,0x81,0x8d,0x8f; dma \\touch,0,0x10000,128,0; .endr; dma 0x89,0,0x10080,128,0; wait 1;"
+     "dma 0x40,0x1000,0x10000,256,0; wait 1; peek 0x1000; peek 0x1080",
+     "11 0"},
     {"overlay",
      "brsl $0,code; dma 0x20,other,0x10200,16,0; dma 0x42,code,0x10200,16,0; wait 1; sync; brsl $0,code;"
      ".section .text.overlay,\"ax\"; .align 4; code: put_in SPU_WrOutMbox,1; bi $0;"
@@ -87,7 +105,6 @@ static void test_faults(void)
         {"put_in MFC_EAH,1; dma 0x40,0x1000,0x10000,16,0", "0x100010000"},
         {"dma 0x40,0x1000,0x10000,16,32", "0 to 31"},
         {"dma 0x77,0x1000,0x10000,16,0", "not an MFC command"},
-        {"dma 0xd0,0x1010,0x10000,128,0", "multiples of 128"},
         {"dma 0x44,0x1000,0x2004,8,0", "multiple of 8"},
         {"dma 0x44,0x1000,list,16,0\n.data; .align 4; list: .long 16,0x10000, 3,0x10000; .text", "this one is 3"},
     };

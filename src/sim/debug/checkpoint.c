@@ -24,7 +24,6 @@ enum { TALLIES = G_N_ELEMENTS(parts), OUTPUT, MAILBOX, FIRST_REGION };
 /* They only ever grow, so their number tells whether two moments have the same. */
 typedef struct {
     SpuMessages *messages;
-    GStrv lines;
 } SavedWarnings;
 
 struct SpuCheckpoint {
@@ -38,16 +37,14 @@ struct SpuCheckpoint {
 static void clear_warnings(gpointer data)
 {
     spu_messages_free(((SavedWarnings *)data)->messages);
-    g_strfreev(((SavedWarnings *)data)->lines);
 }
 
 static SavedWarnings *save_warnings(const SpuMachine *machine, SavedWarnings *other)
 {
     if (other && other->messages->n_others == machine->warnings->n_others)
         return g_rc_box_acquire(other);
-    g_autofree gpointer *lines = g_hash_table_get_keys_as_array(machine->warned_lines, NULL);
     SavedWarnings *self = g_rc_box_new(SavedWarnings);
-    *self = (SavedWarnings){spu_messages_new(), g_strdupv((char **)lines)};
+    *self = (SavedWarnings){spu_messages_new()};
     spu_messages_extend(self->messages, machine->warnings);
     return self;
 }
@@ -59,9 +56,6 @@ static void restore_warnings(const SavedWarnings *self, SpuMachine *machine)
     spu_messages_free(machine->warnings);
     machine->warnings = spu_messages_new();
     spu_messages_extend(machine->warnings, self->messages);
-    g_hash_table_remove_all(machine->warned_lines);
-    for (char **line = self->lines; *line; line++)
-        g_hash_table_add(machine->warned_lines, g_strdup(*line));
 }
 
 /* The memory that copy number @index is of, or NULL past the last. */
