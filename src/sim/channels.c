@@ -102,10 +102,14 @@ static void wait_forever(SpuMachine *machine, guint channel)
     if (needs_ppu)
         spu_machine_end(
             machine, SPU_STATUS_WAITING, machine->address,
-            spu_phrase_append(spu_ps3_recall_event(&machine->channels.ps3),
-                              spu_phrase_new(N_("The program is waiting for the PPU on %s. --mailbox, --signal1 and "
-                                                "--signal2 give it more to read."),
-                                             name)));
+            spu_phrase_append(
+                spu_ps3_recall_event(&machine->channels.ps3),
+                spu_phrase_or_in_window(
+                    spu_phrase_new(N_("The program is waiting for the PPU on %s. --mailbox, --signal1 and "
+                                      "--signal2 give it more to read."),
+                                   name),
+                    spu_phrase_new(N_("The program is waiting for the PPU on %s. Set Up Run gives it more to read."),
+                                   name))));
     else
         spu_machine_end(machine, SPU_STATUS_FAULT, machine->address,
                         spu_phrase_new(N_("The program would wait on %s forever: nothing that it has asked for can "

@@ -15,7 +15,7 @@ typedef struct {
     SpuMachine *machine;
     SpuArguments arguments;
     const char *at;
-} Reader;
+} FormatReader;
 
 typedef struct {
     bool left, zeros, alternate;
@@ -29,7 +29,7 @@ typedef struct {
 /* A converted value. Zeros that fill the width go between its two parts. */
 typedef struct {
     GString *prefix, *digits;
-} Field;
+} FormatField;
 
 void spu_format_string(const SpuMachine *machine, guint32 address, guint32 most, GString *out)
 {
@@ -62,24 +62,24 @@ void spu_store_integer(SpuMachine *machine, guint32 address, guint64 value, guin
     spu_machine_store(machine, address, &value, bits / 8);
 }
 
-static guint64 take_argument(Reader *reader)
+static guint64 take_argument(FormatReader *reader)
 {
     return spu_arguments_take(&reader->arguments, reader->machine);
 }
 
-static guint32 take_word(Reader *reader)
+static guint32 take_word(FormatReader *reader)
 {
     return take_argument(reader) >> 32;
 }
 
-static bool skip(Reader *reader, char expected)
+static bool skip(FormatReader *reader, char expected)
 {
     bool found = *reader->at == expected;
     reader->at += found;
     return found;
 }
 
-static int read_count(Reader *reader)
+static int read_count(FormatReader *reader)
 {
     const int most = SPU_MAX_OUTPUT_BYTES;
     int count = 0;
@@ -106,7 +106,7 @@ guint spu_format_read_length(const char **at)
     return 32;
 }
 
-static Conversion read_conversion(Reader *reader)
+static Conversion read_conversion(FormatReader *reader)
 {
     Conversion conversion = {.plus = "", .precision = -1};
     for (; *reader->at && strchr("-0#+ ", *reader->at); reader->at++) {
@@ -133,7 +133,7 @@ static void fill(GString *text, gsize at, char with, gssize count)
     g_string_insert(text, (gssize)at, filling);
 }
 
-static void convert_integer(Reader *reader, Conversion *conversion, Field field)
+static void convert_integer(FormatReader *reader, Conversion *conversion, FormatField field)
 {
     guint64 value = conversion->bits == 64 ? take_argument(reader) : take_word(reader);
     guint64 mask = G_MAXUINT64 >> (64 - conversion->bits);
@@ -155,7 +155,7 @@ static void convert_integer(Reader *reader, Conversion *conversion, Field field)
     conversion->zeros &= conversion->precision < 0;
 }
 
-static void convert_hex_float(double value, const Conversion *conversion, Field field)
+static void convert_hex_float(double value, const Conversion *conversion, FormatField field)
 {
     int exponent = value == 0 ? 0 : MAX(ilogb(value), DBL_MIN_EXP - 1);
     int places = conversion->precision < 0 ? HEX_FRACTION_DIGITS : MIN(conversion->precision, HEX_FRACTION_DIGITS);
@@ -170,7 +170,7 @@ static void convert_hex_float(double value, const Conversion *conversion, Field 
     g_string_append_printf(field.digits, "p%+d", exponent);
 }
 
-static void convert_float(Reader *reader, Conversion *conversion, Field field)
+static void convert_float(FormatReader *reader, Conversion *conversion, FormatField field)
 {
     guint64 bits = take_argument(reader);
     char letter = g_ascii_tolower(conversion->letter);
@@ -191,7 +191,7 @@ static void convert_float(Reader *reader, Conversion *conversion, Field field)
 }
 
 /* False for a conversion that is not known. */
-static bool convert(Reader *reader, Conversion *conversion, Field field)
+static bool convert(FormatReader *reader, Conversion *conversion, FormatField field)
 {
     char letter = conversion->letter;
     if (letter && strchr("diouxXp", letter))
@@ -209,7 +209,7 @@ static bool convert(Reader *reader, Conversion *conversion, Field field)
     return true;
 }
 
-static void append_field(const Conversion *conversion, Field field, GString *out)
+static void append_field(const Conversion *conversion, FormatField field, GString *out)
 {
     gssize spare = (gssize)conversion->width - (gssize)(field.prefix->len + field.digits->len);
     if (g_ascii_isupper(conversion->letter)) {
@@ -232,10 +232,10 @@ void spu_format(SpuMachine *machine, guint32 format, SpuArguments arguments, GSt
     g_autoptr(GString) prefix = g_string_new(NULL);
     g_autoptr(GString) digits = g_string_new(NULL);
     spu_format_string(machine, format, SPU_LOCAL_STORE_SIZE, text);
-    Reader reader = {machine, arguments, text->str};
+    FormatReader reader = {machine, arguments, text->str};
     while (*reader.at && out->len <= SPU_MAX_OUTPUT_BYTES) {
         const char *start = reader.at++;
-        Field field = {g_string_truncate(prefix, 0), g_string_truncate(digits, 0)};
+        FormatField field = {g_string_truncate(prefix, 0), g_string_truncate(digits, 0)};
         Conversion conversion = *start == '%' ? read_conversion(&reader) : (Conversion){0};
         if (conversion.letter == 'n')
             spu_store_integer(machine, take_word(&reader), out->len, conversion.bits);

@@ -81,20 +81,20 @@ typedef struct {
     guint32 arguments; /* a quadword each */
     GString *text;     /* what it prints */
     guint32 result, error;
-} Call;
+} PpuCall;
 
-static guint32 argument(const Call *call, guint index)
+static guint32 argument(const PpuCall *call, guint index)
 {
     return spu_core_word(&call->machine->core, call->arguments + index * SPU_QUAD_BYTES);
 }
 
 /* The two quadwords of a va_list. */
-static SpuArguments list_at(const Call *call, guint index)
+static SpuArguments list_at(const PpuCall *call, guint index)
 {
     return (SpuArguments){SPU_NO_REGISTER, argument(call, index), argument(call, index + 1)};
 }
 
-static void fail(Call *call, guint32 result, guint32 error)
+static void fail(PpuCall *call, guint32 result, guint32 error)
 {
     g_string_truncate(call->text, 0);
     call->result = result;
@@ -102,47 +102,47 @@ static void fail(Call *call, guint32 result, guint32 error)
 }
 
 /* A failure that the program would not have met on a real machine. */
-static void refuse(Call *call, const char *name, guint32 result, guint32 error)
+static void refuse(PpuCall *call, const char *name, guint32 result, guint32 error)
 {
     guint32 site = spu_console_caller(call->machine);
     fail(call, result, error);
     if (spu_machine_wants_warning(call->machine, SPU_WARNING_UNSERVED_CALL, site))
         spu_machine_warn(call->machine, SPU_WARNING_UNSERVED_CALL, site,
                          spu_phrase_new(N_("%s has failed, since a program has no files and no operating system here; "
-                                           "give it its data with --load or --memory"),
+                                           "put its data in local store or main memory"),
                                         name));
 }
 
-static void refuse_numbered(Call *call, const char *kind, guint number, guint32 result, guint32 error)
+static void refuse_numbered(PpuCall *call, const char *kind, guint number, guint32 result, guint32 error)
 {
     g_autofree char *name = g_strdup_printf("%s #%u", kind, number);
     refuse(call, name, result, error);
 }
 
-static void require_output(Call *call, guint32 stream, guint32 failure)
+static void require_output(PpuCall *call, guint32 stream, guint32 failure)
 {
     if (stream != STREAM_OUTPUT && stream != STREAM_ERROR)
         fail(call, failure, BAD_DESCRIPTOR);
 }
 
-static void put_string(Call *call, guint32 string)
+static void put_string(PpuCall *call, guint32 string)
 {
     spu_format_string(call->machine, string, SPU_LOCAL_STORE_SIZE, call->text);
 }
 
-static void put_bytes(Call *call, guint32 address, guint64 length)
+static void put_bytes(PpuCall *call, guint32 address, guint64 length)
 {
     g_string_set_size(call->text, MIN(length, SPU_LOCAL_STORE_SIZE));
     spu_machine_read(call->machine, address, call->text->str, call->text->len);
 }
 
-static void put_formatted(Call *call, guint index)
+static void put_formatted(PpuCall *call, guint index)
 {
     spu_format(call->machine, argument(call, index), list_at(call, index + 1), call->text);
     call->result = call->text->len;
 }
 
-static void format_into_buffer(Call *call, guint index, guint32 size)
+static void format_into_buffer(PpuCall *call, guint index, guint32 size)
 {
     put_formatted(call, index);
     size = MIN(size, SPU_LOCAL_STORE_SIZE);
@@ -154,7 +154,7 @@ static void format_into_buffer(Call *call, guint index, guint32 size)
 }
 
 /* The host's numbers and language may differ from the program's. */
-static void put_error(Call *call)
+static void put_error(PpuCall *call)
 {
     static const char *const texts[] = {
         [0] = "Success",
@@ -177,7 +177,7 @@ static void put_error(Call *call)
         g_string_append_printf(call->text, "Error %u\n", number);
 }
 
-static bool serve_c_output(Call *call, guint number)
+static bool serve_c_output(PpuCall *call, guint number)
 {
     switch (number) {
     case C_FPUTC:
@@ -219,7 +219,7 @@ static bool serve_c_output(Call *call, guint number)
     }
 }
 
-static void serve_c_library(Call *call, guint number)
+static void serve_c_library(PpuCall *call, guint number)
 {
     if (serve_c_output(call, number))
         return;
@@ -276,7 +276,7 @@ static void serve_c_library(Call *call, guint number)
 }
 
 /* The run's own time, so that it always gives the same results. */
-static void tell_time(Call *call, guint number)
+static void tell_time(PpuCall *call, guint number)
 {
     guint64 microseconds = spu_machine_cycles(call->machine) / CYCLES_PER_MICROSECOND;
     SpuQuad time = spu_quad_of_words(microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC, 0, 0);
@@ -285,7 +285,7 @@ static void tell_time(Call *call, guint number)
     call->result = number == POSIX_TIME ? spu_quad_word(time, 0) : 0;
 }
 
-static void serve_posix(Call *call, guint number)
+static void serve_posix(PpuCall *call, guint number)
 {
     switch (number) {
     case POSIX_WRITE:
@@ -326,7 +326,7 @@ static void serve_posix(Call *call, guint number)
 }
 
 /* The first doubleword holds the call's number, and then its result or negated error. */
-static void serve_system_call(Call *call)
+static void serve_system_call(PpuCall *call)
 {
     guint32 number = spu_core_word(&call->machine->core, call->arguments + 4);
     if (number == SYSTEM_GETPID || number == SYSTEM_GETTID)
@@ -343,7 +343,7 @@ bool spu_linux_serve_stop(SpuMachine *machine, guint code)
         return false;
     g_autoptr(GString) text = g_string_new(NULL);
     guint32 request = spu_core_word(&machine->core, machine->address + 4), number = request >> CALL_SHIFT;
-    Call call = {.machine = machine, .arguments = request & SPU_ADDRESS_MASK, .text = text};
+    PpuCall call = {.machine = machine, .arguments = request & SPU_ADDRESS_MASK, .text = text};
     if (code == STOP_SYSTEM_CALL) {
         serve_system_call(&call);
         return true;

@@ -30,9 +30,13 @@ bool spu_mfc_admit(SpuMachine *machine, const SpuTransfer *transfer, guint32 ori
 {
     SpuPhrase *broken = spu_transfer_check(transfer);
     if (!broken && !spu_memory_has(machine->memory, transfer->effective, transfer->size))
-        broken = spu_phrase_new(N_("This DMA transfer of %u bytes at 0x%llx reaches outside the main memory that is "
-                                   "mapped. Map it with --memory."),
-                                transfer->size, (unsigned long long)transfer->effective);
+        broken = spu_phrase_or_in_window(
+            spu_phrase_new(N_("This DMA transfer of %u bytes at 0x%llx reaches outside the main memory that is "
+                              "mapped. Map it with --memory."),
+                           transfer->size, (unsigned long long)transfer->effective),
+            spu_phrase_new(N_("This DMA transfer of %u bytes at 0x%llx reaches outside the main memory that is mapped. "
+                              "Map it in Set Up Run."),
+                           transfer->size, (unsigned long long)transfer->effective));
     if (broken)
         spu_machine_end(machine, SPU_STATUS_FAULT, origin, broken);
     else

@@ -78,7 +78,7 @@ SpuPhrase *spu_ps3_explain_stop(const SpuPs3 *self, guint code)
         return NULL;
     if (code == RECEIVE_EVENT)
         return spu_phrase_new(N_("The program stopped in sys_spu_thread_receive_event, for an event that a PPU program "
-                                 "must send to queue %u. --mailbox 0,A,B,C gives it one."),
+                                 "must send to queue %u. Four words of mail, the first of them 0, give it one."),
                               self->argument);
     if (!self->has_argument)
         return spu_phrase_new(N_("The program stopped with code 0x%x, which ends a thread or its group on a PS3."),

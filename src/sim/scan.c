@@ -10,22 +10,22 @@ typedef struct {
     SpuArguments arguments;
     const char *start, *text, *format;
     int n_assigned;
-} Scanner;
+} TextScanner;
 
 typedef struct {
     bool assigns, is_long;
     guint width, bits;
     char letter;
-} Directive;
+} ScanDirective;
 
-static guint32 take_address(Scanner *self)
+static guint32 take_address(TextScanner *self)
 {
     return spu_arguments_take(&self->arguments, self->machine) >> 32;
 }
 
-static Directive read_directive(Scanner *self)
+static ScanDirective read_directive(TextScanner *self)
 {
-    Directive directive = {.assigns = *self->format != '*'};
+    ScanDirective directive = {.assigns = *self->format != '*'};
     for (self->format += !directive.assigns; g_ascii_isdigit(*self->format); self->format++)
         directive.width = MIN(directive.width, SPU_LOCAL_STORE_SIZE) * 10 + g_ascii_digit_value(*self->format);
     directive.is_long = *self->format == 'l' || *self->format == 'L';
@@ -38,7 +38,7 @@ static Directive read_directive(Scanner *self)
 }
 
 /* Passes the format's set, such as "^a-z]". */
-static void read_set(Scanner *self, bool accepts[256])
+static void read_set(TextScanner *self, bool accepts[256])
 {
     bool is_negated = *self->format == '^';
     const guint8 *first = (const guint8 *)self->format + is_negated, *at = first;
@@ -52,7 +52,7 @@ static void read_set(Scanner *self, bool accepts[256])
     self->format = (const char *)at + (*at != '\0');
 }
 
-static gsize scan_characters(Scanner *self, Directive directive)
+static gsize scan_characters(TextScanner *self, ScanDirective directive)
 {
     bool accepts[256];
     for (guint byte = 0; byte < G_N_ELEMENTS(accepts); byte++)
@@ -68,7 +68,7 @@ static gsize scan_characters(Scanner *self, Directive directive)
     return length;
 }
 
-static gsize scan_number(Scanner *self, Directive directive)
+static gsize scan_number(TextScanner *self, ScanDirective directive)
 {
     g_autofree char *field = g_strndup(self->text, MIN(directive.width, LONGEST_NUMBER));
     char *end = field, letter = directive.letter;
@@ -93,9 +93,9 @@ static gsize scan_number(Scanner *self, Directive directive)
 }
 
 /* Returns whether the text matches. */
-static bool scan_directive(Scanner *self)
+static bool scan_directive(TextScanner *self)
 {
-    Directive directive = read_directive(self);
+    ScanDirective directive = read_directive(self);
     if (directive.letter == 'n' && directive.assigns)
         spu_store_integer(self->machine, take_address(self), (guint64)(self->text - self->start), directive.bits);
     if (!directive.letter || directive.letter == 'n')
@@ -116,7 +116,7 @@ int spu_scan(SpuMachine *machine, guint32 text, guint32 format, SpuArguments arg
     g_autoptr(GString) pattern = g_string_new(NULL);
     spu_format_string(machine, text, SPU_LOCAL_STORE_SIZE, input);
     spu_format_string(machine, format, SPU_LOCAL_STORE_SIZE, pattern);
-    Scanner self = {machine, arguments, input->str, input->str, pattern->str, 0};
+    TextScanner self = {machine, arguments, input->str, input->str, pattern->str, 0};
     bool matches = true;
     while (matches && *self.format) {
         char next = *self.format++;

@@ -100,8 +100,13 @@ void spu_system_execute(SpuMachine *self)
                                           "or a store may have overwritten code."),
                                        insn.word, self->address));
     else
-        spu_machine_end(self, SPU_STATUS_FAULT, self->address,
-                        spu_phrase_new(N_("Only the processor with enhanced double precision has %s. Choose it with "
-                                          "--cpu edp."),
-                                       spu_ops[insn.op].mnemonic));
+        spu_machine_end(
+            self, SPU_STATUS_FAULT, self->address,
+            spu_phrase_or_in_window(
+                spu_phrase_new(N_("Only the processor with enhanced double precision has %s. Choose it with "
+                                  "--cpu edp."),
+                               spu_ops[insn.op].mnemonic),
+                spu_phrase_new(
+                    N_("Only the processor with enhanced double precision has %s. Choose it with the eDP switch."),
+                    spu_ops[insn.op].mnemonic)));
 }
