@@ -48,6 +48,18 @@ static bool translate(const guint8 *bytes, gsize size, guint64 offset, Elf_Type 
     return elf32_xlatetom(&data, &data, ELFDATA2MSB) != NULL;
 }
 
+/* RPCS3 writes an empty section header after it has worked out where its segments go, so that the first of them claims
+ * to start on that header. Returns by how much each offset falls short. */
+static guint32 segment_shortfall(const guint8 *bytes, gsize size)
+{
+    Elf32_Ehdr header;
+    Elf32_Phdr first;
+    bool is_short = translate(bytes, size, 0, ELF_T_EHDR, &header, sizeof header) && header.e_phnum &&
+                    header.e_shnum == 1 && translate(bytes, size, header.e_phoff, ELF_T_PHDR, &first, sizeof first) &&
+                    first.p_offset == header.e_shoff;
+    return is_short ? sizeof(Elf32_Shdr) : 0;
+}
+
 /* Where the last table, segment or section ends. Stops at the first that passes @size. */
 static guint64 declared_size(const guint8 *bytes, gsize size)
 {
@@ -55,13 +67,13 @@ static guint64 declared_size(const guint8 *bytes, gsize size)
     agree_on_version();
     if (!translate(bytes, size, 0, ELF_T_EHDR, &header, sizeof header))
         return sizeof header;
-    guint64 end = sizeof header;
+    guint64 end = sizeof header, shortfall = segment_shortfall(bytes, size);
     for (guint64 i = 0; i < header.e_phnum && end <= size; i++) {
         Elf32_Phdr segment;
         guint64 offset = header.e_phoff + i * sizeof segment;
         end = MAX(end, offset + sizeof segment);
         if (translate(bytes, size, offset, ELF_T_PHDR, &segment, sizeof segment) && segment.p_filesz)
-            end = MAX(end, (guint64)segment.p_offset + segment.p_filesz);
+            end = MAX(end, shortfall + segment.p_offset + segment.p_filesz);
     }
     for (guint64 i = 0; i < header.e_shnum && end <= size; i++) {
         Elf32_Shdr section;
@@ -113,6 +125,7 @@ static bool read_program_headers(SpuElfFile *self, gsize count)
             return false;
         if (segment.p_type != PT_LOAD || (segment.p_memsz == 0 && segment.p_filesz == 0))
             continue;
+        segment.p_offset += segment_shortfall(self->bytes, self->size);
         if (!lies_in_file(self, segment.p_offset, segment.p_filesz) || segment.p_filesz > segment.p_memsz)
             return false;
         g_array_append_val(self->segments, segment);

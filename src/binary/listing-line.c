@@ -1,8 +1,8 @@
 #include "binary/listing-line.h"
 
-#define HEX_DIGITS "0123456789abcdefABCDEF"
 #define NO_BREAK_SPACE "\xc2\xa0" /* which web pages put in what is copied from them */
 #define LONGEST_ADDRESS 16
+#define SHORTEST_BARE_ADDRESS 5 /* with neither colon nor bytes after it */
 
 static const char *skip_blanks(const char *at)
 {
@@ -31,10 +31,10 @@ static void set_name(SpuListingLine *self, const char *name, const char *stops)
 static const char *parse_address(SpuListingLine *self, const char *at)
 {
     const char *colon = at + strcspn(at, ": \t");
-    if (*colon == ':' && strspn(colon + 1, HEX_DIGITS) >= 4 && at + strspn(at, HEX_DIGITS) != colon)
+    if (*colon == ':' && strspn(colon + 1, SPU_HEX_DIGITS) >= 4 && at + strspn(at, SPU_HEX_DIGITS) != colon)
         at = colon + 1;
     at = skip_hex_prefix(at + (*at == '['));
-    gsize digits = strspn(at, HEX_DIGITS);
+    gsize digits = strspn(at, SPU_HEX_DIGITS);
     const char *end = at + digits + (at[digits] == ']');
     if (digits == 0 || digits > LONGEST_ADDRESS || !ends_token(end))
         return NULL;
@@ -48,12 +48,12 @@ static const char *parse_address(SpuListingLine *self, const char *at)
 /* Groups must all be as wide as the first, which is what tells them from the text after them. */
 static void parse_bytes(SpuListingLine *self, const char *at)
 {
-    gsize width = strspn(skip_hex_prefix(at), HEX_DIGITS);
+    gsize width = strspn(skip_hex_prefix(at), SPU_HEX_DIGITS);
     const char *after_whole_words = at;
     guint count = 0;
     while (width > 0 && width % 2 == 0 && count + width / 2 <= SPU_LISTING_LINE_BYTES) {
         const char *digits = skip_hex_prefix(at);
-        if (strspn(digits, HEX_DIGITS) != width || !ends_token(digits + width))
+        if (strspn(digits, SPU_HEX_DIGITS) != width || !ends_token(digits + width))
             break;
         for (gsize i = 0; i < width; i += 2)
             self->bytes[count++] = (guint8)(g_ascii_xdigit_value(digits[i]) << 4 | g_ascii_xdigit_value(digits[i + 1]));
@@ -87,10 +87,17 @@ static SpuListingLineKind parse_addressed(SpuListingLine *self, const char *text
     const char *at = parse_address(self, text);
     if (!at)
         return SPU_LISTING_OTHER;
-    bool has_colon = *at == ':';
+    bool has_colon = *at == ':', has_segment = memchr(text, ':', (gsize)(at - text));
+    bool is_long = at - text >= SHORTEST_BARE_ADDRESS;
     at = skip_blanks(at + has_colon);
+    if (has_segment && (!*at || *at == '#' || *at == ';'))
+        return SPU_LISTING_BLANK;
     if (!*at)
         return has_colon ? SPU_LISTING_OTHER : SPU_LISTING_END;
+    if (has_segment && !g_ascii_isdigit(*at) && at[strcspn(at, ": \t")] == ':') {
+        set_name(self, at, ":");
+        return SPU_LISTING_LABEL;
+    }
     if (*at == '<' && strchr(at, '>')) {
         set_name(self, at + 1, ">");
         at = strchr(at, '>') + 1;
@@ -104,7 +111,9 @@ static SpuListingLineKind parse_addressed(SpuListingLine *self, const char *text
     parse_bytes(self, at);
     if (self->n_bytes >= 4)
         return SPU_LISTING_BYTES;
-    return has_colon || self->n_bytes > 0 ? SPU_LISTING_NO_BYTES : SPU_LISTING_OTHER;
+    self->statement = self->n_bytes == 0 ? at : NULL;
+    return has_colon || has_segment || self->n_bytes > 0 || (is_long && self->has_mnemonic) ? SPU_LISTING_NO_BYTES
+                                                                                            : SPU_LISTING_OTHER;
 }
 
 static bool parse_heading(SpuListingLine *self, const char *text, const char *words)
@@ -126,6 +135,8 @@ static SpuListingLineKind parse_unaddressed(SpuListingLine *self, const char *te
     if ((g_str_has_prefix(text, "Disassembly ") || g_str_has_prefix(text, "Contents ")) &&
         parse_heading(self, text, " of section "))
         return SPU_LISTING_SECTION;
+    if (g_str_has_prefix(text, "Dump of assembler code ") && parse_heading(self, text, " for function "))
+        return SPU_LISTING_HEADING;
     return SPU_LISTING_OTHER;
 }
 

@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "binary/annotated.h"
 #include "binary/listing.h"
 #include "input/input-private.h"
 
@@ -62,7 +63,14 @@ static void read_content(SpuInput *self, const SpuInputOptions *options, SpuMess
         self->binary = spu_dump_read(self->original, options->base, self->path, messages);
         return;
     }
-    switch (spu_sniff(self->original, self->path, messages)) {
+    SpuContent content = spu_sniff(self->original, self->path, messages);
+    if (content == SPU_CONTENT_SOURCE || content == SPU_CONTENT_LISTING)
+        self->source = spu_annotated_to_source(self->original);
+    if (self->source) {
+        self->kind = SPU_INPUT_LISTING;
+        return;
+    }
+    switch (content) {
     case SPU_CONTENT_SOURCE:
         self->source = g_bytes_ref(self->original);
         break;
@@ -72,7 +80,7 @@ static void read_content(SpuInput *self, const SpuInputOptions *options, SpuMess
         break;
     case SPU_CONTENT_LISTING:
         self->kind = SPU_INPUT_LISTING;
-        self->binary = spu_listing_read(self->original, self->path, messages);
+        self->binary = spu_listing_read(self->original, options->base, self->path, messages);
         break;
     case SPU_CONTENT_BINARY:
         read_image(self, options->member, messages);

@@ -4,7 +4,8 @@
 
 #define THIN_ARCHIVE_MAGIC "!<thin>\n"
 #define NULS_IN_A_BINARY 4 /* fewer may be strays in text, which the assembler reports with their line */
-#define WIDE_SAMPLE 16u    /* bytes */
+#define SHORTEST_S_RECORD 10
+#define WIDE_SAMPLE 16u /* bytes */
 
 static bool starts_with(const guint8 *bytes, gsize size, const char *magic)
 {
@@ -32,6 +33,14 @@ static bool has_nuls(const guint8 *bytes, gsize size)
     return at != NULL;
 }
 
+static bool is_motorola_records(const guint8 *bytes, gsize size)
+{
+    gsize length = 1;
+    while (length < size && g_ascii_isxdigit(bytes[length]))
+        length++;
+    return bytes[0] == 'S' && length >= SHORTEST_S_RECORD && length < size && g_ascii_isspace(bytes[length]);
+}
+
 bool spu_may_be_dump(GBytes *bytes)
 {
     gsize size;
@@ -56,6 +65,11 @@ SpuContent spu_sniff(GBytes *bytes, const char *path, SpuMessages *messages)
         spu_error(messages, "encoding", &file, N_("this file is in UTF-16; save it as UTF-8"));
     else if (starts_with(data, size, THIN_ARCHIVE_MAGIC))
         spu_error(messages, "no-image", &file, N_("a thin archive only names its members; open those files"));
+    else if (is_motorola_records(data, size))
+        spu_error(messages, "no-image", &file,
+                  N_("this file holds Motorola S-records; make it a dump with objcopy -I srec -O binary"));
+    else if (starts_with(data, size, "\x1f\x8b\x08") || starts_with(data, size, "PK\3\4"))
+        spu_error(messages, "no-image", &file, N_("this file is packed with gzip or zip; unpack it first"));
     else if (spu_is_archive(bytes) || starts_with(data, size, "\177ELF") || has_nuls(data, size))
         return SPU_CONTENT_BINARY;
     else if (spu_path_is_c(path))
