@@ -10,6 +10,7 @@
 #include "transform/flow/flow.h"
 
 #include "semantics/facts.h"
+#include "transform/flow/callee.h"
 #include "transform/flow/way.h"
 
 #define MAX_STEPS 1024       /* instructions of the original in one trip, on all its ways together */
@@ -39,13 +40,13 @@ typedef struct {
 /* The loop's own code, or one call. */
 typedef struct {
     guint depth;
-    SpuRef link;       /* what the call put in its link register */
-    GHashTable *ranks; /* by block: every edge but a loop's leads to a lower one */
-    GPtrArray *open;   /* SpuWay */
-    SpuWay *finished;  /* at the loop's head again, or back from the call */
+    SpuRef link;          /* what the call put in its link register */
+    GHashTable *ranks;    /* by block: every edge but a loop's leads to a lower one */
+    GPtrArray *open;      /* SpuTripWay */
+    SpuTripWay *finished; /* at the loop's head again, or back from the call */
 } LiftedRegion;
 
-static bool walk(Lift *self, SpuWay *way, guint depth, SpuRef link);
+static bool walk(Lift *self, SpuTripWay *way, guint depth, SpuRef link);
 
 static SpuRoutine *routine_of(const Lift *self)
 {
@@ -93,7 +94,7 @@ static void close_exits(Lift *self)
 }
 
 /* Nothing that a pass does counts once an exit fires, so the way goes on as if there were none. */
-static void add_exit(Lift *self, const SpuWay *way, SpuCondition condition, guint32 target)
+static void add_exit(Lift *self, const SpuTripWay *way, SpuCondition condition, guint32 target)
 {
     self->steps_at_exit = self->steps;
     self->exit_address = target;
@@ -110,7 +111,7 @@ static void add_exit(Lift *self, const SpuWay *way, SpuCondition condition, guin
 }
 
 /* With only one way left, no branch is open. */
-static bool settle(Lift *self, SpuWay *way)
+static bool settle(Lift *self, SpuTripWay *way)
 {
     if (!spu_way_is_certain(&self->ways, way))
         return true;
@@ -120,13 +121,13 @@ static bool settle(Lift *self, SpuWay *way)
     return spu_way_make_stores(&self->ways, way);
 }
 
-static bool merge_into(Lift *self, SpuWay *kept, SpuWay *way)
+static bool merge_into(Lift *self, SpuTripWay *kept, SpuTripWay *way)
 {
     self->has_selects = true;
     return spu_way_merge(&self->ways, kept, way);
 }
 
-static bool finish(Lift *self, LiftedRegion *region, SpuWay *way)
+static bool finish(Lift *self, LiftedRegion *region, SpuTripWay *way)
 {
     if (region->finished)
         return merge_into(self, region->finished, way);
@@ -148,29 +149,22 @@ static Destination goal_at(const Lift *self, const LiftedRegion *region, guint32
     return (Destination){rank_of(self, region, address) ? GOAL_INSIDE : GOAL_OUTSIDE, address};
 }
 
-/* Another definition may take the place of a weak one. */
-static bool is_replaceable(const SpuProgram *program, guint32 branch)
-{
-    guint count;
-    const SpuRelocation *relocations = spu_program_relocations_at(program, branch, &count);
-    return count && relocations->symbol != SPU_NONE && program->symbols[relocations->symbol].flags & SPU_SYMBOL_WEAK;
-}
-
-static Destination goal_of_branch(const Lift *self, const LiftedRegion *region, const SpuWay *way, guint32 branch)
+static Destination goal_of_branch(const Lift *self, const LiftedRegion *region, const SpuTripWay *way, guint32 branch)
 {
     const SpuInsn *insn = spu_program_insn(self->program, branch);
     if (insn->flags & SPU_IS_INDIRECT)
         return (Destination){region->depth && way->holds[insn->ra] == region->link ? GOAL_FINISH : GOAL_OUTSIDE,
                              SPU_NO_ADDRESS};
-    if (is_replaceable(self->program, branch))
+    if (spu_names_weak_symbol(self->program, branch))
         return (Destination){GOAL_OUTSIDE, SPU_NO_ADDRESS};
     return goal_at(self, region, spu_program_target(self->program, branch));
 }
 
 /* Sends a copy of @way on from the block that ends at @from. */
-static bool send(Lift *self, LiftedRegion *region, const SpuWay *way, SpuTruth truth, guint32 from, Destination goal)
+static bool send(Lift *self, LiftedRegion *region, const SpuTripWay *way, SpuTruth truth, guint32 from,
+                 Destination goal)
 {
-    SpuWay copy = *way;
+    SpuTripWay copy = *way;
     copy.truth = truth;
     copy.address = goal.address;
     if (!(truth & self->ways.possible))
@@ -185,7 +179,7 @@ static bool send(Lift *self, LiftedRegion *region, const SpuWay *way, SpuTruth t
     self->has_inner_loop |=
         rank_of(self, region, goal.address) >= rank_of(self, region, spu_flow_block_at(self->flow, from)->first);
     for (guint i = 0; i < region->open->len; i++) {
-        SpuWay *other = g_ptr_array_index(region->open, i);
+        SpuTripWay *other = g_ptr_array_index(region->open, i);
         if (other->address == goal.address)
             return merge_into(self, other, &copy);
     }
@@ -211,7 +205,7 @@ static bool is_decided(const SpuRoutine *routine, SpuCondition condition, bool *
     return true;
 }
 
-static bool branch(Lift *self, LiftedRegion *region, SpuWay *way, guint32 address)
+static bool branch(Lift *self, LiftedRegion *region, SpuTripWay *way, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(self->program, address);
     Destination taken = goal_of_branch(self, region, way, address), next = goal_at(self, region, address + 4);
@@ -244,12 +238,12 @@ static bool branch(Lift *self, LiftedRegion *region, SpuWay *way, guint32 addres
            send(self, region, way, way->truth & ~truth, address, next);
 }
 
-static bool call(Lift *self, LiftedRegion *region, SpuWay *way, guint32 address)
+static bool call(Lift *self, LiftedRegion *region, SpuTripWay *way, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(self->program, address);
     way->address = spu_callee(self->program, address);
-    if (way->address == SPU_NO_ADDRESS || insn->flags & SPU_IS_INDIRECT || is_replaceable(self->program, address) ||
-        region->depth == MAX_CALL_DEPTH)
+    if (way->address == SPU_NO_ADDRESS || insn->flags & SPU_IS_INDIRECT ||
+        spu_names_weak_symbol(self->program, address) || region->depth == MAX_CALL_DEPTH)
         return false;
     /* It stands for the return address, and the routine is refused if anything but a return needs that. */
     SpuRef link = spu_routine_add(routine_of(self), SPU_OP_ILA, SPU_NONE, SPU_NONE, SPU_NONE, 0);
@@ -265,7 +259,7 @@ static bool call(Lift *self, LiftedRegion *region, SpuWay *way, guint32 address)
 
 /* An inlined function's frame becomes values. $1 stays as the loop has it, which an insertion control may read, since
  * frames are multiples of 16 bytes. */
-static bool use_frame(Lift *self, SpuWay *way, const SpuInsn *insn)
+static bool use_frame(Lift *self, SpuTripWay *way, const SpuInsn *insn)
 {
     if (insn->op == SPU_OP_AI && insn->ra == SPU_REGISTER_STACK && insn->rt == SPU_REGISTER_STACK) {
         way->stack_offset += insn->immediate;
@@ -292,7 +286,7 @@ static bool touches_frame(const SpuInsn *insn)
     return insn->write == SPU_REGISTER_STACK || (spu_insn_reads(insn, SPU_REGISTER_STACK) && !is_control);
 }
 
-static bool may_run(const Lift *self, const SpuWay *way, const SpuInsn *insn)
+static bool may_run(const Lift *self, const SpuTripWay *way, const SpuInsn *insn)
 {
     if (insn->op == SPU_OP_INVALID || insn->unit == SPU_UNIT_CH ||
         insn->flags & (SPU_IS_STOP | SPU_IS_SYNC | SPU_IS_FPSCR))
@@ -302,7 +296,7 @@ static bool may_run(const Lift *self, const SpuWay *way, const SpuInsn *insn)
     return !is_felt || spu_way_is_certain(&self->ways, way);
 }
 
-static bool step(Lift *self, const LiftedRegion *region, SpuWay *way, guint32 address)
+static bool step(Lift *self, const LiftedRegion *region, SpuTripWay *way, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(self->program, address);
     if (spu_is_idle(insn))
@@ -328,7 +322,7 @@ static bool step(Lift *self, const LiftedRegion *region, SpuWay *way, guint32 ad
     return spu_way_store(&self->ways, way, &store);
 }
 
-static bool run_block(Lift *self, LiftedRegion *region, SpuWay *way)
+static bool run_block(Lift *self, LiftedRegion *region, SpuTripWay *way)
 {
     const SpuBlock *block = spu_flow_block_at(self->flow, way->address);
     const SpuInsn *last = spu_program_insn(self->program, block->last);
@@ -345,11 +339,11 @@ static bool run_block(Lift *self, LiftedRegion *region, SpuWay *way)
     return last->flags & SPU_IS_CALL ? call(self, region, way, block->last) : branch(self, region, way, block->last);
 }
 
-static SpuWay *take_earliest(const Lift *self, LiftedRegion *region)
+static SpuTripWay *take_earliest(const Lift *self, LiftedRegion *region)
 {
     guint best = 0, best_rank = 0;
     for (guint i = 0; i < region->open->len; i++) {
-        guint rank = rank_of(self, region, ((SpuWay *)g_ptr_array_index(region->open, i))->address);
+        guint rank = rank_of(self, region, ((SpuTripWay *)g_ptr_array_index(region->open, i))->address);
         if (rank > best_rank) {
             best = i;
             best_rank = rank;
@@ -359,7 +353,7 @@ static SpuWay *take_earliest(const Lift *self, LiftedRegion *region)
 }
 
 /* Takes @way to the end of the region that starts at its address. */
-static bool walk(Lift *self, SpuWay *way, guint depth, SpuRef link)
+static bool walk(Lift *self, SpuTripWay *way, guint depth, SpuRef link)
 {
     g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
@@ -369,10 +363,10 @@ static bool walk(Lift *self, SpuWay *way, guint depth, SpuRef link)
     bool is_well = entry && entry->first == way->address && rank_blocks(self, &region, entry, &next_rank);
     g_ptr_array_add(open, g_memdup2(way, sizeof *way));
     while (is_well && open->len) {
-        g_autofree SpuWay *next = take_earliest(self, &region);
+        g_autofree SpuTripWay *next = take_earliest(self, &region);
         is_well = run_block(self, &region, next);
     }
-    g_autofree SpuWay *finished = region.finished;
+    g_autofree SpuTripWay *finished = region.finished;
     if (!is_well || !finished)
         return false;
     *way = *finished;
@@ -420,7 +414,7 @@ static void note_what_was_done(const Lift *self)
 }
 
 /* An inner loop's bound or step may have been set ahead of the outer one. */
-static SpuRegisters hold_constants(const Lift *self, SpuWay *way)
+static SpuRegisters hold_constants(const Lift *self, SpuTripWay *way)
 {
     SpuRoutine *routine = routine_of(self);
     SpuRegisters read = {0}, constants = {0};
@@ -446,7 +440,7 @@ static SpuRegisters hold_constants(const Lift *self, SpuWay *way)
 static bool lift_trip(Lift *self)
 {
     SpuRoutine *routine = routine_of(self);
-    SpuWay way = {.address = routine->head, .truth = SPU_ALWAYS};
+    SpuTripWay way = {.address = routine->head, .truth = SPU_ALWAYS};
     for (guint slot = 0; slot < SPU_MAX_FRAME_SLOTS; slot++)
         way.slots[slot] = SPU_NONE;
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)

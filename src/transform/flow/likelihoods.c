@@ -196,6 +196,12 @@ static bool stays_in_loop(const SpuFlow *flow, guint32 branch, guint32 goal)
     return loop && block && spu_flow_loop_has_block(flow, loop, block);
 }
 
+bool spu_branch_can_leave_loop(const SpuAnalysis *analysis, guint32 address, bool *stays_if_taken)
+{
+    *stays_if_taken = stays_in_loop(analysis->flow, address, spu_program_target(analysis->program, address));
+    return *stays_if_taken != stays_in_loop(analysis->flow, address, address + 4);
+}
+
 double spu_likelihoods_taken(const SpuLikelihoods *self, const SpuAnalysis *analysis, guint32 address)
 {
     double taken;
@@ -203,8 +209,8 @@ double spu_likelihoods_taken(const SpuLikelihoods *self, const SpuAnalysis *anal
         return taken;
     if (spu_analysis_is_taken(analysis, address))
         return 1;
-    bool stays_if_taken = stays_in_loop(analysis->flow, address, spu_program_target(analysis->program, address));
-    if (stays_if_taken == stays_in_loop(analysis->flow, address, address + 4))
+    bool stays_if_taken;
+    if (!spu_branch_can_leave_loop(analysis, address, &stays_if_taken))
         return 0.5;
     return stays_if_taken ? LOOP_GOES_ON : 1 - LOOP_GOES_ON;
 }

@@ -22,5 +22,7 @@ guint64 spu_likelihoods_cycles(const SpuLikelihoods *self, guint32 first, guint3
 bool spu_likelihoods_measured(const SpuLikelihoods *self, guint32 address, double *taken);
 /* That share, or a guess: lines named as taken are, loops go on, and other branches go either way. */
 double spu_likelihoods_taken(const SpuLikelihoods *self, const SpuAnalysis *analysis, guint32 address);
+/* Whether just one way of the conditional branch at @address stays in its innermost loop. If so, sets which. */
+bool spu_branch_can_leave_loop(const SpuAnalysis *analysis, guint32 address, bool *stays_if_taken);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuLikelihoods, spu_likelihoods_unref)

@@ -1,1 +1,4 @@
-core_sources += files('likelihoods.c', 'builder.c', 'elements.c', 'lift.c', 'predicates.c', 'way.c')
+core_sources += files(
+  'builder.c', 'callee.c', 'elements.c', 'hinting.c', 'inline.c', 'layout.c', 'lift.c', 'likelihoods.c', 'predicates.c',
+  'routes.c', 'select.c', 'shortcut.c', 'straighten.c', 'way.c',
+)

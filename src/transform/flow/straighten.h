@@ -12,10 +12,8 @@ typedef struct {
     gint32 growth;        /* bytes */
     GPtrArray *tricks;    /* SpuPhrase */
 
-    struct SpuDetour *detours; /* private from here */
-    guint n_detours;
-    SpuPromises promises;
-    const SpuAnalysis *analysis;
+    struct SpuSurvey *survey; /* private from here */
+    GArray *shortcuts;
 } SpuStraightening;
 
 /* NULL if nothing gains within @most_growth bytes, or @job is cancelled. It borrows @revision. Safe on any thread. */

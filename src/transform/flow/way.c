@@ -1,6 +1,6 @@
 #include "transform/flow/way.h"
 
-SpuRef spu_way_read(SpuWays *ways, SpuWay *self, guint reg)
+SpuRef spu_way_read(SpuWays *ways, SpuTripWay *self, guint reg)
 {
     ways->lifter.holds[reg] = self->holds[reg];
     self->holds[reg] = spu_lifter_read(&ways->lifter, reg);
@@ -35,7 +35,7 @@ static void aim(SpuNode *access, SpuOp op, SpuRef address, SpuRef data)
     access->immediate = 0;
 }
 
-static bool make_store(SpuWays *ways, const SpuWay *way, const SpuWaitingStore *waiting)
+static bool make_store(SpuWays *ways, const SpuTripWay *way, const SpuWaitingStore *waiting)
 {
     SpuMask when = waiting->when;
     if (!spu_way_is_certain(ways, way)) {
@@ -55,7 +55,7 @@ static bool make_store(SpuWays *ways, const SpuWay *way, const SpuWaitingStore *
     return true;
 }
 
-bool spu_way_make_stores(SpuWays *ways, SpuWay *self)
+bool spu_way_make_stores(SpuWays *ways, SpuTripWay *self)
 {
     for (guint i = 0; i < self->n_waiting; i++) {
         if (!make_store(ways, self, &self->waiting[i]))
@@ -66,7 +66,7 @@ bool spu_way_make_stores(SpuWays *ways, SpuWay *self)
     return true;
 }
 
-bool spu_way_store(SpuWays *ways, SpuWay *self, const SpuNode *store)
+bool spu_way_store(SpuWays *ways, SpuTripWay *self, const SpuNode *store)
 {
     if (self->n_waiting == SPU_MAX_WAITING_STORES && !spu_way_make_stores(ways, self))
         return false;
@@ -131,7 +131,7 @@ static bool merge_stores(SpuWays *ways, SpuMask chosen, SpuWaitingStore *self, c
     return true;
 }
 
-static bool merge_waiting(SpuWays *ways, SpuMask chosen, SpuWay *self, const SpuWay *other)
+static bool merge_waiting(SpuWays *ways, SpuMask chosen, SpuTripWay *self, const SpuTripWay *other)
 {
     for (guint i = 0; i < MAX(self->n_waiting, other->n_waiting); i++) {
         SpuWaitingStore *waiting = &self->waiting[i];
@@ -149,7 +149,7 @@ static bool merge_waiting(SpuWays *ways, SpuMask chosen, SpuWay *self, const Spu
     return true;
 }
 
-bool spu_way_merge(SpuWays *ways, SpuWay *self, SpuWay *other)
+bool spu_way_merge(SpuWays *ways, SpuTripWay *self, SpuTripWay *other)
 {
     if (self->stack_offset != other->stack_offset)
         return false;

@@ -23,7 +23,7 @@ typedef struct {
     SpuWaitingStore waiting[SPU_MAX_WAITING_STORES];
     guint n_waiting;
     SpuRef stored_at; /* the routine's size when it last made a store */
-} SpuWay;
+} SpuTripWay;
 
 /* What the ways of one trip share. */
 typedef struct {
@@ -33,15 +33,15 @@ typedef struct {
     SpuTruth possible; /* what is left once the ways that leave for the original are taken out */
 } SpuWays;
 
-SpuRef spu_way_read(SpuWays *ways, SpuWay *self, guint reg);
+SpuRef spu_way_read(SpuWays *ways, SpuTripWay *self, guint reg);
 
 /* The stores of each of these are refused if they depend on a branch and there is no scratch, or they name a symbol. */
-bool spu_way_store(SpuWays *ways, SpuWay *self, const SpuNode *store);
-bool spu_way_make_stores(SpuWays *ways, SpuWay *self);
+bool spu_way_store(SpuWays *ways, SpuTripWay *self, const SpuNode *store);
+bool spu_way_make_stores(SpuWays *ways, SpuTripWay *self);
 /* @self becomes both. */
-bool spu_way_merge(SpuWays *ways, SpuWay *self, SpuWay *other);
+bool spu_way_merge(SpuWays *ways, SpuTripWay *self, SpuTripWay *other);
 
-static inline bool spu_way_is_certain(const SpuWays *ways, const SpuWay *self)
+static inline bool spu_way_is_certain(const SpuWays *ways, const SpuTripWay *self)
 {
     return !(~self->truth & ways->possible);
 }

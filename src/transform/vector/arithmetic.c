@@ -23,22 +23,22 @@ static SpuOp at_width(const Widths ops, guint bits)
     return ops[bits / 16];
 }
 
-SpuInterval spu_column_range(const SpuColumn *self, guint bits, bool is_signed)
+SpuLaneInterval spu_column_range(const SpuColumn *self, guint bits, bool is_signed)
 {
     gint64 count = (gint64)1 << bits;
     for (gint64 shift = -count; self->span >= bits && shift <= count; shift += count) {
-        SpuInterval range = {self->range.low + shift, self->range.high + shift};
-        if (spu_interval_fits(range, bits, is_signed))
+        SpuLaneInterval range = {self->range.low + shift, self->range.high + shift};
+        if (spu_lane_interval_fits(range, bits, is_signed))
             return range;
     }
-    return spu_interval_of_type(bits, is_signed);
+    return spu_lane_interval_of_type(bits, is_signed);
 }
 
-static SpuColumn described(SpuColumn column, guint span, SpuInterval range)
+static SpuColumn described(SpuColumn column, guint span, SpuLaneInterval range)
 {
-    bool is_useful = spu_interval_fits(range, WORD_BITS + 1, true);
+    bool is_useful = spu_lane_interval_fits(range, WORD_BITS + 1, true);
     column.span = span;
-    column.range = is_useful ? range : spu_interval_of_type(WORD_BITS, true);
+    column.range = is_useful ? range : spu_lane_interval_of_type(WORD_BITS, true);
     return column;
 }
 
@@ -78,36 +78,37 @@ static SpuColumn add_bytes(SpuWidening *self, SpuOp op, const SpuColumn *args)
 static SpuColumn add(SpuWidening *self, const Widths ops, guint width, const SpuColumn *args)
 {
     guint bits = MIN(width, self->bits);
-    SpuInterval a = args[0].range, b = args[1].range;
+    SpuLaneInterval a = args[0].range, b = args[1].range;
     return described(bits == 8 ? add_bytes(self, at_width(ops, bits), args) : each(self, at_width(ops, bits), args, 0),
                      MIN(width, MIN(args[0].span, args[1].span)),
-                     ops == adds ? (SpuInterval){a.low + b.low, a.high + b.high}
-                                 : (SpuInterval){b.low - a.high, b.high - a.low});
+                     ops == adds ? (SpuLaneInterval){a.low + b.low, a.high + b.high}
+                                 : (SpuLaneInterval){b.low - a.high, b.high - a.low});
 }
 
-static SpuInterval either(SpuInterval a, SpuInterval b)
+static SpuLaneInterval either(SpuLaneInterval a, SpuLaneInterval b)
 {
-    return (SpuInterval){MIN(a.low, b.low), MAX(a.high, b.high)};
+    return (SpuLaneInterval){MIN(a.low, b.low), MAX(a.high, b.high)};
 }
 
 /* The range of any mixture of the bits of two numbers, or of their complements too. */
-static SpuInterval mixture(SpuInterval a, SpuInterval b, bool complements)
+static SpuLaneInterval mixture(SpuLaneInterval a, SpuLaneInterval b, bool complements)
 {
-    SpuInterval both = either(a, b);
+    SpuLaneInterval both = either(a, b);
     gint64 limit = 1;
     while (both.high >= limit || both.low < -limit)
         limit *= 2;
-    return (SpuInterval){both.low < 0 || complements ? -limit : 0, limit - 1};
+    return (SpuLaneInterval){both.low < 0 || complements ? -limit : 0, limit - 1};
 }
 
 static SpuColumn logic(SpuWidening *self, SpuOp op, const SpuColumn *args)
 {
     SpuColumn result = each(self, op, args, 0);
     guint span = MIN(args[0].span, args[1].span);
-    for (guint side = 0; side < 2; side++) {
+    for (guint i = 0; i < 2; i++) {
+        guint side = i ^ (args[1].span > args[0].span);
         bool clears = op == SPU_OP_AND || (op == SPU_OP_ANDC && side == 0);
-        if (clears && spu_interval_fits(args[side].range, args[!side].span, false))
-            return described(result, args[side].span, (SpuInterval){0, args[side].range.high});
+        if (clears && spu_lane_interval_fits(args[side].range, args[!side].span, false))
+            return described(result, args[side].span, (SpuLaneInterval){0, args[side].range.high});
     }
     if (op == SPU_OP_SELB) {
         span = MIN(span, args[2].span);
@@ -121,7 +122,7 @@ static SpuColumn logic(SpuWidening *self, SpuOp op, const SpuColumn *args)
 static bool fits_lane(const SpuWidening *self, const SpuColumn *column, guint width, bool is_signed)
 {
     return column->span >= width &&
-           spu_interval_fits(spu_column_range(column, width, is_signed), self->bits, is_signed);
+           spu_lane_interval_fits(spu_column_range(column, width, is_signed), self->bits, is_signed);
 }
 
 /* Extending the sign keeps both orders, and extending with zeros makes both the unsigned one. */
@@ -133,7 +134,7 @@ static SpuColumn compare(SpuWidening *self, const Widths ops, guint width, const
             return no_column;
         op = at_width(ops == equals ? equals : aboves, self->bits);
     }
-    return described(each(self, op, args, 0), width, (SpuInterval){-1, 0});
+    return described(each(self, op, args, 0), width, (SpuLaneInterval){-1, 0});
 }
 
 static SpuColumn extend_sign(SpuWidening *self, const SpuColumn *column, guint from)
@@ -160,11 +161,12 @@ static SpuColumn shift_left(SpuWidening *self, guint width, const SpuColumn *col
         return no_column;
     SpuColumn result = each(self, at_width(lefts, bits), column, (gint32)count);
     gint64 factor = (gint64)1 << count;
-    SpuInterval range = column->span + count < width ? column->range : spu_column_range(column, width - count, true);
-    if (spu_interval_fits(column->range, width - count, false))
+    SpuLaneInterval range =
+        column->span + count < width ? column->range : spu_column_range(column, width - count, true);
+    if (spu_lane_interval_fits(column->range, width - count, false))
         range = column->range;
     return described(bits == 8 ? masked(self, result, 0xffu << count, 8) : result, MIN(width, column->span + count),
-                     (SpuInterval){range.low * factor, range.high * factor});
+                     (SpuLaneInterval){range.low * factor, range.high * factor});
 }
 
 static SpuColumn shift_right(SpuWidening *self, guint width, const SpuColumn *column, guint count, bool is_signed)
@@ -172,15 +174,15 @@ static SpuColumn shift_right(SpuWidening *self, guint width, const SpuColumn *co
     guint bits = MIN(width, self->bits), held = MIN(column->span, bits);
     if (count >= held)
         return no_column;
-    SpuInterval range = spu_column_range(column, width, is_signed);
+    SpuLaneInterval range = spu_column_range(column, width, is_signed);
     bool has_sign = range.low < 0;
     bool is_whole = fits_lane(self, column, width, has_sign) && !(has_sign && bits == 8);
     SpuColumn result =
         each(self, at_width(is_whole && has_sign ? signed_rights : rights, bits), column, -(gint32)count);
     if (!is_whole)
-        return described(result, held - count, spu_interval_of_type(held - count, false));
+        return described(result, held - count, spu_lane_interval_of_type(held - count, false));
     return described(bits == 8 ? masked(self, result, 0xffu >> count, 8) : result, width,
-                     (SpuInterval){range.low >> count, range.high >> count});
+                     (SpuLaneInterval){range.low >> count, range.high >> count});
 }
 
 /* The low halves of the products of halfwords, odd and even. */
@@ -201,11 +203,11 @@ static SpuColumn multiply(SpuWidening *self, bool is_signed, const SpuColumn *ar
 {
     if (self->bits == 8 || args[0].span < 16 || args[1].span < 16)
         return no_column;
-    SpuInterval a = spu_column_range(&args[0], 16, is_signed), b = spu_column_range(&args[1], 16, is_signed);
+    SpuLaneInterval a = spu_column_range(&args[0], 16, is_signed), b = spu_column_range(&args[1], 16, is_signed);
     gint64 corners[] = {a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high};
-    SpuInterval range = {corners[0], corners[0]};
+    SpuLaneInterval range = {corners[0], corners[0]};
     for (guint i = 1; i < G_N_ELEMENTS(corners); i++)
-        range = either(range, (SpuInterval){corners[i], corners[i]});
+        range = either(range, (SpuLaneInterval){corners[i], corners[i]});
     return described(self->bits == 16 ? multiply_halfwords(self, is_signed, args)
                                       : each(self, is_signed ? SPU_OP_MPY : SPU_OP_MPYU, args, 0),
                      WORD_BITS, range);
@@ -221,7 +223,7 @@ static SpuColumn as_it_is(SpuWidening *self, SpuOp op, const SpuColumn *args)
             return no_column;
     bool is_test = op == SPU_OP_FCEQ || op == SPU_OP_FCGT || op == SPU_OP_FCMEQ || op == SPU_OP_FCMGT;
     return described(each(self, op, args, 0), width,
-                     is_test ? (SpuInterval){-1, 0} : spu_interval_of_type(width, false));
+                     is_test ? (SpuLaneInterval){-1, 0} : spu_lane_interval_of_type(width, false));
 }
 
 static SpuColumn shift(SpuWidening *self, SpuOp op, const SpuColumn *args, const guint32 *constant)

@@ -6,7 +6,7 @@
 
 static const SpuColumn no_column = {.span = 0};
 
-static SpuColumn filled(const SpuWidening *self, SpuRef lanes, SpuInterval range)
+static SpuColumn filled(const SpuWidening *self, SpuRef lanes, SpuLaneInterval range)
 {
     SpuColumn column = {.span = WORD_BITS, .range = range};
     for (guint quad = 0; quad < self->n_quads; quad++)
@@ -17,25 +17,25 @@ static SpuColumn filled(const SpuWidening *self, SpuRef lanes, SpuInterval range
 static SpuColumn of_constant(SpuWidening *self, guint32 value)
 {
     return filled(self, spu_build_splat(&self->builder, value, self->bits),
-                  (SpuInterval){(gint32)value, (gint32)value});
+                  (SpuLaneInterval){(gint32)value, (gint32)value});
 }
 
-static SpuColumn of_steady(SpuWidening *self, SpuRef value, guint word, SpuInterval range)
+static SpuColumn of_steady(SpuWidening *self, SpuRef value, guint word, SpuLaneInterval range)
 {
     return filled(self, spu_bytes_splat(&self->builder, value, word, self->bits), range);
 }
 
 /* What the instruction that set a register ahead of the loop says of it. */
-static SpuInterval range_of_input(const SpuWidening *self, guint reg)
+static SpuLaneInterval range_of_input(const SpuWidening *self, guint reg)
 {
     const SpuProgram *program = self->routine->analysis->program;
     guint32 address = spu_sole_definition(self->routine->analysis, self->routine->head, reg);
     if (address == SPU_NO_ADDRESS)
-        return spu_interval_of_type(WORD_BITS, true);
+        return spu_lane_interval_of_type(WORD_BITS, true);
     const SpuInsn *insn = spu_program_insn(program, address);
     if (insn->op == SPU_OP_ANDI && insn->immediate >= 0)
-        return (SpuInterval){0, insn->immediate};
-    return spu_interval_of_type(insn->op == SPU_OP_XSHW ? 16 : WORD_BITS, true);
+        return (SpuLaneInterval){0, insn->immediate};
+    return spu_lane_interval_of_type(insn->op == SPU_OP_XSHW ? 16 : WORD_BITS, true);
 }
 
 static SpuColumn of_counter(SpuWidening *self, SpuRef carried, guint word)
@@ -43,7 +43,7 @@ static SpuColumn of_counter(SpuWidening *self, SpuRef carried, guint word)
     gint32 step;
     if (!spu_is_counter(self->routine, carried, &step))
         return no_column;
-    SpuColumn terms[SPU_MAX_READS] = {of_steady(self, carried, word, spu_interval_of_type(WORD_BITS, true))};
+    SpuColumn terms[SPU_MAX_READS] = {of_steady(self, carried, word, spu_lane_interval_of_type(WORD_BITS, true))};
     terms[1] = terms[0];
     guint size = self->bits / 8, n_lanes = SPU_QUAD_BYTES / size;
     for (guint quad = 0; quad < self->n_quads; quad++) {
@@ -62,7 +62,7 @@ static SpuColumn of_element(SpuWidening *self, const SpuStreamAccess *access, gu
     guint size = access->element.size, lane_size = self->bits / 8, n_lanes = SPU_QUAD_BYTES / lane_size;
     if (word && (!stream->is_aligned || stream->is_stored))
         return no_column;
-    SpuColumn column = {.span = 8 * size, .range = spu_interval_of_type(8 * size, false)};
+    SpuColumn column = {.span = 8 * size, .range = spu_lane_interval_of_type(8 * size, false)};
     for (guint quad = 0; quad < self->n_quads; quad++) {
         SpuBytes bytes = spu_bytes_any();
         for (guint lane = 0; lane < n_lanes; lane++) {
@@ -94,7 +94,7 @@ static SpuColumn convert(SpuWidening *self, const SpuNode *node, SpuColumn colum
         return no_column;
     for (guint quad = 0; quad < self->n_quads; quad++)
         column.quads[quad] = spu_build_unary(&self->builder, node->op, column.quads[quad], node->immediate);
-    column.range = spu_interval_of_type(WORD_BITS, true);
+    column.range = spu_lane_interval_of_type(WORD_BITS, true);
     return column;
 }
 

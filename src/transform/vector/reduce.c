@@ -141,7 +141,7 @@ static SpuRef extend(SpuWidening *self, SpuRef lanes, bool is_signed)
 }
 
 /* The sum of the lanes of each word. */
-static SpuRef add_within_words(SpuWidening *self, SpuRef lanes, SpuInterval range)
+static SpuRef add_within_words(SpuWidening *self, SpuRef lanes, SpuLaneInterval range)
 {
     SpuBuilder *builder = &self->builder;
     bool is_signed = range.low < 0;
@@ -166,9 +166,9 @@ static SpuOp narrow_comparison(bool is_signed, guint bits)
 static SpuRef fold_word(SpuWidening *self, Reduction reduction, guint word)
 {
     SpuColumn column = spu_widening_column(self, reduction.term, word);
-    SpuInterval range = spu_column_range(&column, WORD_BITS, true);
+    SpuLaneInterval range = spu_column_range(&column, WORD_BITS, true);
     bool is_signed = range.low < 0;
-    if (column.span < WORD_BITS || !spu_interval_fits(range, self->bits, is_signed))
+    if (column.span < WORD_BITS || !spu_lane_interval_fits(range, self->bits, is_signed))
         return SPU_NONE;
     if (reduction.op == SPU_OP_A) {
         for (guint quad = 0; quad < self->n_quads; quad++)

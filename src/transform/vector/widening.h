@@ -11,13 +11,13 @@
 
 typedef struct {
     gint64 low, high;
-} SpuInterval;
+} SpuLaneInterval;
 
 /* The word's last @span bits are those of a number in @range, and the lanes hold as many of them as they can. */
 typedef struct {
     SpuRef quads[SPU_MAX_COLUMN_QUADS];
     guint span; /* 0 if there is no such column */
-    SpuInterval range;
+    SpuLaneInterval range;
 } SpuColumn;
 
 typedef struct {
@@ -63,7 +63,7 @@ SpuColumn spu_widening_column(SpuWidening *self, SpuRef value, guint word);
 /* The register form @op on columns. @constant is its second operand's word, if that is known. */
 SpuColumn spu_column_apply(SpuWidening *self, SpuOp op, const SpuColumn args[SPU_MAX_READS], const guint32 *constant);
 /* What the last @bits of a column are, read with or without a sign. */
-SpuInterval spu_column_range(const SpuColumn *self, guint bits, bool is_signed);
+SpuLaneInterval spu_column_range(const SpuColumn *self, guint bits, bool is_signed);
 
 /* The quadwords of a stored stream as the pass leaves them, and whether each has a store in the original. */
 typedef struct {
@@ -83,15 +83,15 @@ void spu_widening_drop_scalar_stores(SpuWidening *self);
  */
 SpuRef spu_widening_reduce(SpuWidening *self, SpuRef carried);
 
-static inline SpuInterval spu_interval_of_type(guint bits, bool is_signed)
+static inline SpuLaneInterval spu_lane_interval_of_type(guint bits, bool is_signed)
 {
     gint64 count = (gint64)1 << bits, low = is_signed ? -count / 2 : 0;
-    return (SpuInterval){low, low + count - 1};
+    return (SpuLaneInterval){low, low + count - 1};
 }
 
-static inline bool spu_interval_fits(SpuInterval self, guint bits, bool is_signed)
+static inline bool spu_lane_interval_fits(SpuLaneInterval self, guint bits, bool is_signed)
 {
-    SpuInterval type = spu_interval_of_type(bits, is_signed);
+    SpuLaneInterval type = spu_lane_interval_of_type(bits, is_signed);
     return self.low >= type.low && self.high <= type.high;
 }
 
