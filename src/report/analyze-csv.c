@@ -45,7 +45,7 @@ static void add_instructions(SpuCsv *csv, const SpuFindings *self, SpuSink *sink
 }
 
 /* NULL gives the header. */
-static void add_entry(SpuCsv *csv, const SpuEntry *entry)
+static void add_entry(SpuCsv *csv, const SpuMeasured *entry)
 {
     spu_csv_selection(csv, entry ? &entry->selection : NULL);
     spu_csv_figures(csv, entry ? &entry->figures : NULL, 0, SPU_N_FIGURES);

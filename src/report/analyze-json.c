@@ -67,7 +67,7 @@ static void add_instructions(SpuJson *json, SpuSink *sink, const SpuAnalysis *an
     spu_json_close_array(json);
 }
 
-static void add_entry(SpuJson *json, const char *key, const SpuAnalysis *analysis, const SpuEntry *entry)
+static void add_entry(SpuJson *json, const char *key, const SpuAnalysis *analysis, const SpuMeasured *entry)
 {
     g_autoptr(SpuPhrase) path = entry->figures.is_loop ? spu_explain_path(analysis, &entry->selection) : NULL;
     spu_json_open_object(json, key);

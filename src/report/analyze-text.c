@@ -33,7 +33,7 @@ static void write_loops(const SpuFindings *self, const SpuTerminal *terminal)
     spu_table_add_column(table, _("Lines"), false);
     spu_table_add_figure_columns(table, self->drawn.selection.unit);
     for (guint i = 0; i < self->loops->len; i++) {
-        const SpuEntry *entry = spu_findings_loop(self, i);
+        const SpuMeasured *entry = spu_findings_loop(self, i);
         g_autofree char *lines = g_strdup_printf("%u:%u", entry->selection.first_line, entry->selection.last_line);
         spu_table_add_text(table, entry->selection.label);
         spu_table_add_text(table, lines);
@@ -55,7 +55,7 @@ static void write_named(const SpuTerminal *terminal, const char *name, const cha
 
 static void write_figures(const SpuFindings *self, const SpuTerminal *terminal)
 {
-    const SpuEntry *drawn = &self->drawn;
+    const SpuMeasured *drawn = &self->drawn;
     g_autofree char *title = spu_selection_title(self->report->revision->options.path, &drawn->selection);
     write_heading(terminal, title);
     for (SpuView view = SPU_VIEW_STRAIGHT; view <= (drawn->figures.is_loop ? SPU_VIEW_STEADY : 0); view++) {

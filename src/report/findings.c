@@ -6,7 +6,7 @@ static void add_loops(SpuFindings *self)
 {
     const SpuFlow *flow = self->analysis->flow;
     for (const SpuLoop *loop = flow->loops; loop < flow->loops + flow->n_loops; loop++) {
-        SpuEntry entry = self->drawn;
+        SpuMeasured entry = self->drawn;
         if (loop != entry.selection.loop) {
             entry.selection = spu_selection_of_loop(self->analysis, loop);
             if (self->report->pixels > 0)
@@ -24,7 +24,7 @@ SpuFindings spu_findings_gather(const SpuReport *report)
     SpuFindings self = {.report = report,
                         .analysis = analysis,
                         .drawn = {*selection, spu_figures_measure(analysis, selection)},
-                        .loops = g_array_new(FALSE, FALSE, sizeof(SpuEntry))};
+                        .loops = g_array_new(FALSE, FALSE, sizeof(SpuMeasured))};
     if (report->whole_file) {
         add_loops(&self);
         self.end = analysis->straight->n_events;

@@ -7,13 +7,13 @@
 typedef struct {
     SpuSelection selection;
     SpuFigures figures;
-} SpuEntry;
+} SpuMeasured;
 
 typedef struct {
     const SpuReport *report;
     const SpuAnalysis *analysis;
-    SpuEntry drawn;
-    GArray *loops;    /* SpuEntry: every loop of the file, or what the user named */
+    SpuMeasured drawn;
+    GArray *loops;    /* SpuMeasured: every loop of the file, or what the user named */
     guint begin, end; /* the events of the straight view that may be listed */
 } SpuFindings;
 
@@ -27,9 +27,9 @@ GPtrArray *spu_findings_notes(const SpuFindings *self, SpuWording wording);
 SpuView spu_findings_view(const SpuFindings *self);
 SpuLayout *spu_findings_layout(const SpuFindings *self);
 
-static inline const SpuEntry *spu_findings_loop(const SpuFindings *self, guint index)
+static inline const SpuMeasured *spu_findings_loop(const SpuFindings *self, guint index)
 {
-    return &g_array_index(self->loops, SpuEntry, index);
+    return &g_array_index(self->loops, SpuMeasured, index);
 }
 
 static inline bool spu_findings_lists(const SpuFindings *self, guint event)

@@ -37,7 +37,7 @@ class Dragging(WindowTest):
         load = app.row(r"Line \d+: lqd \$px0,.*")
         app.hold(load)
         app.move_to(app.below(app.row(r"Line \d+: stqd \$px0,.*")))
-        app.find(r".*\$px0.*line \d+.*", "label", app.find("SpuDiagramPane"))
+        app.find(r".*\$px0.*line \d+.*keep them in order.*", "label")
         app.release()
 
         app.hold(app.line(mover))
@@ -146,7 +146,7 @@ class Dragging(WindowTest):
     def test_a_macro_call_moves_as_a_whole(self):
         app = self.start_on(MACROS)
         app.drag(app.line(7), app.below(app.line(9)))
-        app.find(r".*\$3.*line \d+.*", "label", app.find("SpuDiagramPane"))
+        app.find(r".*\$3.*line \d+.*keep them in order.*", "label")
         app.drag(app.line(8), app.below(app.line(9)))
         app.find("• sample.s", "frame")
         self.assertEqual(mnemonics(app.source().split("kernel:")[1]), ["scale", "ai", "scale", "bi"])
