@@ -165,13 +165,16 @@ static void test_long_report(void)
     g_assert_true(g_str_equal(piped.out, text));
     g_assert_cmpstr(saved.out, ==, "");
 
+#ifdef G_OS_UNIX
     g_autoptr(GSubprocessLauncher) launcher = test_launcher_new(0);
     g_subprocess_launcher_set_stdout_file_path(launcher, "/dev/full");
     g_auto(TestOutput) failed = test_launch(launcher, "analyze a.s --format json", NULL, 1);
     g_assert_nonnull(strstr(failed.err, "cannot write"));
     g_assert_true(strstr(failed.err, "cannot write") == g_strrstr(failed.err, "cannot write"));
+#endif
 }
 
+#ifdef G_OS_UNIX
 static bool colors_terminal(const char *arguments, const char *no_color, int status)
 {
     int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
@@ -197,6 +200,7 @@ static void test_terminal(void)
     g_auto(TestOutput) piped = test_cli("analyze a.s", 0);
     g_assert_null(strchr(piped.out, '\033'));
 }
+#endif
 
 int main(int argc, char **argv)
 {
@@ -206,6 +210,8 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/standard-input", test_standard_input);
     g_test_add_func("/cli/move-in-place", test_move_in_place);
     g_test_add_func("/cli/long-report", test_long_report);
+#ifdef G_OS_UNIX
     g_test_add_func("/cli/terminal", test_terminal);
+#endif
     return g_test_run();
 }
