@@ -138,6 +138,14 @@ class App:
 
         self.wait(enabled, f"{name} to be enabled").queryAction().doAction(0)
 
+    def choose(self, name, within=None):
+        """Activates an item of the open menu."""
+        closed = CLOSED if within is None else ()
+        item = self.wait(lambda: self.search(f"{name}|", "menu item", within, closed), name)
+        if not item.name:
+            raise unittest.SkipTest("this GTK gives the items of a menu no names")
+        item.queryAction().doAction(0)
+
     def wait_until_placed(self, name, role=None):
         """Until then the widget may not be on the screen, and would miss keys."""
         node = self.find(name, role)
@@ -253,7 +261,9 @@ class App:
         while frame.parent != self.root:
             frame = frame.parent
         x, y, width, height = self._geometry(frame)
-        outer, inner = (each.queryComponent().getExtents(pyatspi.WINDOW_COORDS) for each in (frame, node))
+        # Newer GTK counts the window's border as part of the frame.
+        content = frame[0] if frame.childCount == 1 else frame
+        outer, inner = (each.queryComponent().getExtents(pyatspi.WINDOW_COORDS) for each in (content, node))
         return (
             round(x + (width - outer.width) / 2 - outer.x + inner.x + inner.width * across),
             round(y + (height - outer.height) / 2 - outer.y + inner.y + inner.height * down),

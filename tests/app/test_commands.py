@@ -40,7 +40,7 @@ class Opening(WindowTest):
     def test_a_command_from_the_diagram_menu(self):
         app = self.start(self.write("sample.s", LOOP))
         app.click(app.line(8), button=3)
-        app.row("Insert nop").queryAction().doAction(0)
+        app.choose("Insert nop", within=app.find("Pipeline diagram"))
         app.row("Line 8: nop.*")
 
     def test_the_smallest_window_makes_room_for_the_source(self):

@@ -108,7 +108,7 @@ class Files(WindowTest):
 
         app = self.start()
         app.click(app.find("Recent Files and Examples"))
-        app.click(app.find("second.s"))
+        app.choose("second.s")
         app.wait_for_cycles(LOOP_CYCLES - 2)
 
     def test_a_tab_that_opened_behind_another_is_drawn_and_takes_keys(self):

@@ -96,7 +96,7 @@ class Running(WindowTest):
         app.find(r"The run, from cycle 3\d{4} to 3\d{4}")
 
         app.click(app.find("Export the Run"))
-        app.press("Profile as _?CSV…", "menu item")
+        app.choose("Profile as _?CSV…")
         app.choose_file("Export the Run", self.home / "profile.csv")
         app.wait((self.home / "profile.csv").exists, "the profile")
         with (self.home / "profile.csv").open(newline="") as file:
