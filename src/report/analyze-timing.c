@@ -1,10 +1,10 @@
 /* spu_timing's listing: the source, with each instruction's pipe, pairing and chart before its line. */
 #include "report/findings.h"
 
-#include "rewrite/lines.h"
 #include "present/text.h"
 #include "program/spelling.h"
 #include "report/timing-chart.h"
+#include "rewrite/lines.h"
 
 #define PREFIX_CELLS (3 + SPU_CHART_CELLS + 1)
 
