@@ -37,7 +37,7 @@ endif
 
 # The window finds it beside itself, in the build tree too.
 if host_machine.system() != 'windows'
-  configure_file(input: '../build-aux/toolchain', output: 'spuvis-toolchain', copy: true,
+  toolchain_script = import('fs').copyfile('../build-aux/toolchain', 'spuvis-toolchain', install: true,
     install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
 endif
 

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/spuvis/Spuvis">
+    <file>c-pane.ui</file>
     <file>diagram-menu.ui</file>
     <file>diagram-pair.ui</file>
     <file>diagram-pane.ui</file>
@@ -17,6 +18,7 @@
     <file>side-by-side.ui</file>
     <file>source-pane.ui</file>
     <file>tab.ui</file>
+    <file>toolchain-view.ui</file>
     <file>versions-panel.ui</file>
     <file>window.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>

@@ -77,6 +77,10 @@
       <default>[]</default>
       <summary>Folders searched for included files</summary>
     </key>
+    <key name="compiler" type="s">
+      <default>''</default>
+      <summary>The SPU's C compiler; if empty, one is sought</summary>
+    </key>
     <key name="defines" type="as">
       <default>[]</default>
       <summary>Names defined for the assembler and preprocessor</summary>

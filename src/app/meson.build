@@ -3,7 +3,7 @@ app_sources = files(
   'diagram/best-move.c', 'diagram/canvas-drag.c', 'diagram/canvas-items.c', 'diagram/canvas-keys.c',
   'diagram/canvas-pointer.c', 'diagram/canvas.c', 'diagram/diagram-pane.c', 'diagram/lift.c', 'diagram/links.c',
   'diagram/moving.c',
-  'inspector/advice-view.c', 'inspector/figures-view.c', 'inspector/instruction-view.c',
+  'inspector/advice-view.c', 'inspector/figures-view.c', 'inspector/instruction-view.c', 'inspector/promises-view.c',
   'outline/outline.c',
   'source/completion.c', 'source/gutter.c', 'source/mirror.c', 'source/problems.c', 'source/search-bar.c',
   'source/source-pane.c',
@@ -15,6 +15,7 @@ app_sources = files(
   'window/window.c',
 )
 app_sources += [app_resources, app_schemas]
+subdir('c')
 subdir('optimize')
 subdir('run')
 subdir('versions')

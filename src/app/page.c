@@ -1,5 +1,6 @@
 #include "app/page.h"
 
+#include "app/support/dialogs.h"
 #include "app/support/wording.h"
 #include "rewrite/lines.h"
 #include "schedule/proof.h"
@@ -21,7 +22,7 @@ struct _SpuPage {
     bool is_edited; /* since the document last announced its state */
 };
 
-enum { PICKED, FOLDED, STRETCH_CHANGED, HEAT_CHANGED, LINE_WANTED, NOTICE, TOAST, N_SIGNALS };
+enum { PICKED, FOLDED, STRETCH_CHANGED, HEAT_CHANGED, LINE_WANTED, DRAFT_WANTED, NOTICE, TOAST, N_SIGNALS };
 
 static guint signals[N_SIGNALS];
 
@@ -61,7 +62,8 @@ static void set_pick(SpuPage *self, guint32 anchor, guint32 cursor)
     self->anchor = exists ? anchor : SPU_NO_ADDRESS;
     self->cursor = exists ? cursor : SPU_NO_ADDRESS;
     if (exists && spu_document_is_current(self->document))
-        self->cursor_offset = offset_of(self, cursor);
+        self->cursor_offset =
+            spu_line_offset(spu_document_get_source(self->document), spu_document_line_of(self->document, cursor));
     g_signal_emit(self, signals[PICKED], 0);
 }
 
@@ -106,11 +108,24 @@ void spu_page_go_to_address(SpuPage *self, guint32 address)
     set_pick(self, address, address);
 }
 
-void spu_page_go_to_line(SpuPage *self, guint line)
+static void go_to(SpuPage *self, guint32 address, guint source_line)
 {
     if (spu_document_is_current(self->document))
-        spu_page_go_to_address(self, spu_program_address_of_line(self->revision->program, line));
-    g_signal_emit(self, signals[LINE_WANTED], 0, line);
+        spu_page_go_to_address(self, address);
+    if (source_line)
+        g_signal_emit(self, signals[LINE_WANTED], 0, source_line);
+}
+
+void spu_page_go_to_line(SpuPage *self, guint line)
+{
+    guint32 address = self->revision ? spu_program_address_of_line(self->revision->program, line) : SPU_NO_ADDRESS;
+    go_to(self, address,
+          spu_document_is_c(self->document) ? spu_document_line_of(self->document, address) : MAX(line, 1));
+}
+
+void spu_page_go_to_source_line(SpuPage *self, guint line)
+{
+    go_to(self, spu_document_address_of_line(self->document, line), MAX(line, 1));
 }
 
 const guint32 *spu_page_get_unfolded(SpuPage *self, guint *count)
@@ -151,6 +166,19 @@ void spu_page_refuse(SpuPage *self, const SpuMessages *messages)
         notice.tone = SPU_TONE_PLAIN;
     }
     spu_page_notify(self, &notice);
+}
+
+void spu_page_offer_assembly(SpuPage *self)
+{
+    g_autoptr(SpuPhrase) text = spu_phrase_new(
+        N_("The compiler orders these instructions. Change the C, or move them in a copy of the assembly."));
+    spu_page_notify(self, &(SpuNotice){SPU_TONE_PLAIN, text, _("Edit Assembly"), "win.edit-assembly"});
+}
+
+void spu_page_open_assembly(SpuPage *self, GBytes *text)
+{
+    g_autofree char *name = spu_name_with_suffix(spu_document_get_path(self->document), ".s");
+    g_signal_emit(self, signals[DRAFT_WANTED], 0, name, text);
 }
 
 void spu_page_toast(SpuPage *self, const char *text)
@@ -278,9 +306,9 @@ static void spliced_cb(SpuPage *self, const SpuEdit *edit)
 {
     self->is_edited = true;
     spu_page_notify(self, NULL);
+    self->cursor_offset = spu_edit_map(edit, self->cursor_offset);
     if (spu_document_is_c(self->document))
         return;
-    self->cursor_offset = spu_edit_map(edit, self->cursor_offset);
     for (guint i = 0; i < self->unfolded_offsets->len; i++) {
         gsize *offset = &g_array_index(self->unfolded_offsets, gsize, i);
         *offset = spu_edit_map(edit, *offset);
@@ -297,7 +325,8 @@ static void follow_revision(SpuPage *self, SpuRevision *revision)
     for (guint i = 0; i < self->unfolded->len; i++)
         g_array_index(self->unfolded, guint32, i) = address_at(self, g_array_index(self->unfolded_offsets, gsize, i));
     if (self->cursor != SPU_NO_ADDRESS) {
-        guint32 address = spu_document_is_c(self->document) ? SPU_NO_ADDRESS : address_at(self, self->cursor_offset);
+        guint line = spu_line_number(spu_document_get_built_source(self->document), self->cursor_offset);
+        guint32 address = spu_document_address_of_line(self->document, line);
         self->is_following = true;
         set_pick(self, address, address);
         self->is_following = false;
@@ -362,6 +391,8 @@ static void spu_page_class_init(SpuPageClass *class)
     signals[STRETCH_CHANGED] = new_signal("stretch-changed", G_TYPE_NONE);
     signals[HEAT_CHANGED] = new_signal("heat-changed", G_TYPE_NONE);
     signals[LINE_WANTED] = new_signal("line-wanted", G_TYPE_UINT);
+    signals[DRAFT_WANTED] = g_signal_new("draft-wanted", SPU_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                         G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_BYTES);
     signals[NOTICE] = new_signal("notice", G_TYPE_POINTER);
     signals[TOAST] = new_signal("toast", G_TYPE_STRING);
 }

@@ -10,10 +10,13 @@
  *   "stretch-changed"  the diagram is to show an executed stretch, or the selection again
  *   "heat-changed"     a run's results have come, or no longer fit the text
  *   "line-wanted" (guint line)        the source is to come into view, with the cursor on that line
+ *   "draft-wanted" (const char *name, GBytes *text)   a new tab is to show that text
  *   "notice" (const SpuNotice *)      for the line under the diagram; NULL clears it
  *   "toast" (const char *text) */
 #define SPU_TYPE_PAGE (spu_page_get_type())
 G_DECLARE_FINAL_TYPE(SpuPage, spu_page, SPU, PAGE, GObject)
+
+#define SPU_MEMO_COMPILER_FLAGS "compiler-flags"
 
 SpuPage *spu_page_new(SpuDocument *document, SpuMemo *memo);
 SpuDocument *spu_page_get_document(SpuPage *self);
@@ -33,8 +36,10 @@ bool spu_page_is_following(SpuPage *self);
 void spu_page_select(SpuPage *self, const SpuSelection *selection);
 /* Picks the instruction, and selects its loop or function if the present selection lacks it. */
 void spu_page_go_to_address(SpuPage *self, guint32 address);
-/* Likewise for the line's instruction if it has one, and shows the line in the source. */
+/* Likewise for the line's instruction if it has one, and shows the line in the source. The first takes a line of the
+ * revision, and the second one of the source. They differ in C. */
 void spu_page_go_to_line(SpuPage *self, guint line);
+void spu_page_go_to_source_line(SpuPage *self, guint line);
 
 /* The first addresses of the macro calls that the user has unfolded. They follow their lines through edits. */
 const guint32 *spu_page_get_unfolded(SpuPage *self, guint *count);
@@ -51,6 +56,10 @@ typedef struct {
 void spu_page_notify(SpuPage *self, const SpuNotice *notice);
 /* Says why an edit was refused, and offers the no-alias promise where that would help. */
 void spu_page_refuse(SpuPage *self, const SpuMessages *messages);
+/* Says that the instructions of C cannot be edited, and offers a copy in which they can. */
+void spu_page_offer_assembly(SpuPage *self);
+/* Opens @text in a new tab, as assembly that is named after the document. */
+void spu_page_open_assembly(SpuPage *self, GBytes *text);
 /* A few translated words of plain text. */
 void spu_page_toast(SpuPage *self, const char *text);
 

@@ -33,3 +33,34 @@ guint32 spu_document_address_of_line(SpuDocument *self, guint line)
             best = at;
     return best;
 }
+
+/* A branch is to blame for the wait after it; any other wait is the waiter's own. */
+static guint32 payer_of(const SpuEvent *event)
+{
+    bool is_missed = event->issue.cause == SPU_CYCLE_BRANCH_MISS && event->blame_origin != SPU_NO_ADDRESS;
+    return is_missed ? event->blame_origin : event->step.origin;
+}
+
+static void charge(SpuDocument *self, GArray *cycles, guint32 address, double amount)
+{
+    guint line = spu_document_line_of(self, address);
+    g_array_set_size(cycles, MAX(cycles->len, line + 1));
+    g_array_index(cycles, double, line) += amount;
+}
+
+GArray *spu_document_measure_lines(SpuDocument *self)
+{
+    GArray *cycles = g_array_new(FALSE, TRUE, sizeof(double));
+    if (!spu_document_is_current(self) || self->selection.first > self->selection.last)
+        return cycles;
+    g_autoptr(SpuTimeline) timeline =
+        spu_selection_timeline(self->revision->analysis, &self->selection, SPU_VIEW_STEADY);
+    for (const SpuEvent *event = timeline->events; event < timeline->events + timeline->n_events; event++) {
+        if (event->iteration != 0)
+            continue;
+        charge(self, cycles, event->step.origin, event->dual ? 0.5 : 1);
+        if (event > timeline->events)
+            charge(self, cycles, payer_of(event), (double)event->issue.empty);
+    }
+    return cycles;
+}

@@ -80,6 +80,9 @@ bool spu_document_save(SpuDocument *self, const char *path, SpuMessages *message
  * SPU_NO_ADDRESS mean that there is none. Of a C line's instructions, one in the selection is preferred. */
 guint spu_document_line_of(SpuDocument *self, guint32 address);
 guint32 spu_document_address_of_line(SpuDocument *self, guint line);
+/* The selection's cycles (double), steady ones in a loop, by the line that takes them; at 0 are those of no line. It
+ * may end early, and is empty unless the document is current. The caller frees it. */
+GArray *spu_document_measure_lines(SpuDocument *self);
 
 /* It follows the code through edits. NULL while there is no revision. */
 const SpuSelection *spu_document_get_selection(SpuDocument *self);

@@ -14,6 +14,8 @@ typedef struct {
     /* The share of a run's time, from 0 to 1 for the hottest, that the instruction at @origin took; or NULL. */
     double (*heat)(guint32 origin, gpointer data);
     gpointer heat_data;
+    const char *c_file; /* the instructions compiled from it take their lines' colours; or NULL */
+    guint picked_c_line;
 } SpuHighlights;
 
 #define SPU_NO_HIGHLIGHTS                                                                                              \

@@ -5,6 +5,8 @@
 
 #define READABLE_CONTRAST 4.5 /* WCAG 2, level AA */
 #define INK_STEPS 10
+#define LINE_TINT 0.14
+#define PICKED_LINE_TINT 0.32
 
 #define LIGHT_FAMILIES                                                                                                 \
     {                                                                                                                  \
@@ -115,6 +117,14 @@ SpuColor spu_palette_ink(const SpuPalette *self, SpuColor color)
             return ink;
     }
     return self->text;
+}
+
+SpuColor spu_palette_line(const SpuPalette *self, guint line, bool is_picked)
+{
+    /* No red, which marks errors and stalls. */
+    static const SpuColor hues[SPU_N_LINE_COLORS] = {0x3584e4, 0xe5a50a, 0x26a269, 0x9141ac,
+                                                     0xff7800, 0x21b5c9, 0x8f8f5a};
+    return spu_color_mix(self->background, hues[line % SPU_N_LINE_COLORS], is_picked ? PICKED_LINE_TINT : LINE_TINT);
 }
 
 SpuFamily spu_unit_family(guint unit)

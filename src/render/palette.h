@@ -45,6 +45,10 @@ SpuColor spu_color_mix(SpuColor under, SpuColor over, double amount);
 /* @color, brought as near to the text's as letters need to be readable; a bar needs less contrast. */
 SpuColor spu_palette_ink(const SpuPalette *self, SpuColor color);
 
+#define SPU_N_LINE_COLORS 7u
+/* The background that a line of C shares with its instructions. */
+SpuColor spu_palette_line(const SpuPalette *self, guint line, bool is_picked);
+
 SpuFamily spu_unit_family(guint unit);
 /* These two are translated. */
 const char *spu_family_title(SpuFamily family);

@@ -145,6 +145,20 @@ static void drop_spaces_after_commas(char *text)
     *kept = '\0';
 }
 
+/* The line's number has the colour, and all of an instruction of the picked line. */
+static void paint_line_color(const SpuScene *self, guint row, guint event, const SpuTextColumn *column)
+{
+    const SpuCompiledLine *line =
+        spu_program_compiled_line(self->layout->analysis->program, spu_layout_event(self->layout, event)->step.origin);
+    if (!line || !line->line || g_strcmp0(line->file, self->highlights.c_file) != 0)
+        return;
+    bool is_picked = line->line == self->highlights.picked_c_line;
+    double right = is_picked ? column->right : column->mnemonic - self->geometry.cell / 2;
+    spu_set_color(self->cr, spu_palette_line(self->palette, line->line, is_picked), 1);
+    spu_fill_rect(self->cr,
+                  (SpuRect){column->left, row * self->geometry.row, right - column->left, self->geometry.row - 1});
+}
+
 static void paint_instruction(const SpuScene *self, guint row, guint event, SpuPipe pipe)
 {
     const SpuTextColumn *column = &self->geometry.texts[pipe];
@@ -155,6 +169,8 @@ static void paint_instruction(const SpuScene *self, guint row, guint event, SpuP
     /* Operands may run on into the room for marks, where nothing stands between and no drag needs it. */
     bool is_clear = !self->layout->widths.compiled_line && !spu_layout_is_choice(self->layout, event) &&
                     self->geometry.is_v && !self->highlights.lifted;
+    if (self->highlights.c_file)
+        paint_line_color(self, row, event, column);
     SpuColor ink = is_nop ? palette->dim : spu_palette_ink(palette, spu_scene_color_of(self, event));
     write_at(self, row, is_nop ? SPU_FONT_CODE : SPU_FONT_CODE_BOLD, ink, mnemonic, column->mnemonic, column->operands,
              0);

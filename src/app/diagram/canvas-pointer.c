@@ -54,7 +54,9 @@ static void lift_pressed(SpuCanvas *self, bool literal)
 {
     if (!is_picked(self, self->pressed.event))
         spu_canvas_pick(self, self->pressed.event, self->pressed.last_event, false);
-    if (is_editable(self) && spu_page_get_pick(self->page).first != SPU_NO_ADDRESS)
+    if (spu_document_is_c(spu_page_get_document(self->page)))
+        spu_page_offer_assembly(self->page);
+    else if (is_editable(self) && spu_page_get_pick(self->page).first != SPU_NO_ADDRESS)
         spu_canvas_begin_drag(self, literal);
 }
 

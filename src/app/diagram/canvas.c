@@ -255,6 +255,7 @@ static double heat_of(guint32 origin, gpointer data)
 
 static SpuHighlights find_highlights(SpuCanvas *self)
 {
+    SpuDocument *document = spu_page_get_document(self->page);
     SpuHighlights highlights = SPU_NO_HIGHLIGHTS;
     highlights.hovered = self->hovered;
     highlights.focus = self->hovered != SPU_NONE ? self->hovered : self->cursor;
@@ -268,6 +269,10 @@ static SpuHighlights find_highlights(SpuCanvas *self)
     highlights.selected_last = spu_page_get_pick(self->page).last;
     highlights.heat = spu_page_get_heat(self->page) ? heat_of : NULL;
     highlights.heat_data = self;
+    if (spu_document_is_c(document)) {
+        highlights.c_file = self->analysis->program->files->pdata[0];
+        highlights.picked_c_line = spu_document_line_of(document, spu_page_get_pick(self->page).cursor);
+    }
     return highlights;
 }
 

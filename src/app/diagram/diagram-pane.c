@@ -36,7 +36,10 @@ SpuCanvas *spu_diagram_pane_get_canvas(SpuDiagramPane *self)
 static void show_hint(SpuDiagramPane *self)
 {
     bool can_drag = gtk_widget_get_visible(self->switches) && !gtk_widget_get_visible(self->errors_banner);
-    gtk_label_set_text(self->notice, _("Drag an instruction to move it. Shift+click picks a run of them."));
+    gtk_label_set_text(self->notice,
+                       spu_document_is_c(spu_page_get_document(self->page))
+                           ? _("Edit the C, and the diagram follows. Click an instruction to see its line.")
+                           : _("Drag an instruction to move it. Shift+click picks a run of them."));
     gtk_widget_set_visible(self->notice_bar, can_drag);
 }
 

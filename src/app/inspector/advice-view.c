@@ -122,6 +122,18 @@ static GtkWidget *add_button(GtkBox *card, char *text)
     return button;
 }
 
+static void show_c_line_cb(SpuAdviceView *self, GObject *button)
+{
+    spu_page_go_to_source_line(self->page, GPOINTER_TO_UINT(g_object_get_data(button, "line")));
+}
+
+static void add_c_button(SpuAdviceView *self, GtkBox *card, guint line)
+{
+    GtkWidget *button = add_button(card, spu_text_new(N_("Show Line %u"), line));
+    g_object_set_data(G_OBJECT(button), "line", GUINT_TO_POINTER(line));
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(show_c_line_cb), self);
+}
+
 static void add_show_button(GtkBox *card, const SpuProgram *program, guint32 address)
 {
     GtkWidget *button = add_button(card, spu_text_new(N_("Show Line %u"), spu_program_line(program, address)));
@@ -153,6 +165,9 @@ static void find_advice(gpointer data, const SpuJob *job)
 {
     Findings *findings = data;
     findings->advice = spu_advice_list(findings->revision, &findings->selection);
+    /* Remedies and moves change the assembly, which in C is not the user's to edit. */
+    if (spu_path_is_c(findings->revision->options.path))
+        return;
     for (guint i = 0; i < MIN(findings->advice->len, MAX_CARDS) && !spu_job_is_cancelled(job); i++) {
         g_autoptr(SpuRemedy) remedy = spu_advice_find_remedy(findings->revision, findings->advice->pdata[i]);
         findings->offers[i] = remedy ? offer_new(remedy) : NULL;
@@ -169,6 +184,8 @@ static void show_advice(gpointer owner, gpointer data)
         GtkBox *card = add_card(self->advice_cards, spu_advice_kind_title(advice->kind), spu_advice_message(advice));
         if (findings->offers[i])
             add_remedy_button(self, card, g_steal_pointer(&findings->offers[i]));
+        else if (advice->c_line)
+            add_c_button(self, card, advice->c_line);
         else if (advice->kind == SPU_ADVICE_LITTLE_OVERLAP)
             gtk_actionable_set_action_name(GTK_ACTIONABLE(add_button(card, g_strdup(_("Optimize…")))), "win.optimize");
         else
@@ -227,7 +244,9 @@ static void start_cb(gpointer data)
     self->timer = 0;
     spu_task_start(&self->advice_task, &advice_calls, self,
                    findings_new(asked->revision, &asked->selection, asked->flags));
-    spu_task_start(&self->move_task, &move_calls, self, findings_new(asked->revision, &asked->selection, asked->flags));
+    if (!spu_document_is_c(spu_page_get_document(self->page)))
+        spu_task_start(&self->move_task, &move_calls, self,
+                       findings_new(asked->revision, &asked->selection, asked->flags));
 }
 
 static void update(SpuAdviceView *self)

@@ -146,8 +146,8 @@ static void no_alias_toggled_cb(SpuOptimizeDialog *self)
 {
     SpuPromises promises = *spu_document_get_promises(spu_page_get_document(self->page));
     promises.no_alias = gtk_check_button_get_active(self->no_alias);
+    choose(self, NULL);
     spu_document_set_promises(spu_page_get_document(self->page), &promises);
-    start_search(self);
 }
 
 /* Leaving the sweep shows the diagrams of the factor that was chosen in it. */
@@ -190,8 +190,15 @@ static void apply_cb(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     SpuOptimizeDialog *self = SPU_OPTIMIZE_DIALOG(widget);
     const SpuOptimization *result = self->chosen;
+    g_signal_handlers_disconnect_by_data(spu_page_get_document(self->page), self);
+    if (spu_document_is_c(spu_page_get_document(self->page))) {
+        spu_page_open_assembly(self->page, result->after.revision->source);
+        gtk_window_close(GTK_WINDOW(self));
+        return;
+    }
     /* Another program has rewritten the file meanwhile. */
     if (!spu_document_apply(spu_page_get_document(self->page), result->change)) {
+        spu_document_watch(spu_page_get_document(self->page), self, G_CALLBACK(start_search), "revision", NULL);
         start_search(self);
         return;
     }
@@ -275,6 +282,10 @@ void spu_optimize_dialog_present(GtkWindow *parent, SpuPage *page)
     g_signal_connect_swapped(self->no_alias, "toggled", G_CALLBACK(no_alias_toggled_cb), self);
     g_signal_connect_swapped(self->sweeps, "toggled", G_CALLBACK(sweeps_toggled_cb), self);
     g_signal_connect_swapped(self->sweep, "chosen", G_CALLBACK(choose), self);
+    /* A promise is an edit of the text. */
+    spu_document_watch(document, self, G_CALLBACK(start_search), "revision", NULL);
+    if (spu_document_is_c(document))
+        gtk_button_set_label(GTK_BUTTON(self->apply), _("_Open as Assembly"));
     start_search(self);
     gtk_window_present(GTK_WINDOW(self));
 }

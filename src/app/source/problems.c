@@ -91,7 +91,7 @@ static void update_cb(gpointer data)
     SpuProblems *self = data;
     SpuDocument *document = spu_page_get_document(self->page);
     const SpuMessages *messages = spu_document_get_messages(document);
-    if (gtk_widget_get_visible(GTK_WIDGET(self)))
+    if (gtk_list_box_get_row_at_index(self->list, 0))
         clear(self);
     for (guint i = 0; i < messages->list->len; i++) {
         const SpuMessage *message = messages->list->pdata[i];
@@ -103,7 +103,9 @@ static void update_cb(gpointer data)
     guint rest = messages->n_errors + messages->n_others - messages->list->len;
     if (rest)
         add_row(self, SPU_SEVERITY_NOTE, spu_phrase_take_text(spu_phrase_of_more(rest)), 0);
-    gtk_widget_set_visible(GTK_WIDGET(self), messages->list->len > 0);
+    /* That one has a view of its own. */
+    gtk_widget_set_visible(GTK_WIDGET(self),
+                           messages->list->len > 0 && !spu_messages_find(messages, "missing-compiler"));
 }
 
 static void document_changed_cb(SpuProblems *self)
@@ -113,7 +115,7 @@ static void document_changed_cb(SpuProblems *self)
 
 static void row_activated_cb(SpuProblems *self, GObject *row)
 {
-    spu_page_go_to_line(self->page, GPOINTER_TO_UINT(g_object_get_data(row, "line")));
+    spu_page_go_to_source_line(self->page, GPOINTER_TO_UINT(g_object_get_data(row, "line")));
 }
 
 static void theme_changed_cb(SpuProblems *self)

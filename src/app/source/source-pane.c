@@ -1,5 +1,6 @@
 #include "app/source/source-pane.h"
 
+#include "app/c/c-gutter.h"
 #include "app/source/completion.h"
 #include "app/source/gutter.h"
 #include "app/source/mirror.h"
@@ -12,6 +13,7 @@
 
 #define LABEL_DEPTH 0.08 /* leaves room for the label above a loop */
 #define CURSOR_DEPTH 0.4
+#define C_INDENT 4
 #define MAX_COLORED_LINES 20000 /* GtkSourceView reads the rest of the file again after each key */
 
 struct _SpuSourcePane {
@@ -132,13 +134,14 @@ static void picked_cb(SpuSourcePane *self)
     gtk_text_buffer_remove_tag(self->buffer, self->picked, &begin, &end);
     if (pick.first == SPU_NO_ADDRESS || !spu_document_is_current(document))
         return;
-    const SpuProgram *program = spu_document_get_revision(document)->program;
-    begin = start_of_line(self, spu_program_line(program, pick.first));
-    end = start_of_line(self, spu_program_line(program, pick.last) + 1);
-    gtk_text_buffer_apply_tag(self->buffer, self->picked, &begin, &end);
-    guint first, last, line = spu_program_line(program, pick.cursor);
+    begin = start_of_line(self, spu_document_line_of(document, pick.first));
+    end = start_of_line(self, spu_document_line_of(document, pick.last) + 1);
+    /* A line of C has a colour of its own. */
+    if (!spu_document_is_c(document))
+        gtk_text_buffer_apply_tag(self->buffer, self->picked, &begin, &end);
+    guint first, last, line = spu_document_line_of(document, pick.cursor);
     spu_source_pane_get_lines(self, &first, &last);
-    if (!self->is_syncing && !spu_page_is_following(self->page) && (line < first || line > last))
+    if (line && !self->is_syncing && !spu_page_is_following(self->page) && (line < first || line > last))
         place_cursor(self, line);
 }
 
@@ -146,6 +149,22 @@ static void line_wanted_cb(SpuSourcePane *self, guint line)
 {
     place_cursor(self, line);
     gtk_widget_grab_focus(GTK_WIDGET(self->view));
+}
+
+/* Editing a function's other lines must not take its loop out of the diagram. */
+static void pick_c_line(SpuSourcePane *self, guint line)
+{
+    SpuDocument *document = spu_page_get_document(self->page);
+    const SpuFlow *flow = spu_document_get_revision(document)->analysis->flow;
+    if (spu_document_line_of(document, spu_page_get_pick(self->page).cursor) == line)
+        return;
+    guint32 address = spu_document_address_of_line(document, line);
+    const SpuBlock *block = spu_flow_block_at(flow, address);
+    const SpuBlock *shown = spu_flow_block_at(flow, spu_document_get_selection(document)->first);
+    if (block && shown && block->function == shown->function && block->loop == SPU_NONE)
+        spu_page_pick(self->page, address, address);
+    else
+        spu_page_go_to_address(self->page, address);
 }
 
 static void pick_lines_cb(gpointer data)
@@ -159,7 +178,9 @@ static void pick_lines_cb(gpointer data)
         return;
     spu_source_pane_get_lines(self, &first, &last);
     self->is_syncing = true;
-    if (spu_selection_of_lines(spu_document_get_revision(document)->analysis, first, last, &lines, NULL)) {
+    if (spu_document_is_c(document)) {
+        pick_c_line(self, first);
+    } else if (spu_selection_of_lines(spu_document_get_revision(document)->analysis, first, last, &lines, NULL)) {
         spu_page_go_to_address(self->page, lines.first);
         spu_page_pick(self->page, lines.first, lines.last);
     } else {
@@ -172,6 +193,17 @@ static void mark_set_cb(SpuSourcePane *self, GtkTextIter *place, GtkTextMark *ma
 {
     if (mark == gtk_text_buffer_get_insert(self->buffer) && !self->is_syncing && !spu_mirror_is_busy(self->mirror))
         spu_soon(&self->cursor_moved, pick_lines_cb, self);
+}
+
+static guint first_line_of(SpuDocument *document, const SpuSelection *selection)
+{
+    if (!spu_document_is_c(document))
+        return selection->first_line;
+    guint first = G_MAXUINT;
+    for (guint32 at = selection->first; at <= selection->last; at += 4)
+        if (spu_document_line_of(document, at))
+            first = MIN(first, spu_document_line_of(document, at));
+    return first == G_MAXUINT ? 1 : first;
 }
 
 static void document_changed_cb(SpuSourcePane *self)
@@ -189,7 +221,7 @@ static void document_changed_cb(SpuSourcePane *self)
         spu_soon(&self->cursor_moved, pick_lines_cb, self);
     self->selection_first = selection->first;
     if (is_other_code && !self->is_syncing && !spu_mirror_is_busy(self->mirror))
-        scroll_to(self, selection->first_line, LABEL_DEPTH);
+        scroll_to(self, first_line_of(document, selection), spu_document_is_c(document) ? CURSOR_DEPTH : LABEL_DEPTH);
 }
 
 static void remember_top_cb(SpuSourcePane *self)
@@ -221,9 +253,15 @@ static void theme_changed_cb(SpuSourcePane *self)
 
 static void choose_language(SpuSourcePane *self)
 {
-    GtkSourceLanguage *spu = gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "spu");
+    bool is_c = spu_document_is_c(spu_page_get_document(self->page));
+    GtkSourceLanguage *language =
+        gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), is_c ? "c" : "spu");
     bool is_huge = gtk_text_buffer_get_line_count(self->buffer) > MAX_COLORED_LINES;
-    gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(self->buffer), is_huge ? NULL : spu);
+    gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(self->buffer), is_huge ? NULL : language);
+    if (is_c)
+        g_object_set(self->view, "indent-width", C_INDENT, "insert-spaces-instead-of-tabs", TRUE, NULL);
+    else
+        spu_add_completion(GTK_SOURCE_VIEW(self->view));
 }
 
 void spu_source_pane_set_page(SpuSourcePane *self, SpuPage *page)
@@ -239,7 +277,8 @@ void spu_source_pane_set_page(SpuSourcePane *self, SpuPage *page)
     g_signal_connect_object(page, "line-wanted", G_CALLBACK(line_wanted_cb), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     g_signal_connect_object(self->buffer, "mark-set", G_CALLBACK(mark_set_cb), self, G_CONNECT_SWAPPED);
     gtk_source_gutter_insert(gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self->view), GTK_TEXT_WINDOW_LEFT),
-                             spu_gutter_new(page), 0);
+                             spu_document_is_c(document) ? spu_c_gutter_new(page, self->buffer) : spu_gutter_new(page),
+                             0);
     spu_problems_set_page(self->problems, page, self->buffer);
     document_changed_cb(self);
 }
@@ -289,7 +328,6 @@ static void spu_source_pane_init(SpuSourcePane *self)
     g_signal_connect_swapped(self, "map", G_CALLBACK(extent_changed_cb), self);
     g_signal_connect_object(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller)), "changed",
                             G_CALLBACK(extent_changed_cb), self, G_CONNECT_SWAPPED);
-    spu_add_completion(GTK_SOURCE_VIEW(self->view));
     spu_theme_watch(self, G_CALLBACK(theme_changed_cb));
     theme_changed_cb(self);
 }

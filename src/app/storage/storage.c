@@ -288,7 +288,9 @@ static void assembler_settings_changed_cb(SpuStorage *self)
 {
     g_auto(GStrv) folders = g_settings_get_strv(spu_settings(), "include-folders");
     g_auto(GStrv) defines = g_settings_get_strv(spu_settings(), "defines");
+    g_autofree char *compiler = g_settings_get_string(spu_settings(), "compiler");
     SpuAsmOptions options = *spu_document_get_options(self->document);
+    options.compiler = *compiler ? compiler : NULL;
     options.include_dirs = (const char *const *)folders;
     options.defines = (const char *const *)defines;
     spu_document_set_options(self->document, &options);
@@ -300,10 +302,15 @@ static SpuStorage *storage_new(SpuInput *input, const char *subject)
     g_auto(GStrv) folders = g_settings_get_strv(spu_settings(), "include-folders");
     g_auto(GStrv) defines = g_settings_get_strv(spu_settings(), "defines");
     g_autofree char *cpu = g_settings_get_string(spu_settings(), "cpu");
-    SpuAsmOptions options = {.include_dirs = (const char *const *)folders, .defines = (const char *const *)defines};
+    g_autofree char *compiler = g_settings_get_string(spu_settings(), "compiler");
     SpuStorage *self = g_object_new(SPU_TYPE_STORAGE, NULL);
     if (subject)
         spu_memo_open(self->memo, subject, input->member);
+    GVariant *flags = spu_memo_get(self->memo, SPU_MEMO_COMPILER_FLAGS, "s");
+    const SpuAsmOptions options = {.include_dirs = (const char *const *)folders,
+                                   .defines = (const char *const *)defines,
+                                   .compiler = *compiler ? compiler : NULL,
+                                   .compiler_flags = flags ? g_variant_get_string(flags, NULL) : NULL};
     know(self, input->original);
     self->document = spu_document_new(input, &options, spu_cpu_find(cpu));
     spu_document_set_view(self->document, g_settings_get_enum(spu_settings(), "view"));
@@ -314,6 +321,8 @@ static SpuStorage *storage_new(SpuInput *input, const char *subject)
     g_signal_connect_object(self->document, "spliced", G_CALLBACK(schedule_copy), self, G_CONNECT_SWAPPED);
     spu_document_watch(self->document, self, G_CALLBACK(announce), "modified", "options", NULL);
     g_signal_connect_object(spu_settings(), "changed::include-folders", G_CALLBACK(assembler_settings_changed_cb), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(spu_settings(), "changed::compiler", G_CALLBACK(assembler_settings_changed_cb), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(spu_settings(), "changed::defines", G_CALLBACK(assembler_settings_changed_cb), self,
                             G_CONNECT_SWAPPED);

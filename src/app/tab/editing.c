@@ -108,10 +108,15 @@ void spu_tab_note_pixels(SpuTab *self)
                _("_Write"), unit_entered_cb);
 }
 
+void spu_tab_edit_assembly(SpuTab *self)
+{
+    spu_page_open_assembly(spu_tab_get_page(self), revision_of(self)->source);
+}
+
 void spu_tab_promise_no_alias(SpuTab *self)
 {
     g_autoptr(SpuPhrase) text =
-        spu_phrase_new(N_("Accesses through different pointers are now taken never to overlap. Move it again."));
+        spu_phrase_new(N_("A note at the top now promises that different pointers never overlap. Move it again."));
     SpuPromises promises = *spu_document_get_promises(spu_tab_get_document(self));
     promises.no_alias = true;
     spu_document_set_promises(spu_tab_get_document(self), &promises);

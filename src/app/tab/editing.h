@@ -14,6 +14,8 @@ void spu_tab_delete_nop(SpuTab *self);
 void spu_tab_repad(SpuTab *self);
 void spu_tab_expand_call(SpuTab *self);
 void spu_tab_note_pixels(SpuTab *self);
+/* Of a C document. */
+void spu_tab_edit_assembly(SpuTab *self);
 void spu_tab_promise_no_alias(SpuTab *self);
 void spu_tab_mark_code(SpuTab *self);
 void spu_tab_mark_data(SpuTab *self);

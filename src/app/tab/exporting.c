@@ -37,6 +37,11 @@ static void path_chosen_cb(GtkWidget *tab, const char *path)
 {
     SpuReport report = report_of(SPU_TAB(tab));
     SpuFormat format = spu_format_of_path(path);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    if (!spu_document_spares(spu_tab_get_document(SPU_TAB(tab)), path, messages)) {
+        spu_show_errors(tab, _("Cannot Export"), messages);
+        return;
+    }
     if (format == SPU_N_FORMATS || format == SPU_FORMAT_HEX)
         format = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(tab), FORMAT));
     spu_export_start(tab, &report, format, path, _("Cannot Export"), exported_cb);

@@ -47,9 +47,9 @@ static void place_entered_cb(GtkWidget *tab, const char *text)
     guint32 number;
     bool is_number = spu_parse_number(text, &number);
     if (is_number && g_ascii_strncasecmp(text, "0x", 2) != 0) {
-        guint32 address = program ? spu_program_address_of_line(program, number) : SPU_NO_ADDRESS;
+        guint32 address = program ? spu_document_address_of_line(spu_tab_get_document(self), number) : SPU_NO_ADDRESS;
         if (address == SPU_NO_ADDRESS)
-            spu_page_go_to_line(spu_tab_get_page(self), number);
+            spu_page_go_to_source_line(spu_tab_get_page(self), number);
         else
             show_address(self, address);
     } else if (program && (is_number || symbol)) {
@@ -85,7 +85,7 @@ void spu_tab_select_lines(SpuTab *self)
     SpuPick pick = spu_page_get_pick(spu_tab_get_page(self));
     guint first, last;
     spu_source_pane_get_lines(spu_tab_get_source_pane(self), &first, &last);
-    if (first == last) {
+    if (first == last || spu_document_is_c(spu_tab_get_document(self))) {
         bool is_run = pick.first != pick.last;
         first = is_run ? spu_program_line(revision_of(self)->program, pick.first) : selection->first_line;
         last = is_run ? spu_program_line(revision_of(self)->program, pick.last) : selection->last_line;
@@ -123,7 +123,7 @@ void spu_tab_go_to_first_error(SpuTab *self)
 {
     SpuDocument *document = spu_tab_get_document(self);
     const SpuMessage *error = spu_messages_first_error(spu_document_get_messages(document));
-    spu_page_go_to_line(spu_tab_get_page(self), spu_message_line_in(error, document));
+    spu_page_go_to_source_line(spu_tab_get_page(self), spu_message_line_in(error, document));
 }
 
 void spu_tab_edit_line(SpuTab *self)

@@ -101,7 +101,8 @@ static bool write_patched(SpuTab *self, const char *path, SpuMessages *messages)
 {
     if (spu_file_is_same(path, spu_document_get_input(spu_tab_get_document(self))->path))
         return spu_error(messages, "unwritable", NULL, N_("This is the binary that was opened. Choose another name."));
-    g_autoptr(GBytes) bytes = patch(self, messages);
+    g_autoptr(GBytes) bytes =
+        spu_document_spares(spu_tab_get_document(self), path, messages) ? patch(self, messages) : NULL;
     return bytes && spu_file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), messages);
 }
 

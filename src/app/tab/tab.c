@@ -1,15 +1,20 @@
 #include "app/tab/tab.h"
 
+#include "app/c/c-pane.h"
+#include "app/c/toolchain-view.h"
 #include "app/diagram/diagram-pane.h"
 #include "app/inspector/advice-view.h"
 #include "app/inspector/figures-view.h"
 #include "app/inspector/instruction-view.h"
+#include "app/inspector/promises-view.h"
 #include "app/support/settings.h"
 
 #define OUTLINE_WIDTH 170
 #define INSPECTOR_WIDTH 296
 #define NARROW_OUTLINE_WIDTH 148
 #define NARROW_INSPECTOR_WIDTH 268
+#define C_WIDTH 460
+#define C_HEIGHT 160 /* the two texts share the height as their least heights do */
 
 struct _SpuTab {
     AdwBin parent_instance;
@@ -17,13 +22,15 @@ struct _SpuTab {
     SpuRunPanel *run_panel;
     GtkWidget *conflict_banner;
     SpuOutline *outline;
-    GtkPaned *split;
+    GtkPaned *split, *texts;
+    SpuToolchainView *toolchain;
     SpuDiagramPane *diagram;
     SpuSourcePane *source;
     GtkWidget *inspector;
     SpuFiguresView *figures;
     SpuInstructionView *instruction;
     SpuAdviceView *advice;
+    SpuPromisesView *promises;
     bool has_room; /* for the side panels */
 };
 
@@ -80,13 +87,21 @@ void spu_tab_show_source(SpuTab *self, bool shows, bool is_narrow)
     self->has_room = !(shows && is_narrow);
     gtk_widget_set_size_request(GTK_WIDGET(self->outline), is_narrow ? NARROW_OUTLINE_WIDTH : OUTLINE_WIDTH, -1);
     gtk_widget_set_size_request(self->inspector, is_narrow ? NARROW_INSPECTOR_WIDTH : INSPECTOR_WIDTH, -1);
-    gtk_widget_set_visible(GTK_WIDGET(self->source), shows);
+    gtk_widget_set_visible(GTK_WIDGET(self->texts), shows);
     update(self);
 }
 
 void spu_tab_focus_diagram(SpuTab *self)
 {
     gtk_widget_grab_focus(GTK_WIDGET(spu_tab_get_canvas(self)));
+}
+
+static void add_c_pane(SpuTab *self, SpuPage *page)
+{
+    SpuCPane *pane = g_object_new(SPU_TYPE_C_PANE, NULL);
+    spu_c_pane_set_page(pane, page);
+    gtk_paned_set_end_child(self->texts, GTK_WIDGET(pane));
+    gtk_widget_set_size_request(GTK_WIDGET(self->source), C_WIDTH, C_HEIGHT);
 }
 
 SpuTab *spu_tab_new(SpuStorage *storage)
@@ -101,6 +116,10 @@ SpuTab *spu_tab_new(SpuStorage *storage)
     spu_figures_view_set_page(self->figures, page);
     spu_instruction_view_follow(self->instruction, spu_tab_get_canvas(self));
     spu_advice_view_set_page(self->advice, page);
+    spu_promises_view_set_document(self->promises, spu_page_get_document(page));
+    spu_toolchain_view_set_document(self->toolchain, spu_page_get_document(page));
+    if (spu_document_is_c(spu_page_get_document(page)))
+        add_c_pane(self, page);
     g_signal_connect_object(storage, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(update), "state", NULL);
     return self;
@@ -135,6 +154,8 @@ static void spu_tab_class_init(SpuTabClass *class)
     g_type_ensure(SPU_TYPE_FIGURES_VIEW);
     g_type_ensure(SPU_TYPE_INSTRUCTION_VIEW);
     g_type_ensure(SPU_TYPE_ADVICE_VIEW);
+    g_type_ensure(SPU_TYPE_PROMISES_VIEW);
+    g_type_ensure(SPU_TYPE_TOOLCHAIN_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "tab.ui");
     gtk_widget_class_bind_template_child(widget_class, SpuTab, conflict_banner);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, outline);
@@ -145,6 +166,9 @@ static void spu_tab_class_init(SpuTabClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuTab, figures);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, instruction);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, advice);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, promises);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, texts);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, toolchain);
 }
 
 static void spu_tab_init(SpuTab *self)

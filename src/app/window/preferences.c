@@ -48,11 +48,24 @@ static void bind_words(GObject *row, const char *key)
     g_signal_connect(row, "apply", G_CALLBACK(words_entered_cb), (gpointer)key);
 }
 
+static void compiler_entered_cb(GtkEditable *row)
+{
+    g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(row)));
+    g_settings_set_string(spu_settings(), "compiler", name);
+}
+
+static void bind_compiler(GObject *row)
+{
+    g_settings_bind(spu_settings(), "compiler", row, "text", G_SETTINGS_BIND_GET);
+    g_signal_connect(row, "apply", G_CALLBACK(compiler_entered_cb), NULL);
+}
+
 void spu_preferences_present(GtkWindow *parent)
 {
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(SPU_RESOURCES "preferences.ui");
     GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
     bind_style(ADW_COMBO_ROW(gtk_builder_get_object(builder, "style")));
+    bind_compiler(gtk_builder_get_object(builder, "compiler"));
     bind_words(gtk_builder_get_object(builder, "include_folders"), "include-folders");
     bind_words(gtk_builder_get_object(builder, "defines"), "defines");
     gtk_window_set_transient_for(window, parent);

@@ -25,6 +25,8 @@ typedef enum {
     STRETCH = 1 << 13,
     CONFLICT = 1 << 14,
     VERSIONS = 1 << 15,
+    ASSEMBLY = 1 << 24, /* the text that is edited is; or else it is C */
+    C_TEXT = 1 << 25,
     PAIR = 1 << 16,                                                                /* of ticked versions */
     OF_PRESENT_TEXT = DIAGRAM | CODE | ERRORS | PICK | NOP | CALL | BRANCH | LINE, /* these wait for a build */
 } Needs;
@@ -270,18 +272,19 @@ static const Command commands[] = {
 
     {"undo", UNDO, "<Control>z", .on_tab = spu_tab_undo},
     {"redo", REDO, "<Control><Shift>z <Control>y", .on_tab = spu_tab_redo},
-    {"move-up", PICK, "<Alt>Up", .on_tab = spu_tab_move_up},
-    {"move-down", PICK, "<Alt>Down", .on_tab = spu_tab_move_down},
-    {"move-up-literally", PICK, "<Alt><Shift>Up", .on_tab = spu_tab_move_up_literally},
-    {"move-down-literally", PICK, "<Alt><Shift>Down", .on_tab = spu_tab_move_down_literally},
-    {"insert-nop", PICK, .on_tab = spu_tab_insert_nop},
-    {"insert-lnop", PICK, .on_tab = spu_tab_insert_lnop},
-    {"delete-nop", NOP, .on_tab = spu_tab_delete_nop},
-    {"repad", CODE, "<Control>p", .on_tab = spu_tab_repad},
-    {"expand-call", CALL, .on_tab = spu_tab_expand_call},
-    {"note-pixels", CODE, .on_tab = spu_tab_note_pixels},
+    {"move-up", PICK | ASSEMBLY, "<Alt>Up", .on_tab = spu_tab_move_up},
+    {"move-down", PICK | ASSEMBLY, "<Alt>Down", .on_tab = spu_tab_move_down},
+    {"move-up-literally", PICK | ASSEMBLY, "<Alt><Shift>Up", .on_tab = spu_tab_move_up_literally},
+    {"move-down-literally", PICK | ASSEMBLY, "<Alt><Shift>Down", .on_tab = spu_tab_move_down_literally},
+    {"insert-nop", PICK | ASSEMBLY, .on_tab = spu_tab_insert_nop},
+    {"insert-lnop", PICK | ASSEMBLY, .on_tab = spu_tab_insert_lnop},
+    {"delete-nop", NOP | ASSEMBLY, .on_tab = spu_tab_delete_nop},
+    {"repad", CODE | ASSEMBLY, "<Control>p", .on_tab = spu_tab_repad},
+    {"expand-call", CALL | ASSEMBLY, .on_tab = spu_tab_expand_call},
+    {"note-pixels", CODE | ASSEMBLY, .on_tab = spu_tab_note_pixels},
     {"mark-code", CODE | BINARY, .on_tab = spu_tab_mark_code},
     {"mark-data", CODE | BINARY, .on_tab = spu_tab_mark_data},
+    {"edit-assembly", CODE | C_TEXT, .on_tab = spu_tab_edit_assembly},
     {"promise-no-alias", TAB, .on_tab = spu_tab_promise_no_alias},
     {"no-alias", TAB, "<Control><Shift>n", .on_window = toggle_no_alias, .state = no_alias_state},
     {"cpu", TAB, .with_value = set_cpu, .type = "s", .state = cpu_state},
@@ -343,6 +346,7 @@ static Needs what_tab_offers(SpuTab *tab)
         TAB | (is_current || is_building ? CODE : 0) | (is_current ? 0 : ERRORS) | (has_stretch ? STRETCH : 0);
     offers |= (spu_document_can_undo(document) ? UNDO : 0) | (spu_document_can_redo(document) ? REDO : 0);
     offers |= spu_document_needs_path(document) ? BINARY : 0;
+    offers |= spu_document_is_c(document) ? C_TEXT : ASSEMBLY;
     offers |= spu_storage_has_conflict(spu_tab_get_storage(tab)) ? CONFLICT : 0;
     if (selection && !has_stretch)
         offers |= DIAGRAM | (selection->loop ? LOOP : 0);

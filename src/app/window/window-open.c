@@ -170,6 +170,11 @@ static void open_draft(SpuWindow *self, GBytes *bytes, const char *name, bool is
         report_failure(self, messages);
 }
 
+void spu_window_open_draft(SpuWindow *self, const char *name, GBytes *text)
+{
+    open_draft(self, text, name, true);
+}
+
 static void pasted_cb(GObject *clipboard, GAsyncResult *result, gpointer data)
 {
     g_autoptr(SpuWindow) self = data;
@@ -182,7 +187,7 @@ static void pasted_cb(GObject *clipboard, GAsyncResult *result, gpointer data)
     }
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
     g_autofree char *name = g_strdup_printf("pasted-%u.s", ++self->n_pasted);
-    open_draft(self, bytes, name, true);
+    spu_window_open_draft(self, name, bytes);
 }
 
 void spu_window_paste(SpuWindow *self)

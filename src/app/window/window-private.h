@@ -56,6 +56,8 @@ void spu_window_choose_files(SpuWindow *self);
 void spu_window_show_recent(SpuWindow *self);
 void spu_window_choose_dump(SpuWindow *self);
 void spu_window_paste(SpuWindow *self);
+/* Of text that exists nowhere else. */
+void spu_window_open_draft(SpuWindow *self, const char *name, GBytes *text);
 void spu_window_open_example(SpuWindow *self, const char *name);
 
 /* window-examples.c */

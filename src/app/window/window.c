@@ -98,8 +98,9 @@ static void update_tabs(SpuWindow *self)
 
 static void show_source_if_no_diagram(SpuWindow *self)
 {
-    if (self->front && !spu_document_get_revision(spu_tab_get_document(self->front)) &&
-        spu_document_has_errors(spu_tab_get_document(self->front)))
+    SpuDocument *document = self->front ? spu_tab_get_document(self->front) : NULL;
+    if (document && !spu_document_get_revision(document) &&
+        (spu_document_has_errors(document) || spu_document_is_c(document)))
         spu_window_show_source(self, true);
 }
 
@@ -141,6 +142,7 @@ void spu_window_add_tab(SpuWindow *self, SpuStorage *storage)
     g_signal_connect_object(page, "stretch-changed", G_CALLBACK(spu_window_update_actions), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "toast", G_CALLBACK(spu_window_toast), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "line-wanted", G_CALLBACK(source_wanted_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "draft-wanted", G_CALLBACK(spu_window_open_draft), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(tab, "finished", G_CALLBACK(tab_finished_cb), self, G_CONNECT_SWAPPED);
     spu_tab_show_source(tab, spu_window_shows_source(self), self->is_narrow);
     adw_tab_view_set_selected_page(self->tabs, adw_tab_view_append(self->tabs, GTK_WIDGET(tab)));

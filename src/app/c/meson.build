@@ -1,0 +1,1 @@
+app_sources += files('c-gutter.c', 'c-pane.c', 'line-colors.c', 'toolchain-view.c')
