@@ -4,6 +4,8 @@
 SpuStep spu_analysis_step(const SpuAnalysis *self, guint32 address)
 {
     const SpuWord *word = spu_program_word(self->program, address);
+    if (!(word->insn.flags & SPU_IS_HINT))
+        return (SpuStep){word->insn, address, SPU_NO_ADDRESS, SPU_NO_ADDRESS, address};
     SpuStep step = spu_step_make(&word->insn, address);
     if (word->unknown_hinted)
         step.hint_branch = SPU_NO_ADDRESS;

@@ -156,7 +156,12 @@ static void append_sentence(GString *text, const SpuPhrase *self, SpuWording wor
 {
     guint next_argument = 0;
     for (const char *at = format_for(self, wording); *at; at++) {
-        if (*at != '%' || *++at == '%') {
+        gsize plain = strcspn(at, "%");
+        g_string_append_len(text, at, (gssize)plain);
+        at += plain;
+        if (!*at)
+            return;
+        if (*++at == '%') {
             g_string_append_c(text, *at);
             continue;
         }

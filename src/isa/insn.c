@@ -62,41 +62,41 @@ gint32 spu_operand_extract(SpuOp op, SpuOperand operand, guint32 word)
     return unbias(operand, field * (1 << info->dropped));
 }
 
+/* The result is built once, from scalars: copying a structure just after small stores to it stalls the processor. */
 SpuInsn spu_insn_decode(guint32 word)
 {
     SpuOp op = spu_op_of_word(word);
     const SpuOpInfo *info = &spu_ops[op];
-    SpuInsn self = {
-        .word = word,
-        .flags = info->flags,
-        .op = op,
-        .unit = info->unit,
-        .rt = word >> shift_of(op, SPU_OPERAND_RT) & 0x7f,
-        .ra = word >> 7 & 0x7f,
-        .rb = word >> 14 & 0x7f,
-        .rc = word & 0x7f,
-        .reads = {SPU_NO_REGISTER, SPU_NO_REGISTER, SPU_NO_REGISTER},
-    };
-    self.write = info->flags & SPU_IS_WRITES ? self.rt : SPU_NO_REGISTER;
+    guint rt = word >> shift_of(op, SPU_OPERAND_RT) & 0x7f, ra = word >> 7 & 0x7f, rb = word >> 14 & 0x7f;
+    guint rc = word & 0x7f;
 
-    guint n_reads = 0;
-    if (info->fields_read & 1 << SPU_OPERAND_RA)
-        self.reads[n_reads++] = self.ra;
+    /* A byte for each, with the first lowest. */
+    guint32 reads = SPU_NO_REGISTER * 0x010101u;
+    if (info->fields_read & (1 << SPU_OPERAND_RC | 1 << SPU_OPERAND_RT))
+        reads = reads << 8 | (info->fields_read & 1 << SPU_OPERAND_RC ? rc : rt);
     if (info->fields_read & 1 << SPU_OPERAND_RB)
-        self.reads[n_reads++] = self.rb;
-    if (info->fields_read & 1 << SPU_OPERAND_RC)
-        self.reads[n_reads] = self.rc;
-    else if (info->fields_read & 1 << SPU_OPERAND_RT)
-        self.reads[n_reads] = self.rt;
+        reads = reads << 8 | rb;
+    if (info->fields_read & 1 << SPU_OPERAND_RA)
+        reads = reads << 8 | ra;
 
+    gint32 immediate = 0, hinted = 0;
     for (guint i = 0; i < SPU_MAX_OPERANDS; i++) {
         SpuOperand operand = info->operands[i];
-        if (is_hinted(operand))
-            self.hinted = (gint16)spu_operand_extract(op, operand, word);
-        else if (operand > SPU_OPERAND_BASE)
-            self.immediate = spu_operand_extract(op, operand, word);
+        if (operand > SPU_OPERAND_BASE)
+            *(is_hinted(operand) ? &hinted : &immediate) = spu_operand_extract(op, operand, word);
     }
-    return self;
+    return (SpuInsn){.word = word,
+                     .flags = info->flags,
+                     .immediate = immediate,
+                     .hinted = (gint16)hinted,
+                     .op = op,
+                     .unit = info->unit,
+                     .rt = rt,
+                     .ra = ra,
+                     .rb = rb,
+                     .rc = rc,
+                     .reads = {reads & 0xff, reads >> 8 & 0xff, reads >> 16 & 0xff},
+                     .write = info->flags & SPU_IS_WRITES ? rt : SPU_NO_REGISTER};
 }
 
 SpuInsn spu_insn_with_operand(const SpuInsn *self, SpuOperand operand, gint32 value)

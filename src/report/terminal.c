@@ -39,9 +39,8 @@ void spu_terminal_cell(const SpuTerminal *self, const char *ink, const char *tex
 static const char *end_of_line(const char *text, guint room)
 {
     const char *at = text, *space = NULL;
-    for (guint used = 0; *at; at = g_utf8_next_char(at)) {
-        if (*at == ' ')
-            space = at;
+    for (guint used = 0; *at; at = (guchar)*at < 0x80 ? at + 1 : g_utf8_next_char(at)) {
+        space = *at == ' ' ? at : space;
         used += spu_character_cells(at);
         if (used > room && space)
             return space;

@@ -87,11 +87,16 @@ static inline bool wait_for_front_end(SpuEngine *self, guint32 address, SpuIssue
 static inline void wait_for_units(const SpuEngine *self, const SpuInsn *insn, SpuIssue *issue)
 {
     wait_until(issue, self->free, SPU_CYCLE_DOUBLE_PRECISION);
+    gint64 cycle = issue->cycle;
+    guint reg = SPU_NO_REGISTER;
     for (guint i = 0; i < SPU_MAX_READS; i++) {
-        if (self->ready[insn->reads[i]] > issue->cycle)
-            issue->reg = insn->reads[i];
-        wait_until(issue, self->ready[insn->reads[i]], SPU_CYCLE_DEPENDENCY);
+        guint read = insn->reads[i];
+        reg = self->ready[read] > cycle ? read : reg;
+        cycle = MAX(cycle, self->ready[read]);
     }
+    issue->cause = cycle > issue->cycle ? SPU_CYCLE_DEPENDENCY : issue->cause;
+    issue->cycle = cycle;
+    issue->reg = reg;
     bool slips = insn->unit == SPU_UNIT_SP || (insn->unit == SPU_UNIT_DP && self->cpu->double_slips);
     if (slips && issue->cycle == self->last_fi + 1)
         wait_until(issue, issue->cycle + 1, SPU_CYCLE_FP_CONFLICT);
@@ -193,7 +198,7 @@ SpuIssue spu_engine_step(SpuEngine *self, const SpuStep *step, guint32 next, gin
     const gint64 previous = self->cycle;
     const bool can_pair = step->address == self->pair_address && spu_insn_pipe(insn) == SPU_PIPE_ODD;
     const gint64 base = previous + !can_pair;
-    SpuIssue issue = {.cycle = base, .cause = SPU_CYCLE_DEPENDENCY, .reg = SPU_NO_REGISTER, .can_pair = can_pair};
+    SpuIssue issue = {.cycle = base, .cause = SPU_CYCLE_DEPENDENCY, .reg = SPU_NO_REGISTER};
 
     bool enters_block = self->fetches && wait_for_front_end(self, step->address, &issue);
     wait_for_units(self, insn, &issue);
@@ -211,10 +216,14 @@ SpuIssue spu_engine_step(SpuEngine *self, const SpuStep *step, guint32 next, gin
         if (insn->unit == SPU_UNIT_BR)
             follow_control(self, step, next);
     }
-    issue.stall = issue.cycle - base;
-    issue.joined = issue.cycle == previous;
-    issue.empty = issue.joined ? 0 : issue.cycle - previous - 1;
-    return issue;
+    /* Built afresh, because reading @issue as a whole would wait for each of the small stores to it. */
+    return (SpuIssue){.cycle = issue.cycle,
+                      .stall = issue.cycle - base,
+                      .empty = MAX(issue.cycle - previous - 1, 0),
+                      .cause = issue.cause,
+                      .reg = issue.reg,
+                      .can_pair = can_pair,
+                      .joined = issue.cycle == previous};
 }
 
 guint spu_engine_backlog(const SpuEngine *self)
