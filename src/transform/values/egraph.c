@@ -135,7 +135,7 @@ void spu_egraph_merge(SpuEClass *a, SpuEClass *b, SpuRewriteKind kind)
 
 static void rewrite(SpuEGraph *self, SpuEClass *value, const SpuWay *way)
 {
-    if (!self->rules || self->depth >= MAX_DEPTH || (self->depth > 0 && self->classes->len >= self->max_classes))
+    if (!self->rewrites || self->depth >= MAX_DEPTH || (self->depth > 0 && self->classes->len >= self->max_classes))
         return;
     self->depth++;
     spu_egraph_apply_rules(self, value, way);
@@ -167,7 +167,7 @@ static SpuEClass *add(SpuEGraph *self, SpuWay way, bool is_counter)
     append_way(value, &way);
     spu_eclass_trace_bytes(value);
     remember(self, &key, value);
-    if (value->kind == SPU_ECLASS_PURE && self->rules) {
+    if (value->kind == SPU_ECLASS_PURE && self->rewrites) {
         /* The parts of a composed shuffle are not taken apart again. */
         if (way.kind != SPU_REWRITE_SHUFFLE && way.kind != SPU_REWRITE_PIPE)
             spu_egraph_offer_moves(self, value);
@@ -328,7 +328,7 @@ SpuEGraph *spu_egraph_new(const SpuRoutine *routine, bool rewrites)
     self->of_ref = g_new0(SpuEClass *, routine->nodes->len);
     self->roots = g_ptr_array_new();
     self->known = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
-    self->rules = rewrites ? spu_rules_new() : NULL;
+    self->rewrites = rewrites;
     self->provisos = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 
     g_autofree bool *in_kernel = routine->is_loop ? spu_routine_find_kernel(routine) : NULL;
@@ -352,7 +352,6 @@ void spu_egraph_free(SpuEGraph *self)
     g_free(self->of_ref);
     g_ptr_array_unref(self->roots);
     g_hash_table_unref(self->known);
-    g_clear_pointer(&self->rules, g_array_unref);
     g_ptr_array_unref(self->provisos);
     g_free(self);
 }

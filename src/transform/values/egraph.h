@@ -69,7 +69,7 @@ typedef struct {
     SpuEClass **of_ref; /* NULL for a node that is not in the graph */
     GPtrArray *roots;   /* what each pass must compute */
     GHashTable *known;  /* from a constant or a way to its class */
-    GArray *rules;      /* NULL if values get no other ways */
+    bool rewrites;      /* without, values get no other ways */
     GPtrArray *provisos;
     guint depth, max_classes;
 } SpuEGraph;

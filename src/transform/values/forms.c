@@ -35,7 +35,10 @@ static const Form forms[] = {
 
 guint spu_op_count_reads(SpuOp op)
 {
-    return (guint)__builtin_popcount(spu_ops[op].fields_read);
+    guint count = 0;
+    for (guint fields = spu_ops[op].fields_read; fields; fields &= fields - 1)
+        count++;
+    return count;
 }
 
 bool spu_op_commutes(SpuOp op)

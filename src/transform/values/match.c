@@ -177,11 +177,12 @@ static void offer_match(const Matcher *self, SpuEClass *value, const Bindings *b
 void spu_egraph_apply_rules(SpuEGraph *self, SpuEClass *value, const SpuWay *way)
 {
     Matcher matcher = {.graph = self};
-    for (guint i = 0; i < self->rules->len && !value->merged; i++) {
-        matcher.rule = &g_array_index(self->rules, SpuRule, i);
+    guint n_rules;
+    const SpuRule *rules = spu_rules_for(way->op, &n_rules);
+    for (guint i = 0; i < n_rules && !value->merged; i++) {
+        matcher.rule = &rules[i];
         matcher.n_found = 0;
-        if (matcher.rule->parts[matcher.rule->from].op == way->op)
-            match_way(&matcher, &matcher.rule->parts[matcher.rule->from], way, &(Pending){0});
+        match_way(&matcher, &matcher.rule->parts[matcher.rule->from], way, &(Pending){0});
         for (guint match = 0; match < matcher.n_found; match++)
             offer_match(&matcher, value, &matcher.found[match]);
     }

@@ -75,7 +75,7 @@ static guint8 parse_pattern(RuleParser *self)
 }
 
 /* rule = pattern "=>" pattern ("if zero" pattern | "if aligned" number)? */
-static void parse_rule(RuleParser self, GArray *rules)
+static void parse_rule(RuleParser self, GArray **rules_by_op)
 {
     self.rule.from = parse_pattern(&self);
     expect(&self, "=>");
@@ -86,12 +86,14 @@ static void parse_rule(RuleParser self, GArray *rules)
     else if (skip(&self, "if aligned"))
         self.rule.alignment = parse_number(&self);
     g_assert(*self.at == '\0');
-    g_array_append_val(rules, self.rule);
+    g_array_append_val(rules_by_op[self.rule.parts[self.rule.from].op], self.rule);
 }
 
-GArray *spu_rules_new(void)
+static gpointer parse_lines(G_GNUC_UNUSED gpointer data)
 {
-    GArray *rules = g_array_new(FALSE, FALSE, sizeof(SpuRule));
+    GArray **rules = g_new(GArray *, SPU_N_OPS);
+    for (guint op = 0; op < SPU_N_OPS; op++)
+        rules[op] = g_array_new(FALSE, FALSE, sizeof(SpuRule));
     for (guint i = 0; i < G_N_ELEMENTS(lines); i++) {
         RuleParser parser = {lines[i].text, SPU_OP_INVALID, {.kind = lines[i].kind, .text = lines[i].text}};
         const char *colon = strchr(parser.at, ':');
@@ -101,4 +103,12 @@ GArray *spu_rules_new(void)
             parse_rule((RuleParser){colon + 1, parse_op(&parser), parser.rule}, rules);
     }
     return rules;
+}
+
+const SpuRule *spu_rules_for(SpuOp op, guint *count)
+{
+    static GOnce once = G_ONCE_INIT;
+    GArray **rules_by_op = g_once(&once, parse_lines, NULL);
+    *count = rules_by_op[op]->len;
+    return (const SpuRule *)(void *)rules_by_op[op]->data;
 }

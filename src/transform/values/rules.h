@@ -40,5 +40,5 @@ typedef struct {
     SpuPattern parts[SPU_MAX_PATTERN_PARTS];
 } SpuRule;
 
-/* Of SpuRule, with one for each op that a line lists. */
-GArray *spu_rules_new(void);
+/* The rules that rewrite a value made by @op, in the order of their lines. They are parsed once, and never change. */
+const SpuRule *spu_rules_for(SpuOp op, guint *count);
