@@ -25,7 +25,7 @@ SpuOp spu_copy_on_other_pipe(const SpuInsn *insn)
     return insn->op == SPU_OP_ROTQBYI || insn->op == SPU_OP_SHLQBYI ? SPU_OP_ORI : SPU_OP_INVALID;
 }
 
-static Equivalent equivalent_of(const SpuWay *way, const SpuInsn *insn)
+static Equivalent equivalent_of(const SpuValueWay *way, const SpuInsn *insn)
 {
     gint32 immediate;
     SpuOp op = way->op;
@@ -47,7 +47,8 @@ static Equivalent find_equivalent(const SpuEClass *value, const SpuInsn *insn)
     if (spu_copy_on_other_pipe(insn) != SPU_OP_INVALID)
         return (Equivalent){WAY_COPY, spu_copy_on_other_pipe(insn)};
     Equivalent best = none;
-    for (const SpuWay *way = value->ways; value->kind == SPU_ECLASS_PURE && way < value->ways + value->n_ways; way++) {
+    for (const SpuValueWay *way = value->ways; value->kind == SPU_ECLASS_PURE && way < value->ways + value->n_ways;
+         way++) {
         Equivalent other =
             spu_unit_pipe(spu_ops[way->op].unit) != spu_insn_pipe(insn) ? equivalent_of(way, insn) : none;
         best = other.way < best.way ? other : best;

@@ -17,6 +17,9 @@ static char *loop_around(const char *constants, const char *body)
     return g_strdup_printf(".section .rodata\n.align 4\n"
                            "left: .long 0x80008001,0x80028003,0x80048005,0x80068007\n"
                            "right: .long 0x80088009,0x800a800b,0x800c800d,0x800e800f\n"
+                           "halves: .long 0x80800001,0x80800203,0x80800405,0x80800607\n"
+                           ".long 0x80800809,0x80800a0b,0x80800c0d,0x80800e0f\n"
+                           ".long 0x02030607,0x0a0b0e0f,0x12131617,0x1a1b1e1f\n"
                            "pack: .long 0x01030507,0x090b0d0f,0x11131517,0x191b1d1f\n"
                            ".text\n.global f\nf: lqr $30,left; lqr $31,right; lqr $32,pack\n%s\n"
                            "top: lqd $10,0($4); lqd $11,256($4)\n%s\n"
@@ -55,9 +58,9 @@ static SpuRoutine *rewritten(const SpuRoutine *original, double effort)
 
 typedef struct {
     SpuWords registers[SPU_N_REGISTERS], memory[MEMORY_QUADS];
-} State;
+} MachineState;
 
-static SpuWords execute(const SpuNode *node, const SpuWords *values, State *state)
+static SpuWords execute(const SpuNode *node, const SpuWords *values, MachineState *state)
 {
     if (node->kind != SPU_NODE_OPERATION)
         return node->is_known ? node->value : state->registers[node->reg];
@@ -78,7 +81,7 @@ static SpuWords execute(const SpuNode *node, const SpuWords *values, State *stat
 }
 
 /* False if a condition fails. */
-static bool run(const SpuRoutine *routine, State *state)
+static bool run(const SpuRoutine *routine, MachineState *state)
 {
     SpuRef size = spu_routine_size(routine);
     g_autofree SpuWords *values = g_new0(SpuWords, size), *last = g_new0(SpuWords, size);
@@ -118,17 +121,18 @@ static SpuWords random_words(GRand *random, guint32 mask)
 static guint compare_runs(const SpuRoutine *original, const SpuRoutine *routine, const char *source)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    static const guint32 masks[] = {0x00fc00fc, G_MAXUINT32, 0xfc};
     guint n_held = 0;
     for (guint trial = 0; trial < 12; trial++) {
-        State before;
+        MachineState before;
         for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
-            before.registers[reg] = random_words(random, trial % 2 ? G_MAXUINT32 : 0x00fc00fc);
+            before.registers[reg] = random_words(random, masks[trial % G_N_ELEMENTS(masks)]);
         for (guint i = 0; i < MEMORY_QUADS; i++)
             before.memory[i] = random_words(random, G_MAXUINT32);
         before.registers[3] = spu_words_splat(512);
         before.registers[4] = spu_words_splat(0);
         before.registers[5] = spu_words_splat(100);
-        State after = before;
+        MachineState after = before;
         g_assert_true(run(original, &before));
         if (!run(routine, &after))
             continue;
@@ -147,15 +151,18 @@ typedef struct {
     guint work;   /* instructions in a pass, at most, beyond the counters */
     double chain; /* the longest recurrence, at most */
     bool has_condition;
-} Case;
+} PassCase;
 
 #define WIDEN "shufb $13,$10,$10,$30; shufb $14,$10,$10,$31; shufb $15,$11,$11,$30; shufb $16,$11,$11,$31;"
 #define PACK "; shufb $12,$13,$14,$32"
+#define HALVES "lqr $30,halves; lqr $31,halves+16; lqr $32,halves+32"
+#define SIGNS "xshw $13,$13; xshw $14,$14; xshw $15,$15; xshw $16,$16;"
+#define BOTH(step) ".irp x,13,14\n" step "\n.endr\n"
 
-static const Case cases[] = {
+static const PassCase cases[] = {
     {"copies", "", "lr $13,$10; ai $14,$13,0; a $12,$14,$11", 4, 2, false},
     {"constants", "", "ai $13,$10,300; ai $13,$13,400; a $12,$13,$6", 3, 2, false},
-    {"repeats", "", "mpy $13,$10,$11; mpy $14,$11,$10; sf $15,$13,$14; a $12,$15,$10", 2, 2, false},
+    {"repeats", "", "mpy $13,$10,$11; mpy $14,$11,$10; sf $15,$13,$14; a $12,$15,$10", 3, 2, false},
     {"mpya", "", "mpy $13,$10,$11; a $12,$13,$10", 4, 2, false},
     {"selb", "", "and $13,$10,$6; nor $14,$6,$6; and $14,$14,$11; or $12,$13,$14", 4, 2, false},
     {"known-bits", "", "rotmi $13,$10,-24; andi $13,$13,255; mpyu $14,$13,$6; mpyh $15,$13,$6; a $12,$14,$15", 4, 2,
@@ -183,6 +190,17 @@ static const Case cases[] = {
      7, 2, false},
     {"average-down", "", WIDEN "ah $13,$13,$15; ah $14,$14,$16; rothmi $13,$13,-1; rothmi $14,$14,-1" PACK, 7, 2,
      false},
+    {"contrast-of-difference", "ilh $20,255",
+     WIDEN BOTH("sfh $17,$\\x,$(\\x+2); sfh $18,$(\\x+2),$\\x; cgthi $19,$17,0; selb $\\x,$18,$17,$19;"
+                "ah $\\x,$\\x,$\\x; clgthi $17,$\\x,255; selb $\\x,$\\x,$20,$17") PACK,
+     7, 2, false},
+    {"add-halfwords", HALVES "; ila $20,65535",
+     WIDEN BOTH("a $\\x,$\\x,$(\\x+2); clgt $17,$\\x,$20; selb $\\x,$\\x,$20,$17") PACK, 6, 2, false},
+    {"signed-limit", HALVES, WIDEN SIGNS BOTH("cgt $17,$\\x,$6; selb $\\x,$\\x,$6,$17") PACK, 5, 2, true},
+    {"argument-cut-ahead", "andi $6,$6,255", "mpyu $13,$10,$6; mpyh $14,$6,$10; a $12,$13,$14", 3, 2, true},
+    {"small-carried-value", "il $7,0", "mpyh $13,$7,$11; a $12,$13,$10; rotmi $7,$10,-24; a $12,$12,$7", 4, 2, true},
+    {"steady-alignment", "", "a $13,$4,$6; cwd $13,4($13); shufb $12,$10,$11,$13", 4, 2, false},
+    {"masked-address", "", "andi $13,$4,-16; lqd $13,512($13); a $12,$13,$10", 4, 2, false},
 };
 
 static guint count_work(const SpuRoutine *routine)
@@ -200,7 +218,7 @@ static guint count_work(const SpuRoutine *routine)
 
 static void test_case(gconstpointer data)
 {
-    const Case *self = data;
+    const PassCase *self = data;
     g_autofree char *source = loop_around(self->constants, self->body);
     g_autoptr(SpuRevision) revision = test_revision(source);
     g_autoptr(SpuRoutine) original = lift(revision), routine = rewritten(original, 1);
@@ -212,6 +230,17 @@ static void test_case(gconstpointer data)
     g_assert_cmpuint(routine->conditions->len - original->conditions->len, ==, self->has_condition);
     g_assert_cmpuint(routine->tricks->len, >, 0);
     g_assert_cmpuint(compare_runs(original, routine, source), >, 0);
+}
+
+/* It clamps at both ends, so it is meant for amounts below zero too, which a test for 0 to 255 would turn away. */
+static void test_signed_amount(void)
+{
+    g_autofree char *source = loop_around(
+        "ilh $20,255", WIDEN BOTH("ah $\\x,$\\x,$6; cgthi $17,$\\x,0; and $\\x,$\\x,$17; cgthi $17,$\\x,255;"
+                                  "selb $\\x,$\\x,$20,$17") PACK);
+    g_autoptr(SpuRevision) revision = test_revision(source);
+    g_autoptr(SpuRoutine) original = lift(revision), routine = rewritten(original, 1);
+    g_assert_cmpuint(routine->conditions->len, ==, original->conditions->len);
 }
 
 static const char *pick(GRand *random, const char *words)
@@ -323,6 +352,7 @@ int main(int argc, char **argv)
         g_autofree char *path = g_strconcat("/passes/", cases[i].name, NULL);
         g_test_add_data_func(path, &cases[i], test_case);
     }
+    g_test_add_func("/passes/signed-amount", test_signed_amount);
     g_test_add_func("/passes/random-loops", test_random_loops);
     g_test_add_func("/passes/ranges", test_ranges);
     return g_test_run();

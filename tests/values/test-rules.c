@@ -63,32 +63,28 @@ static void test_rule(gconstpointer data)
         g_test_fail_printf("not proved: %s", rule->text);
 }
 
-static void test_conditions_matter(gconstpointer data)
+static void test_condition_matters(gconstpointer data)
 {
-    const GArray *rules = data;
-    guint n_tried = 0;
-    for (guint i = 0; i < rules->len; i++) {
-        SpuRule rule = g_array_index(rules, SpuRule, i);
-        if (rule.kind != SPU_REWRITE_IN_PLACE || (!rule.has_condition && !rule.alignment))
-            continue;
-        rule.has_condition = false;
-        rule.alignment = 0;
-        g_assert_cmpint(prove(&rule), !=, SPU_VERDICT_EQUAL);
-        n_tried++;
-    }
-    g_assert_cmpuint(n_tried, >, 0);
+    SpuRule rule = *(const SpuRule *)data;
+    rule.has_condition = false;
+    rule.alignment = 0;
+    g_assert_cmpint(prove(&rule), !=, SPU_VERDICT_EQUAL);
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_set_nonfatal_assertions();
-    g_autoptr(GArray) rules = spu_rules_new();
-    for (guint i = 0; i < rules->len; i++) {
-        const SpuRule *rule = &g_array_index(rules, SpuRule, i);
-        g_autofree char *path = g_strdup_printf("/rules/%u-%s", i, spu_ops[rule->parts[rule->from].op].mnemonic);
-        g_test_add_data_func(path, rule, test_rule);
+    for (SpuOp op = 0; op < SPU_N_OPS; op++) {
+        guint count;
+        const SpuRule *rules = spu_rules_for(op, &count);
+        for (guint i = 0; i < count; i++) {
+            g_autofree char *holds = g_strdup_printf("/rules/holds/%s/%u", spu_ops[op].mnemonic, i);
+            g_autofree char *needs = g_strdup_printf("/rules/needs-its-condition/%s/%u", spu_ops[op].mnemonic, i);
+            g_test_add_data_func(holds, &rules[i], test_rule);
+            if (rules[i].has_condition || rules[i].alignment)
+                g_test_add_data_func(needs, &rules[i], test_condition_matters);
+        }
     }
-    g_test_add_data_func("/rules/conditions-matter", rules, test_conditions_matter);
     return g_test_run();
 }

@@ -12,13 +12,13 @@
 typedef struct {
     guint count; /* MAX_SOURCES + 1 if there are more */
     SpuEClass *values[MAX_SOURCES];
-} Sources;
+} ByteSources;
 
 /* An instruction that moves the bytes of one value; SPU_OP_INVALID leaves them where they are. */
 typedef struct {
     SpuOp op;
     SpuWords count;
-} Shift;
+} ByteShift;
 
 /* What a control byte of shufb can make from nothing. */
 static int control_for(int byte)
@@ -34,7 +34,7 @@ static SpuWords marked_bytes(guint operand)
     return words;
 }
 
-static SpuWords run_on(const SpuWay *way, guint n_moved, SpuWords first, SpuWords second)
+static SpuWords run_on(const SpuValueWay *way, guint n_moved, SpuWords first, SpuWords second)
 {
     SpuWords inputs[SPU_MAX_READS] = {first, second};
     if (way->operands[n_moved])
@@ -42,7 +42,7 @@ static SpuWords run_on(const SpuWay *way, guint n_moved, SpuWords first, SpuWord
     return spu_op_apply(way->op, inputs);
 }
 
-static void trace_move(const SpuWay *way, guint n_moved, SpuByteMap *map)
+static void trace_move(const SpuValueWay *way, guint n_moved, SpuByteMap *map)
 {
     const SpuWords low = spu_words_splat_lanes(0x01, 1), high = spu_words_splat_lanes(0x80, 1);
     SpuWords marks = run_on(way, n_moved, marked_bytes(0), marked_bytes(1));
@@ -55,7 +55,7 @@ static void trace_move(const SpuWay *way, guint n_moved, SpuByteMap *map)
 }
 
 /* Logic passes a byte on if it does so at every corner of what is known. */
-static void trace_logic(const SpuWay *way, SpuByteMap *map)
+static void trace_logic(const SpuValueWay *way, SpuByteMap *map)
 {
     guint count = spu_op_count_reads(way->op);
     const SpuValueRange *ranges[SPU_MAX_READS] = {NULL};
@@ -78,7 +78,7 @@ void spu_eclass_trace_bytes(SpuEClass *self)
     for (guint8 i = 0; i < SPU_QUAD_BYTES; i++)
         self->near.at[i] = (SpuByteOrigin){self, i};
     for (guint i = self->n_ways; self->kind == SPU_ECLASS_PURE && i-- > 0;) {
-        const SpuWay *way = &self->ways[i];
+        const SpuValueWay *way = &self->ways[i];
         guint n_moved = spu_op_count_moved(way->op);
         if (way->provisos)
             continue;
@@ -98,9 +98,9 @@ void spu_eclass_trace_bytes(SpuEClass *self)
 }
 
 /* Also brings the map up to date with merges. */
-static Sources find_sources(SpuByteMap *map)
+static ByteSources find_sources(SpuByteMap *map)
 {
-    Sources sources = {0};
+    ByteSources sources = {0};
     for (SpuByteOrigin *origin = map->at; origin < map->at + SPU_QUAD_BYTES; origin++) {
         origin->source = spu_eclass_find(origin->source);
         guint i = 0;
@@ -115,7 +115,7 @@ static Sources find_sources(SpuByteMap *map)
     return sources;
 }
 
-static SpuWay shuffle_way(SpuEGraph *graph, const SpuByteMap *map, SpuEClass *a, SpuEClass *b, SpuRewriteKind kind)
+static SpuValueWay shuffle_way(SpuEGraph *graph, const SpuByteMap *map, SpuEClass *a, SpuEClass *b, SpuRewriteKind kind)
 {
     SpuEClass *first = a->index <= b->index ? a : b, *second = a->index <= b->index ? b : a;
     SpuWords control = {0};
@@ -126,18 +126,18 @@ static SpuWay shuffle_way(SpuEGraph *graph, const SpuByteMap *map, SpuEClass *a,
                                              : control_for(origin.source ? 0 : origin.byte);
         spu_words_set_byte(&control, i, (guint8)byte);
     }
-    return spu_way(kind, SPU_OP_SHUFB, first, second, spu_egraph_constant(graph, control));
+    return spu_value_way(kind, SPU_OP_SHUFB, first, second, spu_egraph_constant(graph, control));
 }
 
-typedef enum { FITS_NOT, FITS_ITS_BYTES, FITS_ALL } Fit;
+typedef enum { FITS_NOT, FITS_ITS_BYTES, FITS_ALL } ShiftFit;
 
 /* Whether @shift puts the bytes that @map takes from @source in their places, and whether it gives the rest too. */
-static Fit fit_of(const SpuByteMap *map, const SpuEClass *source, const Shift *shift)
+static ShiftFit fit_of(const SpuByteMap *map, const SpuEClass *source, const ByteShift *shift)
 {
     SpuWords marks = marked_bytes(0);
     if (shift->op != SPU_OP_INVALID)
         marks = spu_op_apply(shift->op, (SpuWords[SPU_MAX_READS]){marks, shift->count});
-    Fit fit = FITS_ALL;
+    ShiftFit fit = FITS_ALL;
     for (guint i = 0; i < SPU_QUAD_BYTES; i++) {
         int from = spu_words_byte(&marks, i) - MARK, known = from < 0 ? 0 : spu_range_byte(&source->range, (guint)from);
         if (map->at[i].source == source && map->at[i].byte != from)
@@ -148,7 +148,7 @@ static Fit fit_of(const SpuByteMap *map, const SpuEClass *source, const Shift *s
     return fit;
 }
 
-static Fit find_shift(const SpuByteMap *map, const SpuEClass *source, SpuPipe pipe, Shift *best)
+static ShiftFit find_shift(const SpuByteMap *map, const SpuEClass *source, SpuPipe pipe, ByteShift *best)
 {
     static const struct {
         guint8 op, lane_bytes;
@@ -156,13 +156,13 @@ static Fit find_shift(const SpuByteMap *map, const SpuEClass *source, SpuPipe pi
     } families[] = {{SPU_OP_SHL, 4, 8, 3},     {SPU_OP_ROTM, 4, -8, 3},   {SPU_OP_ROT, 4, 8, 3},
                     {SPU_OP_SHLH, 2, 8, 1},    {SPU_OP_ROTHM, 2, -8, 1},  {SPU_OP_ROTH, 2, 8, 1},
                     {SPU_OP_ROTQBY, 4, 1, 15}, {SPU_OP_SHLQBY, 4, 1, 15}, {SPU_OP_ROTQMBY, 4, -1, 15}};
-    *best = (Shift){.op = SPU_OP_INVALID};
-    Fit best_fit = fit_of(map, source, best);
+    *best = (ByteShift){.op = SPU_OP_INVALID};
+    ShiftFit best_fit = fit_of(map, source, best);
     for (guint i = 0; i < G_N_ELEMENTS(families); i++) {
         for (int bytes = 1; spu_unit_pipe(spu_ops[families[i].op].unit) == pipe && bytes <= families[i].most; bytes++) {
-            Shift shift = {families[i].op,
-                           spu_words_splat_lanes((guint32)(bytes * families[i].unit), families[i].lane_bytes)};
-            Fit fit = fit_of(map, source, &shift);
+            ByteShift shift = {families[i].op,
+                               spu_words_splat_lanes((guint32)(bytes * families[i].unit), families[i].lane_bytes)};
+            ShiftFit fit = fit_of(map, source, &shift);
             if (fit > best_fit) {
                 best_fit = fit;
                 *best = shift;
@@ -172,12 +172,12 @@ static Fit find_shift(const SpuByteMap *map, const SpuEClass *source, SpuPipe pi
     return best_fit;
 }
 
-static SpuWay shift_way(SpuEGraph *graph, SpuEClass *source, const Shift *shift, SpuRewriteKind kind)
+static SpuValueWay shift_way(SpuEGraph *graph, SpuEClass *source, const ByteShift *shift, SpuRewriteKind kind)
 {
-    return spu_way(kind, shift->op, source, spu_egraph_constant(graph, shift->count), NULL);
+    return spu_value_way(kind, shift->op, source, spu_egraph_constant(graph, shift->count), NULL);
 }
 
-static SpuEClass *shifted(SpuEGraph *graph, SpuEClass *source, const Shift *shift, SpuRewriteKind kind)
+static SpuEClass *shifted(SpuEGraph *graph, SpuEClass *source, const ByteShift *shift, SpuRewriteKind kind)
 {
     return shift->op == SPU_OP_INVALID ? source : spu_egraph_add(graph, shift_way(graph, source, shift, kind));
 }
@@ -197,12 +197,12 @@ static SpuRewriteKind kind_for(const SpuEClass *value, SpuPipe pipe)
     return spu_unit_pipe(spu_ops[value->ways[0].op].unit) == pipe ? SPU_REWRITE_SHUFFLE : SPU_REWRITE_PIPE;
 }
 
-static void offer_on_even_pipe(SpuEGraph *graph, SpuEClass *value, const SpuByteMap *map, const Sources *sources)
+static void offer_on_even_pipe(SpuEGraph *graph, SpuEClass *value, const SpuByteMap *map, const ByteSources *sources)
 {
     SpuRewriteKind kind = kind_for(value, SPU_PIPE_EVEN);
-    Shift shifts[2];
+    ByteShift shifts[2];
     for (guint i = 0; i < sources->count; i++) {
-        Fit fit = find_shift(map, sources->values[i], SPU_PIPE_EVEN, &shifts[i]);
+        ShiftFit fit = find_shift(map, sources->values[i], SPU_PIPE_EVEN, &shifts[i]);
         if (fit == FITS_ALL)
             spu_egraph_offer(graph, value, shift_way(graph, sources->values[i], &shifts[i], kind));
         if (fit != FITS_ITS_BYTES)
@@ -213,19 +213,19 @@ static void offer_on_even_pipe(SpuEGraph *graph, SpuEClass *value, const SpuByte
              ones = spu_words_splat(G_MAXUINT32);
     SpuEClass *first = shifted(graph, sources->values[0], &shifts[0], kind), *chosen = spu_egraph_constant(graph, mask);
     if (sources->count == 1 && spu_words_equal(&constants, &zero)) {
-        spu_egraph_offer(graph, value, spu_way(kind, SPU_OP_AND, first, chosen, NULL));
+        spu_egraph_offer(graph, value, spu_value_way(kind, SPU_OP_AND, first, chosen, NULL));
     } else if (sources->count == 1) {
         if (spu_words_equal(&filled, &ones))
             spu_egraph_offer(graph, value,
-                             spu_way(kind, SPU_OP_OR, first, spu_egraph_constant(graph, constants), NULL));
+                             spu_value_way(kind, SPU_OP_OR, first, spu_egraph_constant(graph, constants), NULL));
         spu_egraph_offer(graph, value,
-                         spu_way(kind, SPU_OP_SELB, spu_egraph_constant(graph, constants), first, chosen));
+                         spu_value_way(kind, SPU_OP_SELB, spu_egraph_constant(graph, constants), first, chosen));
     } else {
         for (guint i = 0; i < SPU_QUAD_BYTES; i++)
             if (!map->at[i].source)
                 return;
         SpuEClass *second = shifted(graph, sources->values[1], &shifts[1], kind);
-        spu_egraph_offer(graph, value, spu_way(kind, SPU_OP_SELB, second, first, chosen));
+        spu_egraph_offer(graph, value, spu_value_way(kind, SPU_OP_SELB, second, first, chosen));
     }
 }
 
@@ -240,7 +240,7 @@ static void gather_pair(SpuEGraph *graph, SpuByteMap *map, SpuEClass *a, SpuECla
 
 static void offer_map(SpuEGraph *graph, SpuEClass *value, SpuByteMap map, bool is_composed)
 {
-    Sources sources = find_sources(&map);
+    ByteSources sources = find_sources(&map);
     if (sources.count == 0 || sources.count > MAX_SOURCES || value->merged)
         return;
     for (guint i = 0; i < sources.count; i++)
@@ -253,7 +253,7 @@ static void offer_map(SpuEGraph *graph, SpuEClass *value, SpuByteMap map, bool i
     }
     SpuEClass *first = sources.values[0];
     SpuRewriteKind kind = is_composed ? SPU_REWRITE_SHUFFLE : kind_for(value, SPU_PIPE_ODD);
-    Shift shift;
+    ByteShift shift;
     if (sources.count > 1 || find_shift(&map, first, SPU_PIPE_ODD, &shift) != FITS_ALL)
         spu_egraph_offer(graph, value, shuffle_way(graph, &map, first, sources.values[sources.count - 1], kind));
     else if (shift.op != SPU_OP_INVALID)
@@ -281,7 +281,7 @@ static bool look_through(SpuByteMap *map, const SpuEClass *source, bool far)
 void spu_egraph_offer_moves(SpuEGraph *self, SpuEClass *value)
 {
     SpuByteMap near = value->near;
-    Sources sources = find_sources(&near);
+    ByteSources sources = find_sources(&near);
     for (guint far = 2; far-- > 0;) {
         for (guint i = 0; i <= (sources.count == 2 ? 2 : 0); i++) {
             SpuByteMap map = near;
@@ -296,10 +296,10 @@ void spu_egraph_offer_moves(SpuEGraph *self, SpuEClass *value)
 SpuEClass *spu_egraph_gather(SpuEGraph *self, const SpuByteMap *map, SpuRewriteKind kind)
 {
     SpuByteMap current = *map;
-    Sources sources = find_sources(&current);
+    ByteSources sources = find_sources(&current);
     if (sources.count == 0 || sources.count > 2)
         return NULL;
-    if (fit_of(&current, sources.values[0], &(Shift){.op = SPU_OP_INVALID}) == FITS_ALL)
+    if (fit_of(&current, sources.values[0], &(ByteShift){.op = SPU_OP_INVALID}) == FITS_ALL)
         return sources.values[0];
     return spu_egraph_add(self,
                           shuffle_way(self, &current, sources.values[0], sources.values[sources.count - 1], kind));
@@ -313,7 +313,7 @@ static guint16 inserted_bytes(const SpuEClass *control)
 }
 
 /* 1 << byte, for those of @operand that can change the result. */
-static guint16 bytes_read(const SpuWay *way, guint operand)
+static guint16 bytes_read(const SpuValueWay *way, guint operand)
 {
     switch (way->op) {
     case SPU_OP_MPY:
@@ -354,7 +354,7 @@ static SpuEClass *source_in_place(const SpuByteMap *map, guint16 wanted)
     for (guint i = 0; i < SPU_QUAD_BYTES; i++)
         if (!(wanted >> i & 1))
             current.at[i].source = NULL;
-    Sources sources = find_sources(&current);
+    ByteSources sources = find_sources(&current);
     for (guint i = 0; sources.count == 1 && i < SPU_QUAD_BYTES; i++) {
         SpuByteOrigin origin = current.at[i];
         if (wanted >> i & 1 && origin.byte != (origin.source ? (int)i : spu_range_byte(&sources.values[0]->range, i)))
@@ -363,7 +363,7 @@ static SpuEClass *source_in_place(const SpuByteMap *map, guint16 wanted)
     return sources.count == 1 ? sources.values[0] : NULL;
 }
 
-void spu_egraph_offer_unmasked(SpuEGraph *self, SpuEClass *value, const SpuWay *way)
+void spu_egraph_offer_unmasked(SpuEGraph *self, SpuEClass *value, const SpuValueWay *way)
 {
     for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++) {
         guint16 wanted = bytes_read(way, i);
@@ -372,8 +372,8 @@ void spu_egraph_offer_unmasked(SpuEGraph *self, SpuEClass *value, const SpuWay *
         if (!source)
             source = source_in_place(&operand->near, wanted);
         if (wanted != G_MAXUINT16 && source && source != operand) {
-            SpuWay unmasked =
-                spu_way(SPU_REWRITE_KNOWN_BITS, way->op, way->operands[0], way->operands[1], way->operands[2]);
+            SpuValueWay unmasked =
+                spu_value_way(SPU_REWRITE_KNOWN_BITS, way->op, way->operands[0], way->operands[1], way->operands[2]);
             unmasked.operands[i] = source;
             spu_egraph_offer(self, value, unmasked);
         }

@@ -29,14 +29,14 @@ typedef struct {
 typedef struct {
     double cost;
     GBytes *choice;
-} Candidate;
+} RatedChoice;
 
-static const SpuWay *chosen_way(const Chooser *self, const SpuEClass *value)
+static const SpuValueWay *chosen_way(const Chooser *self, const SpuEClass *value)
 {
     return &value->ways[self->choice[value->index]];
 }
 
-static bool takes_immediate(const SpuWay *way)
+static bool takes_immediate(const SpuValueWay *way)
 {
     gint32 immediate;
     const SpuEClass *second = spu_eclass_find(way->operands[1]);
@@ -57,7 +57,7 @@ static bool visit(Chooser *self, SpuEClass *value)
     if (value->follows && value->follows_last_pass && value->kind != SPU_ECLASS_COUNTER)
         g_ptr_array_add(self->waiting, value);
     if (spu_eclass_is_work(value)) {
-        const SpuWay *way = chosen_way(self, value);
+        const SpuValueWay *way = chosen_way(self, value);
         for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++) {
             SpuEClass *operand = spu_eclass_find(way->operands[i]);
             bool is_free = i == 1 && operand->kind == SPU_ECLASS_CONSTANT && takes_immediate(way);
@@ -81,7 +81,7 @@ static bool visit(Chooser *self, SpuEClass *value)
 static void count_copies(Chooser *self)
 {
     for (guint i = 0; i < self->order->len; i++) {
-        const SpuWay *way = chosen_way(self, g_ptr_array_index(self->order, i));
+        const SpuValueWay *way = chosen_way(self, g_ptr_array_index(self->order, i));
         if (spu_ops[way->op].flags & SPU_IS_WRITES && spu_ops[way->op].fields_read & 1 << SPU_OPERAND_RT) {
             const SpuEClass *operand = spu_eclass_find(way->operands[spu_op_count_reads(way->op) - 1]);
             if (spu_eclass_is_invariant(operand) || self->readers[operand->index] > 1)
@@ -104,7 +104,7 @@ static void time_pass(Chooser *self)
     }
     for (guint i = 0; i < self->order->len; i++) {
         const SpuEClass *value = g_ptr_array_index(self->order, i);
-        const SpuWay *way = chosen_way(self, value);
+        const SpuValueWay *way = chosen_way(self, value);
         gint start = !value->follows            ? 0
                      : value->follows_last_pass ? self->starts[value->index]
                                                 : time_of(self, value->follows);
@@ -174,7 +174,7 @@ static void choose_greedily(Chooser *self, const double weights[2])
         for (guint i = 0; i < classes->len; i++) {
             const SpuEClass *value = g_ptr_array_index(classes, i);
             for (guint8 index = 0; value->kind == SPU_ECLASS_PURE && !value->merged && index < value->n_ways; index++) {
-                const SpuWay *way = &value->ways[index];
+                const SpuValueWay *way = &value->ways[index];
                 double cost = 0;
                 for (guint operand = 0; operand < SPU_MAX_READS && way->operands[operand]; operand++) {
                     double part = costs[spu_eclass_find(way->operands[operand])->index];
@@ -250,13 +250,13 @@ static void wander(Chooser *self, guint steps)
 
 static int compare_candidates(gconstpointer a, gconstpointer b)
 {
-    double first = ((const Candidate *)a)->cost, second = ((const Candidate *)b)->cost;
+    double first = ((const RatedChoice *)a)->cost, second = ((const RatedChoice *)b)->cost;
     return (first > second) - (first < second);
 }
 
 static void keep_candidate(Chooser *self, GArray *candidates)
 {
-    Candidate candidate = {descend(self), g_bytes_new(self->choice, self->graph->classes->len)};
+    RatedChoice candidate = {descend(self), g_bytes_new(self->choice, self->graph->classes->len)};
     g_array_append_val(candidates, candidate);
     g_array_sort(candidates, compare_candidates);
 }
@@ -283,20 +283,20 @@ GPtrArray *spu_egraph_choose(const SpuEGraph *self, double effort)
     g_autoptr(GPtrArray) order = g_ptr_array_new(), waiting = g_ptr_array_new();
     Chooser chooser = {self, choice, order, waiting, visited, 0, readers, times, starts, {0, 0}, 0};
 
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(RatedChoice));
     double to_beat = measure(&chooser) + (has_dropped_work(self) ? LATENCY_COST : -INSTRUCTION_COST / 2);
     keep_candidate(&chooser, candidates);
     for (guint i = 0; i <= G_N_ELEMENTS(weights); i++) {
         choose_greedily(&chooser, i < G_N_ELEMENTS(weights) ? weights[i] : NULL);
         keep_candidate(&chooser, candidates);
     }
-    memcpy(choice, g_bytes_get_data(g_array_index(candidates, Candidate, 0).choice, NULL), count);
+    memcpy(choice, g_bytes_get_data(g_array_index(candidates, RatedChoice, 0).choice, NULL), count);
     wander(&chooser, (guint)(WANDERING_STEPS * MIN(effort, 10)));
     keep_candidate(&chooser, candidates);
 
     GPtrArray *choices = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     for (guint i = 0; i < candidates->len; i++) {
-        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        const RatedChoice *candidate = &g_array_index(candidates, RatedChoice, i);
         bool is_new = i == 0 || candidate->cost > candidate[-1].cost + INSTRUCTION_COST / 2;
         if (is_new && candidate->cost < to_beat && choices->len < MAX_CHOICES)
             g_ptr_array_add(choices, candidate->choice);

@@ -1,17 +1,21 @@
 #include "transform/values/cone.h"
 
+#include "transform/values/lanes-private.h"
+
+#define TEST_SAMPLES 256
 #define CONSTANT_SLOT (-1)
 #define FULL_SLOT (-2)
+#define N_SLOTS (SPU_MAX_CONE_STEPS + SPU_MAX_CONE_LEAVES)
 
 typedef guint16 ByteReads[SPU_QUAD_BYTES][SPU_MAX_CONE_LEAVES];
 
-static bool has_fixed_moves(const SpuWay *way)
+static bool has_fixed_moves(const SpuValueWay *way)
 {
     guint n_moved = spu_op_count_moved(way->op);
     return n_moved && (!way->operands[n_moved] || way->operands[n_moved]->kind == SPU_ECLASS_CONSTANT);
 }
 
-static bool is_step(const SpuEClass *value)
+bool spu_cone_is_step(const SpuEClass *value)
 {
     return value->kind == SPU_ECLASS_PURE &&
            (spu_op_lane_bytes(value->ways[0].op) < SPU_QUAD_BYTES || has_fixed_moves(&value->ways[0]));
@@ -22,7 +26,7 @@ static int collect(SpuCone *self, SpuEClass *value, guint depth)
     value = spu_eclass_find(value);
     if (value->kind == SPU_ECLASS_CONSTANT)
         return CONSTANT_SLOT;
-    if (!is_step(value)) {
+    if (!spu_cone_is_step(value)) {
         guint leaf = 0;
         while (leaf < self->n_leaves && self->leaves[leaf] != value)
             leaf++;
@@ -64,7 +68,6 @@ static void trace_reads(SpuCone *self)
     g_autofree ByteReads *reads = g_new0(ByteReads, self->n_steps);
     for (guint step = 0; step < self->n_steps; step++) {
         const SpuEClass *value = self->steps[step];
-        self->moves_bytes |= spu_op_lane_bytes(value->ways[0].op) == SPU_QUAD_BYTES;
         for (guint i = 0; i < SPU_MAX_READS * SPU_QUAD_BYTES; i++) {
             guint byte = i % SPU_QUAD_BYTES;
             int slot = (int)self->slots[step][i / SPU_QUAD_BYTES];
@@ -86,9 +89,13 @@ static void trace_reads(SpuCone *self)
 bool spu_cone_init(SpuCone *self, SpuEClass *root)
 {
     *self = (SpuCone){0};
-    if (!is_step(root) || collect(self, root, 0) == FULL_SLOT)
+    if (!spu_cone_is_step(root) || collect(self, root, 0) == FULL_SLOT)
         return false;
     trace_reads(self);
+    for (guint step = 0; step < self->n_steps; step++) {
+        SpuOp op = self->steps[step]->ways[0].op;
+        self->is_signed |= op == SPU_OP_XSBH || op == SPU_OP_XSHW || op == SPU_OP_ROTMA || op == SPU_OP_ROTMAH;
+    }
     return true;
 }
 
@@ -106,7 +113,7 @@ static void find_constants(SpuCone *self)
 {
     self->n_constants = 0;
     for (guint step = 0; step < self->n_steps; step++) {
-        const SpuWay *way = &self->steps[step]->ways[0];
+        const SpuValueWay *way = &self->steps[step]->ways[0];
         for (guint i = 0; way->op != SPU_OP_SHUFB && i < SPU_MAX_READS && way->operands[i]; i++)
             if (way->operands[i]->kind == SPU_ECLASS_CONSTANT)
                 add_constant(self, way->operands[i]->range.ones.words[0]);
@@ -121,7 +128,7 @@ static guint16 assume_narrow(SpuCone *self, guint leaf, guint16 bytes)
         first % count != 0 || bytes != ((1u << count) - 1) << first)
         return bytes;
     for (guint byte = first; byte < first + count - self->lane_bytes; byte++) {
-        spu_words_set_byte(&self->assumed_clear[leaf], byte, 0xff);
+        spu_words_set_byte(&self->assumed_spare[leaf], byte, 0xff);
         bytes &= ~(1u << byte);
     }
     return bytes;
@@ -161,7 +168,7 @@ bool spu_cone_split(SpuCone *self, guint lane_bytes)
     guint shapes[SPU_MAX_LANE_INPUTS] = {0};
     self->lane_bytes = lane_bytes;
     self->invariants = 0;
-    memset(self->assumed_clear, 0, sizeof self->assumed_clear);
+    memset(self->assumed_spare, 0, sizeof self->assumed_spare);
     for (guint first = 0; first < SPU_QUAD_BYTES; first += lane_bytes)
         if (!split_lane(self, first, shapes))
             return false;
@@ -178,16 +185,19 @@ static SpuWords *leaf_of(const SpuCone *self, SpuWords *leaves, const SpuEClass 
 }
 
 /* Inputs may share bytes of a leaf, so they are put there first, and then read back. */
-static void sample(SpuWords inputs[SPU_MAX_LANE_INPUTS], SpuWords *result, gpointer data)
+static void fill_leaves(const SpuCone *self, SpuWords inputs[SPU_MAX_LANE_INPUTS], SpuWords values[N_SLOTS])
 {
-    const SpuCone *self = data;
-    SpuWords values[SPU_MAX_CONE_STEPS + SPU_MAX_CONE_LEAVES], *leaves = values + SPU_MAX_CONE_STEPS;
+    SpuWords *leaves = values + SPU_MAX_CONE_STEPS;
     memset(leaves, 0, SPU_MAX_CONE_LEAVES * sizeof *leaves);
     for (guint i = 0; i < self->n_inputs * SPU_QUAD_BYTES; i++) {
         SpuByteOrigin origin = self->inputs[i / SPU_QUAD_BYTES].at[i % SPU_QUAD_BYTES];
         spu_words_set_byte(leaf_of(self, leaves, origin.source), origin.byte,
                            spu_words_byte(&inputs[i / SPU_QUAD_BYTES], i % SPU_QUAD_BYTES));
     }
+    for (guint leaf = 0; self->is_signed && leaf < self->n_leaves; leaf++)
+        for (guint byte = SPU_QUAD_BYTES - 1; byte-- > 0;)
+            if (spu_words_byte(&self->assumed_spare[leaf], byte))
+                spu_words_set_byte(&leaves[leaf], byte, spu_words_byte(&leaves[leaf], byte + 1) & 0x80 ? 0xff : 0);
     for (guint i = 0; i < self->n_leaves * SPU_QUAD_WORDS; i++) {
         const SpuValueRange *range = &self->leaves[i / SPU_QUAD_WORDS]->range;
         guint32 *word = &leaves[i / SPU_QUAD_WORDS].words[i % SPU_QUAD_WORDS];
@@ -198,13 +208,56 @@ static void sample(SpuWords inputs[SPU_MAX_LANE_INPUTS], SpuWords *result, gpoin
         spu_words_set_byte(&inputs[i / SPU_QUAD_BYTES], i % SPU_QUAD_BYTES,
                            spu_words_byte(leaf_of(self, leaves, origin.source), origin.byte));
     }
-    for (guint step = 0; step < self->n_steps; step++) {
-        const SpuWay *way = &self->steps[step]->ways[0];
+}
+
+static SpuWords run_from(const SpuCone *self, guint first, SpuWords values[N_SLOTS])
+{
+    for (guint step = first; step < self->n_steps; step++) {
+        const SpuValueWay *way = &self->steps[step]->ways[0];
         SpuWords operands[SPU_MAX_READS] = {0};
         for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++)
             operands[i] = self->slots[step][i] < 0 ? way->operands[i]->range.ones : values[self->slots[step][i]];
-        *result = values[step] = spu_op_apply(way->op, operands);
+        values[step] = spu_op_apply(way->op, operands);
     }
+    return values[self->n_steps - 1];
+}
+
+static void sample(SpuWords inputs[SPU_MAX_LANE_INPUTS], SpuWords *result, gpointer data)
+{
+    SpuWords values[N_SLOTS];
+    fill_leaves(data, inputs, values);
+    *result = run_from(data, 0, values);
+}
+
+/* Whether the result is the same if the compare at @step always gives @answer. */
+static bool is_idle(SpuCone *self, guint step, guint32 answer)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(0);
+    SpuLaneProblem problem = spu_cone_problem(self, 0);
+    for (guint round = 0; round < TEST_SAMPLES; round++) {
+        SpuLaneSample drawn = spu_lane_sample_random(&problem, random);
+        SpuWords values[N_SLOTS];
+        fill_leaves(self, drawn.inputs, values);
+        run_from(self, 0, values);
+        values[step] = spu_words_splat(answer);
+        SpuWords result = run_from(self, step + 1, values);
+        if (!spu_words_equal(&result, &drawn.result))
+            return false;
+    }
+    return true;
+}
+
+bool spu_cone_expects_wide_invariants(SpuCone *self)
+{
+    static const guint8 orders[] = {SPU_OP_CGTH, SPU_OP_CLGTH, SPU_OP_CGT, SPU_OP_CLGT};
+    static const SpuWords none[SPU_MAX_CONE_LEAVES] = {0};
+    if (memcmp(self->assumed_spare, none, sizeof none) == 0)
+        return false;
+    for (guint step = 0; step < self->n_steps; step++)
+        if (memchr(orders, (int)self->steps[step]->ways[0].op, sizeof orders) &&
+            (is_idle(self, step, 0) || is_idle(self, step, G_MAXUINT32)))
+            return true;
+    return false;
 }
 
 SpuLaneProblem spu_cone_problem(SpuCone *self, guint max_length)

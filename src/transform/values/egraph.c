@@ -66,7 +66,7 @@ SpuEClass *spu_egraph_constant(SpuEGraph *self, SpuWords value)
 }
 
 /* Of operands that commute, a constant goes second, where an immediate can take its place. */
-static WayKey normalise(SpuWay *way)
+static WayKey normalise(SpuValueWay *way)
 {
     SpuEClass **operands = way->operands;
     for (guint i = 0; i < SPU_MAX_READS; i++)
@@ -85,7 +85,7 @@ static WayKey normalise(SpuWay *way)
     return key;
 }
 
-static SpuValueRange range_of(const SpuWay *way)
+static SpuValueRange range_of(const SpuValueWay *way)
 {
     const SpuValueRange *ranges[SPU_MAX_READS] = {NULL};
     for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++)
@@ -93,7 +93,7 @@ static SpuValueRange range_of(const SpuWay *way)
     return spu_range_apply(way->op, ranges);
 }
 
-static bool is_invariant(const SpuWay *way)
+static bool is_invariant(const SpuValueWay *way)
 {
     for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++)
         if (!spu_eclass_is_invariant(way->operands[i]))
@@ -101,7 +101,7 @@ static bool is_invariant(const SpuWay *way)
     return true;
 }
 
-static void append_way(SpuEClass *value, const SpuWay *way)
+static void append_way(SpuEClass *value, const SpuValueWay *way)
 {
     gint arrival = 0;
     for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++)
@@ -133,7 +133,7 @@ void spu_egraph_merge(SpuEClass *a, SpuEClass *b, SpuRewriteKind kind)
         append_way(kept, &gone->ways[i]);
 }
 
-static void rewrite(SpuEGraph *self, SpuEClass *value, const SpuWay *way)
+static void rewrite(SpuEGraph *self, SpuEClass *value, const SpuValueWay *way)
 {
     if (!self->rewrites || self->depth >= MAX_DEPTH || (self->depth > 0 && self->classes->len >= self->max_classes))
         return;
@@ -143,13 +143,13 @@ static void rewrite(SpuEGraph *self, SpuEClass *value, const SpuWay *way)
     self->depth--;
 }
 
-static SpuEClass *add(SpuEGraph *self, SpuWay way, bool is_counter)
+static SpuEClass *add(SpuEGraph *self, SpuValueWay way, bool is_counter)
 {
     WayKey key = normalise(&way);
     SpuEClass *value = look_up(self, &key);
     if (value) {
         /* A rewrite of earlier code came first. */
-        for (SpuWay *known = value->ways; known < value->ways + value->n_ways; known++)
+        for (SpuValueWay *known = value->ways; known < value->ways + value->n_ways; known++)
             if (known->original == SPU_NONE && known->op == way.op && !known->provisos && way.original != SPU_NONE &&
                 memcmp(known->operands, way.operands, sizeof way.operands) == 0)
                 *known = way;
@@ -176,12 +176,12 @@ static SpuEClass *add(SpuEGraph *self, SpuWay way, bool is_counter)
     return spu_eclass_find(value);
 }
 
-SpuEClass *spu_egraph_add(SpuEGraph *self, SpuWay way)
+SpuEClass *spu_egraph_add(SpuEGraph *self, SpuValueWay way)
 {
     return add(self, way, false);
 }
 
-void spu_egraph_offer(SpuEGraph *self, SpuEClass *value, SpuWay way)
+void spu_egraph_offer(SpuEGraph *self, SpuEClass *value, SpuValueWay way)
 {
     value = spu_eclass_find(value);
     if (value->kind != SPU_ECLASS_PURE)
@@ -241,7 +241,7 @@ static SpuRef find_hindering_store(const SpuRoutine *routine, SpuRef load)
 static SpuEClass *import_operation(SpuEGraph *self, SpuRef ref)
 {
     const SpuNode *node = spu_routine_at(self->routine, ref);
-    SpuWay way = {.op = node->op, .original = ref};
+    SpuValueWay way = {.op = node->op, .original = ref};
     for (guint i = 0; i < SPU_MAX_READS && node->args[i] != SPU_NONE; i++)
         way.operands[i] = spu_eclass_find(self->of_ref[node->args[i]]);
 
@@ -270,19 +270,29 @@ static SpuEClass *import_operation(SpuEGraph *self, SpuRef ref)
     return add(self, way, is_counter(self->routine, ref));
 }
 
-static SpuEClass *import_node(SpuEGraph *self, SpuRef ref)
+static SpuValueRange assumed_range(const GArray *assumptions, SpuRef ref)
+{
+    SpuValueRange range = spu_range_any(), assumed = range;
+    for (guint i = 0; assumptions && i < assumptions->len; i++)
+        if (g_array_index(assumptions, SpuAssumption, i).ref == ref)
+            assumed.maybe = g_array_index(assumptions, SpuAssumption, i).possible;
+    spu_range_narrow(&range, &assumed);
+    return range;
+}
+
+static SpuEClass *import_node(SpuEGraph *self, SpuRef ref, const GArray *assumptions)
 {
     const SpuNode *node = spu_routine_at(self->routine, ref);
     if (node->is_known)
         return spu_egraph_constant(self, node->value);
     if (node->kind == SPU_NODE_OPERATION)
         return import_operation(self, ref);
+    SpuValueRange range = assumed_range(assumptions, ref);
     if (!self->routine->is_loop)
-        return new_class(self, SPU_ECLASS_CARRIED, spu_range_any());
+        return new_class(self, SPU_ECLASS_CARRIED, range);
     if (node->kind != SPU_NODE_CARRIED)
-        return new_class(self, SPU_ECLASS_INVARIANT, spu_range_any());
-    SpuEClass *value =
-        new_class(self, is_counter(self->routine, ref) ? SPU_ECLASS_COUNTER : SPU_ECLASS_CARRIED, spu_range_any());
+        return new_class(self, SPU_ECLASS_INVARIANT, range);
+    SpuEClass *value = new_class(self, is_counter(self->routine, ref) ? SPU_ECLASS_COUNTER : SPU_ECLASS_CARRIED, range);
     value->arrival = value->kind == SPU_ECLASS_CARRIED ? SPU_ON_RECURRENCE : 0;
     return value;
 }
@@ -319,7 +329,7 @@ static void close_loop(SpuEGraph *self)
         add_root(self, routine->closing.value);
 }
 
-SpuEGraph *spu_egraph_new(const SpuRoutine *routine, bool rewrites)
+static SpuEGraph *import(const SpuRoutine *routine, bool rewrites, const GArray *assumptions)
 {
     SpuEGraph *self = g_new0(SpuEGraph, 1);
     self->routine = routine;
@@ -337,13 +347,23 @@ SpuEGraph *spu_egraph_new(const SpuRoutine *routine, bool rewrites)
         if (in_kernel && !in_kernel[ref] && !is_ahead)
             continue;
         self->max_classes = self->classes->len + CLASSES_PER_NODE;
-        SpuEClass *value = self->of_ref[ref] = import_node(self, ref);
+        SpuEClass *value = self->of_ref[ref] = import_node(self, ref, assumptions);
         if (value->ref == SPU_NONE && (is_ahead || !spu_eclass_is_invariant(value)))
             value->ref = ref;
     }
     if (routine->is_loop)
         close_loop(self);
     return self;
+}
+
+SpuEGraph *spu_egraph_new(const SpuRoutine *routine, bool rewrites)
+{
+    return import(routine, rewrites, NULL);
+}
+
+SpuEGraph *spu_egraph_new_assuming(const SpuRoutine *routine, const GArray *assumptions)
+{
+    return import(routine, true, assumptions);
 }
 
 void spu_egraph_free(SpuEGraph *self)

@@ -25,7 +25,7 @@ typedef struct {
     SpuRef original; /* the routine's node that computes it so, or SPU_NONE */
     SpuRewriteKind kind;
     GArray *provisos; /* SpuProviso, or NULL; the graph owns it. No rule looks at a way that has any. */
-} SpuWay;
+} SpuValueWay;
 
 /* Where a byte comes from. Without a source, @byte is its value. */
 typedef struct {
@@ -59,7 +59,7 @@ struct SpuEClass {
     SpuEClass *follows;
     bool follows_last_pass;
     guint n_ways;
-    SpuWay ways[SPU_MAX_WAYS];
+    SpuValueWay ways[SPU_MAX_WAYS];
 };
 
 typedef struct {
@@ -74,28 +74,36 @@ typedef struct {
     guint depth, max_classes;
 } SpuEGraph;
 
+/* An input or a carried value has no other bits than these. */
+typedef struct {
+    SpuRef ref;
+    SpuWords possible;
+} SpuAssumption;
+
 /* @routine stays as it is while the graph lives. A loop is tidy; of a block, only the ways can be looked at. */
 SpuEGraph *spu_egraph_new(const SpuRoutine *routine, bool rewrites);
+/* With rewrites. It is for the caller to test @assumptions (SpuAssumption). */
+SpuEGraph *spu_egraph_new_assuming(const SpuRoutine *routine, const GArray *assumptions);
 void spu_egraph_free(SpuEGraph *self);
 
 SpuEClass *spu_egraph_constant(SpuEGraph *self, SpuWords value);
 /* The class of the value that @way computes. */
-SpuEClass *spu_egraph_add(SpuEGraph *self, SpuWay way);
+SpuEClass *spu_egraph_add(SpuEGraph *self, SpuValueWay way);
 /* Another way to @value. */
-void spu_egraph_offer(SpuEGraph *self, SpuEClass *value, SpuWay way);
+void spu_egraph_offer(SpuEGraph *self, SpuEClass *value, SpuValueWay way);
 /* The two are equal. */
 void spu_egraph_merge(SpuEClass *a, SpuEClass *b, SpuRewriteKind kind);
 GArray *spu_egraph_new_provisos(SpuEGraph *self);
 guint spu_op_latency(SpuOp op);
 
 /* match.c: offers what the rules make of @way. */
-void spu_egraph_apply_rules(SpuEGraph *self, SpuEClass *value, const SpuWay *way);
+void spu_egraph_apply_rules(SpuEGraph *self, SpuEClass *value, const SpuValueWay *way);
 
 /* bytes.c */
 void spu_eclass_trace_bytes(SpuEClass *self);
 void spu_egraph_offer_moves(SpuEGraph *self, SpuEClass *value);
 /* Offers @way with operands that have been relieved of work on bytes that it does not read. */
-void spu_egraph_offer_unmasked(SpuEGraph *self, SpuEClass *value, const SpuWay *way);
+void spu_egraph_offer_unmasked(SpuEGraph *self, SpuEClass *value, const SpuValueWay *way);
 /* By one shufb at most; NULL if it has more than two sources. */
 SpuEClass *spu_egraph_gather(SpuEGraph *self, const SpuByteMap *map, SpuRewriteKind kind);
 
@@ -103,6 +111,8 @@ SpuEClass *spu_egraph_gather(SpuEGraph *self, const SpuByteMap *map, SpuRewriteK
 GPtrArray *spu_egraph_choose(const SpuEGraph *self, double effort);
 /* emit.c: @routine is the graph's or a copy. */
 void spu_egraph_emit(const SpuEGraph *self, const guint8 *choice, SpuRoutine *routine);
+/* Has the guard test that @bits of @value are clear. */
+void spu_routine_require_clear(SpuRoutine *self, SpuRef value, SpuWords bits, const char *comment);
 /* Rewrites the graph's routine by the choice that schedules best, and returns whether there was any. */
 bool spu_egraph_apply(const SpuEGraph *self, SpuRoutine *routine, const SpuTransformContext *context);
 
@@ -124,9 +134,9 @@ static inline bool spu_eclass_is_work(const SpuEClass *self)
     return self->kind >= SPU_ECLASS_OPAQUE;
 }
 
-static inline SpuWay spu_way(SpuRewriteKind kind, SpuOp op, SpuEClass *a, SpuEClass *b, SpuEClass *c)
+static inline SpuValueWay spu_value_way(SpuRewriteKind kind, SpuOp op, SpuEClass *a, SpuEClass *b, SpuEClass *c)
 {
-    return (SpuWay){op, {a, b, c}, SPU_NONE, kind, NULL};
+    return (SpuValueWay){op, {a, b, c}, SPU_NONE, kind, NULL};
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuEGraph, spu_egraph_free)

@@ -16,7 +16,7 @@ typedef struct {
     SpuRoutine *routine;
     SpuRef *refs; /* by class */
     RewriteUse uses[SPU_N_REWRITES];
-} Emitter;
+} ChoiceEmitter;
 
 static const char *name_constant(SpuOp reader, guint operand, const SpuWords *value)
 {
@@ -46,43 +46,38 @@ SpuRef spu_routine_add_shortest(SpuRoutine *self, SpuOp op, const SpuRef args[SP
     return spu_routine_add(self, op, args[0], count > 1 ? args[1] : SPU_NONE, count > 2 ? args[2] : SPU_NONE, 0);
 }
 
-SpuRef spu_routine_add_recipe(SpuRoutine *self, const SpuLaneRecipe *recipe, const SpuRef *inputs)
+static SpuRef masked(SpuRoutine *routine, SpuRef value, SpuWords bits)
 {
-    SpuRef refs[SPU_MAX_LANE_VALUES] = {0};
-    for (guint i = 0; i < recipe->n_values; i++) {
-        const SpuLaneValue *value = &recipe->values[i];
-        const guint8 *operands = value->operands;
-        if (value->kind == SPU_LANE_STEP)
-            refs[i] = spu_routine_add_shortest(self, value->op,
-                                               (SpuRef[]){refs[operands[0]], refs[operands[1]], refs[operands[2]]});
-        else
-            refs[i] = value->kind == SPU_LANE_INPUT ? inputs[value->input]
-                                                    : spu_routine_constant(self, value->constant, NULL);
-    }
-    return refs[recipe->n_values - 1];
+    return spu_routine_add_shortest(routine, SPU_OP_AND,
+                                    (SpuRef[SPU_MAX_READS]){value, spu_routine_constant(routine, bits, NULL)});
 }
 
-static SpuRef emit(Emitter *self, SpuEClass *value);
+void spu_routine_require_clear(SpuRoutine *self, SpuRef value, SpuWords bits, const char *comment)
+{
+    spu_routine_require(self, spu_routine_add(self, SPU_OP_ORX, masked(self, value, bits), SPU_NONE, SPU_NONE, 0), true,
+                        comment);
+}
 
-static void require(Emitter *self, const SpuProviso *proviso)
+static SpuRef emit(ChoiceEmitter *self, SpuEClass *value);
+
+static void require(ChoiceEmitter *self, const SpuProviso *proviso)
 {
     SpuRoutine *routine = self->routine;
-    SpuRef tested = proviso->value ? emit(self, proviso->value) : spu_routine_first_value(routine, &proviso->sum);
-    SpuWords bits = proviso->value ? proviso->bits : spu_words_splat(proviso->bits.words[0]);
-    tested = spu_routine_add_shortest(routine, SPU_OP_AND,
-                                      (SpuRef[SPU_MAX_READS]){tested, spu_routine_constant(routine, bits, NULL)});
-    if (proviso->value)
-        tested = spu_routine_add(routine, SPU_OP_ORX, tested, SPU_NONE, SPU_NONE, 0);
-    spu_routine_require(routine, tested, true,
-                        proviso->value ? "a value that fits the narrow lanes" : "aligned elements");
+    if (proviso->value) {
+        spu_routine_require_clear(routine, emit(self, proviso->value), proviso->bits, "a value fits the narrow lanes");
+        return;
+    }
+    SpuRef address = spu_routine_first_value(routine, &proviso->sum);
+    spu_routine_require(routine, masked(routine, address, spu_words_splat(proviso->bits.words[0])), true,
+                        "the elements are aligned");
 }
 
-static const SpuWay *way_of(const Emitter *self, const SpuEClass *value)
+static const SpuValueWay *way_of(const ChoiceEmitter *self, const SpuEClass *value)
 {
     return &value->ways[self->choice[value->index]];
 }
 
-static SpuRef emit(Emitter *self, SpuEClass *value)
+static SpuRef emit(ChoiceEmitter *self, SpuEClass *value)
 {
     value = spu_eclass_find(value);
     SpuRef *ref = &self->refs[value->index];
@@ -93,7 +88,7 @@ static SpuRef emit(Emitter *self, SpuEClass *value)
     if (value->kind == SPU_ECLASS_CONSTANT)
         return *ref = spu_routine_constant(self->routine, value->range.ones, NULL);
 
-    const SpuWay *way = way_of(self, value);
+    const SpuValueWay *way = way_of(self, value);
     SpuRef args[SPU_MAX_READS] = {SPU_NONE, SPU_NONE, SPU_NONE};
     for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++)
         args[i] = emit(self, way->operands[i]);
@@ -113,7 +108,7 @@ static void name_op(GString *names, SpuOp op)
 }
 
 /* The instructions that gave @ref, back to the values that are still computed. */
-static void name_dropped(const Emitter *self, SpuRef ref, GString *names, guint depth)
+static void name_dropped(const ChoiceEmitter *self, SpuRef ref, GString *names, guint depth)
 {
     const SpuNode *node = spu_routine_at(self->routine, ref);
     for (guint i = 0; depth < MAX_NAMED_OPS && i < SPU_MAX_READS && node->args[i] != SPU_NONE; i++) {
@@ -125,7 +120,7 @@ static void name_dropped(const Emitter *self, SpuRef ref, GString *names, guint 
 }
 
 /* Likewise the new instructions, back to the values that the routine had. */
-static void name_added(const Emitter *self, SpuRef ref, GString *names)
+static void name_added(const ChoiceEmitter *self, SpuRef ref, GString *names)
 {
     const SpuNode *node = spu_routine_at(self->routine, ref);
     for (guint i = 0; i < SPU_MAX_READS && node->args[i] != SPU_NONE; i++) {
@@ -137,7 +132,7 @@ static void name_added(const Emitter *self, SpuRef ref, GString *names)
     name_op(names, node->op);
 }
 
-static SpuRewriteKind kind_of(const Emitter *self, SpuRef ref)
+static SpuRewriteKind kind_of(const ChoiceEmitter *self, SpuRef ref)
 {
     const SpuEClass *imported = self->graph->of_ref[ref], *value = spu_eclass_find(self->graph->of_ref[ref]);
     SpuRewriteKind kind = value->kind == SPU_ECLASS_PURE ? way_of(self, value)->kind : SPU_REWRITE_NONE;
@@ -146,7 +141,7 @@ static SpuRewriteKind kind_of(const Emitter *self, SpuRef ref)
     return kind == SPU_REWRITE_NONE ? SPU_REWRITE_SIMPLIFY : kind == SPU_REWRITE_SPREAD ? SPU_REWRITE_REGROUP : kind;
 }
 
-static void describe(Emitter *self, SpuRef old, SpuRef new)
+static void describe(ChoiceEmitter *self, SpuRef old, SpuRef new)
 {
     const SpuNode *was = spu_routine_at(self->routine, old);
     SpuNode *node = spu_routine_at(self->routine, new);
@@ -205,7 +200,7 @@ static void note_use(SpuRoutine *routine, SpuRewriteKind kind, const RewriteUse 
 }
 
 /* What @ref gives way to, or SPU_NONE if it stays or goes unread. */
-static SpuRef successor_of(Emitter *self, SpuRef ref)
+static SpuRef successor_of(ChoiceEmitter *self, SpuRef ref)
 {
     SpuEClass *value = spu_eclass_find(self->graph->of_ref[ref]);
     if (!value || spu_routine_at(self->routine, ref)->phase != SPU_PHASE_LOOP)
@@ -219,7 +214,7 @@ void spu_egraph_emit(const SpuEGraph *self, const guint8 *choice, SpuRoutine *ro
     g_autofree SpuRef *refs = g_new(SpuRef, self->classes->len), *successors = g_new(SpuRef, self->n_refs);
     for (guint i = 0; i < self->classes->len; i++)
         refs[i] = SPU_NONE;
-    Emitter emitter = {.graph = self, .choice = choice, .routine = routine, .refs = refs};
+    ChoiceEmitter emitter = {.graph = self, .choice = choice, .routine = routine, .refs = refs};
     for (guint i = 0; i < self->roots->len; i++)
         emit(&emitter, g_ptr_array_index(self->roots, i));
     for (SpuRef ref = 0; ref < self->n_refs; ref++) {
@@ -253,12 +248,4 @@ bool spu_egraph_apply(const SpuEGraph *self, SpuRoutine *routine, const SpuTrans
     if (choices->len > 0)
         spu_egraph_emit(self, g_bytes_get_data(choices->pdata[best], NULL), routine);
     return choices->len > 0;
-}
-
-bool spu_rewrite_values(SpuRoutine *routine, const SpuTransformContext *context)
-{
-    if (!routine->is_loop)
-        return false;
-    g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, true);
-    return spu_egraph_apply(graph, routine, context);
 }

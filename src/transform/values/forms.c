@@ -4,7 +4,7 @@ typedef struct {
     guint8 with_immediate, with_register; /* SpuOp */
     guint8 lane_bytes;                    /* that the immediate fills */
     gint16 min, max;                      /* what the assembler takes without a warning */
-} Form;
+} ImmediateForm;
 
 #define FORM(with_immediate, with_register, ...)                                                                       \
     {                                                                                                                  \
@@ -12,7 +12,7 @@ typedef struct {
     }
 
 /* clang-format off */
-static const Form forms[] = {
+static const ImmediateForm forms[] = {
     FORM(AI, A, 4, -512, 511),          FORM(AHI, AH, 2, -512, 511),
     FORM(SFI, SF, 4, -512, 511),        FORM(SFHI, SFH, 2, -512, 511),
     FORM(MPYI, MPY, 4, -512, 511),      FORM(MPYUI, MPYU, 4, -512, 511),
@@ -87,7 +87,7 @@ SpuOp spu_register_form(SpuOp op, gint32 immediate, SpuWords *constant)
         *constant = spu_words_splat((guint16)immediate);
         return SPU_OP_OR;
     }
-    for (const Form *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
+    for (const ImmediateForm *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
         if (form->with_immediate == op) {
             *constant = spu_words_splat_lanes((guint32)immediate, form->lane_bytes);
             return form->with_register;
@@ -98,7 +98,7 @@ SpuOp spu_register_form(SpuOp op, gint32 immediate, SpuWords *constant)
 
 SpuOp spu_immediate_form(SpuOp op, const SpuWords *constant, gint32 *immediate)
 {
-    for (const Form *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
+    for (const ImmediateForm *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
         if (form->with_register != op)
             continue;
         guint32 lane = spu_words_lane(constant, 0, form->lane_bytes), sign = 1u << (8 * form->lane_bytes - 1);

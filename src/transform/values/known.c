@@ -6,7 +6,7 @@
 
 typedef struct {
     gint64 min, max;
-} Interval;
+} WordInterval;
 
 bool spu_op_is_bitwise(SpuOp op)
 {
@@ -113,42 +113,42 @@ static void bits_of_sum(SpuValueRange *self, SpuOp op, const SpuValueRange *cons
     }
 }
 
-static Interval interval_of(const SpuValueRange *range, guint word)
+static WordInterval interval_of(const SpuValueRange *range, guint word)
 {
-    return (Interval){range->min[word], range->max[word]};
+    return (WordInterval){range->min[word], range->max[word]};
 }
 
-static Interval low_half(const SpuValueRange *range, guint word, bool is_signed)
+static WordInterval low_half(const SpuValueRange *range, guint word, bool is_signed)
 {
-    Interval all = is_signed ? (Interval){G_MININT16, G_MAXINT16} : (Interval){0, G_MAXUINT16};
+    WordInterval all = is_signed ? (WordInterval){G_MININT16, G_MAXINT16} : (WordInterval){0, G_MAXUINT16};
     if (range->min[word] >= all.min && range->max[word] <= all.max)
         return interval_of(range, word);
     gint64 least = range->ones.words[word] & G_MAXUINT16, most = range->maybe.words[word] & G_MAXUINT16;
     if (most <= all.max)
-        return (Interval){least, most};
-    return least > all.max ? (Interval){least - 0x10000, most - 0x10000} : all;
+        return (WordInterval){least, most};
+    return least > all.max ? (WordInterval){least - 0x10000, most - 0x10000} : all;
 }
 
-static Interval product(const SpuValueRange *const operands[SPU_MAX_READS], guint word, bool is_signed)
+static WordInterval product(const SpuValueRange *const operands[SPU_MAX_READS], guint word, bool is_signed)
 {
-    Interval a = low_half(operands[0], word, is_signed), b = low_half(operands[1], word, is_signed);
+    WordInterval a = low_half(operands[0], word, is_signed), b = low_half(operands[1], word, is_signed);
     gint64 p = a.min * b.min, q = a.min * b.max, r = a.max * b.min, s = a.max * b.max;
-    return (Interval){MIN(MIN(p, q), MIN(r, s)), MAX(MAX(p, q), MAX(r, s))};
+    return (WordInterval){MIN(MIN(p, q), MIN(r, s)), MAX(MAX(p, q), MAX(r, s))};
 }
 
-static Interval sum(Interval a, Interval b)
+static WordInterval sum(WordInterval a, WordInterval b)
 {
-    return (Interval){a.min + b.min, a.max + b.max};
+    return (WordInterval){a.min + b.min, a.max + b.max};
 }
 
 /* Before it wraps. */
-static Interval result_interval(SpuOp op, const SpuValueRange *const operands[SPU_MAX_READS], guint word)
+static WordInterval result_interval(SpuOp op, const SpuValueRange *const operands[SPU_MAX_READS], guint word)
 {
     switch (op) {
     case SPU_OP_A:
         return sum(interval_of(operands[0], word), interval_of(operands[1], word));
     case SPU_OP_SF:
-        return sum((Interval){-(gint64)operands[0]->max[word], -(gint64)operands[0]->min[word]},
+        return sum((WordInterval){-(gint64)operands[0]->max[word], -(gint64)operands[0]->min[word]},
                    interval_of(operands[1], word));
     case SPU_OP_MPY:
     case SPU_OP_MPYU:
@@ -159,22 +159,22 @@ static Interval result_interval(SpuOp op, const SpuValueRange *const operands[SP
         return low_half(operands[0], word, true);
     case SPU_OP_CG:
     case SPU_OP_BG:
-        return (Interval){0, 1};
+        return (WordInterval){0, 1};
     case SPU_OP_CLZ:
-        return (Interval){0, 32};
+        return (WordInterval){0, 32};
     default:
-        return (Interval){G_MININT32, G_MAXINT32};
+        return (WordInterval){G_MININT32, G_MAXINT32};
     }
 }
 
 /* 0 or -1 if the ranges settle a compare of words, and otherwise both. */
-static Interval comparison(SpuOp op, Interval a, Interval b)
+static WordInterval comparison(SpuOp op, WordInterval a, WordInterval b)
 {
     if (op == SPU_OP_CEQ)
-        return (Interval){a.max < b.min || b.max < a.min ? 0 : -1, 0};
+        return (WordInterval){a.max < b.min || b.max < a.min ? 0 : -1, 0};
     if (op == SPU_OP_CLGT && (a.min < 0 || b.min < 0))
-        return (Interval){-1, 0};
-    return (Interval){a.max <= b.min ? 0 : -1, a.min > b.max ? -1 : 0};
+        return (WordInterval){-1, 0};
+    return (WordInterval){a.max <= b.min ? 0 : -1, a.min > b.max ? -1 : 0};
 }
 
 SpuValueRange spu_range_apply(SpuOp op, const SpuValueRange *const operands[SPU_MAX_READS])
@@ -192,8 +192,8 @@ SpuValueRange spu_range_apply(SpuOp op, const SpuValueRange *const operands[SPU_
 
     bool compares = op == SPU_OP_CEQ || op == SPU_OP_CGT || op == SPU_OP_CLGT;
     for (guint i = 0; i < SPU_QUAD_WORDS; i++) {
-        Interval result = compares ? comparison(op, interval_of(operands[0], i), interval_of(operands[1], i))
-                                   : result_interval(op, operands, i);
+        WordInterval result = compares ? comparison(op, interval_of(operands[0], i), interval_of(operands[1], i))
+                                       : result_interval(op, operands, i);
         if (result.min >= G_MININT32 && result.max <= G_MAXINT32) {
             self.min[i] = (gint32)result.min;
             self.max[i] = (gint32)result.max;

@@ -43,6 +43,14 @@ SpuLaneSample spu_lane_sample_random(const SpuLaneProblem *problem, GRand *rando
 /* False if the recipe is wrong, with a sample that shows it. */
 bool spu_lane_recipe_check(const SpuLaneRecipe *recipe, const SpuLaneProblem *problem, SpuLaneSample *failure);
 
+/* Of a constant, or of a step on @values. */
+SpuWords spu_lane_value_compute(const SpuLaneValue *self, const SpuWords *values);
+/* These two return the index of the value, which the recipe may have had already, or -1 if it is full. */
+int spu_lane_recipe_append(SpuLaneRecipe *self, SpuLaneValue value);
+int spu_lane_recipe_include(SpuLaneRecipe *self, const SpuLaneRecipe *other, const int *inputs);
+/* What it takes to compute the value @result. */
+SpuLaneRecipe spu_lane_recipe_part(const SpuLaneRecipe *self, guint result);
+
 /* Whether each lane is all ones or all zeros. */
 bool spu_signature_is_mask(const SpuSignature *signature, guint lane_bytes);
 

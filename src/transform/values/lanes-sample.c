@@ -47,12 +47,8 @@ static bool agrees(const SpuLaneRecipe *recipe, const SpuLaneSample *sample)
     SpuWords values[SPU_MAX_LANE_VALUES] = {0};
     for (guint i = 0; i < recipe->n_values; i++) {
         const SpuLaneValue *value = &recipe->values[i];
-        const guint8 *operands = value->operands;
-        if (value->kind == SPU_LANE_STEP)
-            values[i] =
-                spu_op_apply(value->op, (SpuWords[]){values[operands[0]], values[operands[1]], values[operands[2]]});
-        else
-            values[i] = value->kind == SPU_LANE_INPUT ? sample->inputs[value->input] : value->constant;
+        values[i] =
+            value->kind == SPU_LANE_INPUT ? sample->inputs[value->input] : spu_lane_value_compute(value, values);
     }
     return spu_words_equal(&values[recipe->n_values - 1], &sample->result);
 }

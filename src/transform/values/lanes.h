@@ -4,7 +4,7 @@
 #include "semantics/evaluate.h"
 
 #define SPU_MAX_LANE_INPUTS 4
-#define SPU_MAX_LANE_VALUES 24
+#define SPU_MAX_LANE_VALUES 40
 
 typedef struct {
     guint lane_bytes; /* 1, 2 or 4, of the inputs and the result alike */

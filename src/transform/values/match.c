@@ -6,32 +6,32 @@
 
 typedef struct {
     SpuEClass *of[SPU_N_RULE_VARIABLES];
-} Bindings;
+} RuleBindings;
 
 /* The parts of the pattern that have still to match, each with its value. */
 typedef struct {
     guint count;
     guint8 parts[MAX_PENDING];
     SpuEClass *values[MAX_PENDING];
-} Pending;
+} PendingParts;
 
 typedef struct {
     SpuEGraph *graph;
     const SpuRule *rule;
-    Bindings bindings;
+    RuleBindings bindings;
     guint n_found;
-    Bindings found[MAX_MATCHES];
-} Matcher;
+    RuleBindings found[MAX_MATCHES];
+} RuleMatcher;
 
-static void match_pending(Matcher *self, Pending pending);
+static void match_pending(RuleMatcher *self, PendingParts pending);
 
-static void match_way(Matcher *self, const SpuPattern *pattern, const SpuWay *way, const Pending *rest)
+static void match_way(RuleMatcher *self, const SpuPattern *pattern, const SpuValueWay *way, const PendingParts *rest)
 {
     if (way->op != pattern->op || way->provisos)
         return;
     bool commutes = spu_op_commutes(way->op) && way->operands[0] != way->operands[1];
     for (guint swapped = 0; swapped <= commutes; swapped++) {
-        Pending pending = *rest;
+        PendingParts pending = *rest;
         for (guint i = 0; i < spu_op_count_reads(way->op); i++) {
             pending.parts[pending.count] = pattern->operands[i];
             pending.values[pending.count++] = way->operands[i < 2 ? i ^ swapped : i];
@@ -40,7 +40,7 @@ static void match_way(Matcher *self, const SpuPattern *pattern, const SpuWay *wa
     }
 }
 
-static SpuValueRange range_of(const Matcher *self, guint part, const Bindings *bindings)
+static SpuValueRange range_of(const RuleMatcher *self, guint part, const RuleBindings *bindings)
 {
     const SpuPattern *pattern = &self->rule->parts[part];
     if (pattern->kind == SPU_PATTERN_NUMBER)
@@ -59,7 +59,7 @@ static bool is_number(const SpuValueRange *range, guint32 number)
     return spu_range_is_constant(range) && spu_words_equal(&range->ones, &words);
 }
 
-static void accept(Matcher *self)
+static void accept(RuleMatcher *self)
 {
     if (self->rule->has_condition) {
         SpuValueRange condition = range_of(self, self->rule->zero, &self->bindings);
@@ -69,7 +69,7 @@ static void accept(Matcher *self)
     self->found[self->n_found++] = self->bindings;
 }
 
-static void match_pending(Matcher *self, Pending pending)
+static void match_pending(RuleMatcher *self, PendingParts pending)
 {
     if (self->n_found == MAX_MATCHES)
         return;
@@ -94,7 +94,7 @@ static void match_pending(Matcher *self, Pending pending)
     }
 }
 
-static gint arrival_of(const Matcher *self, guint part, const Bindings *bindings)
+static gint arrival_of(const RuleMatcher *self, guint part, const RuleBindings *bindings)
 {
     const SpuPattern *pattern = &self->rule->parts[part];
     if (pattern->kind != SPU_PATTERN_OP)
@@ -106,7 +106,7 @@ static gint arrival_of(const Matcher *self, guint part, const Bindings *bindings
 }
 
 /* Sums can be grouped in too many ways to keep them all. */
-static bool is_worth_keeping(const Matcher *self, const SpuEClass *value, const Bindings *bindings)
+static bool is_worth_keeping(const RuleMatcher *self, const SpuEClass *value, const RuleBindings *bindings)
 {
     SpuRewriteKind kind = self->rule->kind;
     if (kind != SPU_REWRITE_REGROUP && kind != SPU_REWRITE_SPREAD)
@@ -138,17 +138,17 @@ static bool arrange_alignment(SpuEGraph *graph, const SpuEClass *address, guint 
     return true;
 }
 
-static SpuEClass *build_value(const Matcher *self, guint part, const Bindings *bindings);
+static SpuEClass *build_value(const RuleMatcher *self, guint part, const RuleBindings *bindings);
 
-static SpuWay build_way(const Matcher *self, const SpuPattern *pattern, const Bindings *bindings)
+static SpuValueWay build_way(const RuleMatcher *self, const SpuPattern *pattern, const RuleBindings *bindings)
 {
-    SpuWay way = spu_way(self->rule->kind, pattern->op, NULL, NULL, NULL);
+    SpuValueWay way = spu_value_way(self->rule->kind, pattern->op, NULL, NULL, NULL);
     for (guint i = 0; i < spu_op_count_reads(pattern->op); i++)
         way.operands[i] = build_value(self, pattern->operands[i], bindings);
     return way;
 }
 
-static SpuEClass *build_value(const Matcher *self, guint part, const Bindings *bindings)
+static SpuEClass *build_value(const RuleMatcher *self, guint part, const RuleBindings *bindings)
 {
     const SpuPattern *pattern = &self->rule->parts[part];
     if (pattern->kind == SPU_PATTERN_OP)
@@ -158,7 +158,7 @@ static SpuEClass *build_value(const Matcher *self, guint part, const Bindings *b
     return bindings->of[pattern->variable];
 }
 
-static void offer_match(const Matcher *self, SpuEClass *value, const Bindings *bindings)
+static void offer_match(const RuleMatcher *self, SpuEClass *value, const RuleBindings *bindings)
 {
     const SpuRule *rule = self->rule;
     GArray *provisos = NULL;
@@ -169,20 +169,20 @@ static void offer_match(const Matcher *self, SpuEClass *value, const Bindings *b
         spu_egraph_merge(value, build_value(self, rule->to, bindings), rule->kind);
         return;
     }
-    SpuWay way = build_way(self, &rule->parts[rule->to], bindings);
+    SpuValueWay way = build_way(self, &rule->parts[rule->to], bindings);
     way.provisos = provisos;
     spu_egraph_offer(self->graph, value, way);
 }
 
-void spu_egraph_apply_rules(SpuEGraph *self, SpuEClass *value, const SpuWay *way)
+void spu_egraph_apply_rules(SpuEGraph *self, SpuEClass *value, const SpuValueWay *way)
 {
-    Matcher matcher = {.graph = self};
+    RuleMatcher matcher = {.graph = self};
     guint n_rules;
     const SpuRule *rules = spu_rules_for(way->op, &n_rules);
     for (guint i = 0; i < n_rules && !value->merged; i++) {
         matcher.rule = &rules[i];
         matcher.n_found = 0;
-        match_way(&matcher, &matcher.rule->parts[matcher.rule->from], way, &(Pending){0});
+        match_way(&matcher, &matcher.rule->parts[matcher.rule->from], way, &(PendingParts){0});
         for (guint match = 0; match < matcher.n_found; match++)
             offer_match(&matcher, value, &matcher.found[match]);
     }

@@ -13,6 +13,8 @@ typedef enum {
     REUSE_HOISTED,
     REUSE_LOADED_LAST,
     REUSE_COMPUTED_LAST,
+    REUSE_ALIGNMENT,
+    REUSE_UNMASKED,
     N_REUSES
 } ReuseKind;
 
@@ -189,6 +191,36 @@ static void reuse_from_last_pass(Reuser *self, SpuRef ref)
             is_invariant ? REUSE_HOISTED : REUSE_COMPUTED_LAST);
 }
 
+/* A pointer that steps by whole quadwords keeps the last four bits, which are all that some instructions read. */
+static bool reuse_alignment(Reuser *self, SpuRef ref)
+{
+    static const guint8 inserts[] = {SPU_OP_CBD, SPU_OP_CHD, SPU_OP_CWD, SPU_OP_CDD,
+                                     SPU_OP_CBX, SPU_OP_CHX, SPU_OP_CWX, SPU_OP_CDX};
+    const SpuNode node = *node_at(self, ref);
+    guint first = node.op == SPU_OP_ROTQBY;
+    if (!first && !memchr(inserts, (int)node.op, sizeof inserts))
+        return false;
+    SpuSum pointer = {0};
+    for (guint i = first; i < spu_op_count_reads(node.op); i++) {
+        SpuSum part = spu_routine_sum(self->routine, node.args[i]);
+        if (!spu_sum_add(&pointer, &part, 1))
+            return false;
+    }
+    gint32 step;
+    if (!spu_routine_step(self->routine, &pointer, &step) || step == 0 || step % (gint32)SPU_QUAD_BYTES != 0)
+        return false;
+    pointer.constant %= SPU_QUAD_BYTES;
+    SpuRef low_bits = spu_routine_add(self->routine, SPU_OP_ANDI, spu_routine_first_value(self->routine, &pointer),
+                                      SPU_NONE, SPU_NONE, SPU_QUAD_BYTES - 1);
+    SpuRef zero = spu_op_count_reads(node.op) - first > 1
+                      ? spu_routine_constant(self->routine, spu_words_splat(0), NULL)
+                      : SPU_NONE;
+    spu_routine_at(self->routine, ref)->args[first] = low_bits;
+    spu_routine_at(self->routine, ref)->args[first + 1] = zero;
+    self->counts[REUSE_ALIGNMENT]++;
+    return self->has_changed = true;
+}
+
 static void reuse_computation(Reuser *self, SpuRef ref)
 {
     const SpuNode *node = node_at(self, ref);
@@ -221,14 +253,38 @@ static SpuPhrase *explain(ReuseKind kind, guint count)
     case REUSE_COMPUTED_LAST:
         return spu_phrase_new_plural(count, "Kept %u value that the last iteration computed.",
                                      "Kept %u values that the last iteration computed.", count);
+    case REUSE_ALIGNMENT:
+        return spu_phrase_new_plural(count, "Took the alignment for %u instruction from ahead of the loop.",
+                                     "Took the alignment for %u instructions from ahead of the loop.", count);
+    case REUSE_UNMASKED:
+        return spu_phrase_new_plural(count, "Dropped the mask on %u address, whose last four bits count for nothing.",
+                                     "Dropped the masks on %u addresses, whose last four bits count for nothing.",
+                                     count);
     default:
         return spu_phrase_new_plural(count, "Dropped %u instruction that repeats an earlier one.",
                                      "Dropped %u instructions that repeat earlier ones.", count);
     }
 }
 
+static void unmask_address(Reuser *self, SpuRef access)
+{
+    SpuNode *node = spu_routine_at(self->routine, access);
+    if (node->op != SPU_OP_LQD && node->op != SPU_OP_STQD)
+        return;
+    const SpuNode *base = node_at(self, node->args[0]);
+    if (base->op != SPU_OP_ANDI || base->phase != SPU_PHASE_LOOP || base->is_symbolic ||
+        (base->immediate | (gint32)(SPU_QUAD_BYTES - 1)) != -1)
+        return;
+    node->args[0] = base->args[0];
+    self->counts[REUSE_UNMASKED]++;
+    self->has_changed = true;
+}
+
 static void reuse_accesses(Reuser *self)
 {
+    for (SpuRef ref = 0; ref < self->size; ref++)
+        if (flags_at(self, ref))
+            unmask_address(self, ref);
     /* Loads of one quadword become one first, so that only that is carried. */
     for (guint from_last_pass = 0; from_last_pass < 2; from_last_pass++)
         for (SpuRef ref = 0; ref < self->size; ref++)
@@ -242,7 +298,7 @@ static void reuse_accesses(Reuser *self)
 static void reuse_computations(Reuser *self)
 {
     for (SpuRef ref = 0; ref < self->size; ref++)
-        if (flags_at(self, ref) & SPU_IS_WRITES)
+        if (flags_at(self, ref) & SPU_IS_WRITES && (node_at(self, ref)->is_symbolic || !reuse_alignment(self, ref)))
             reuse_computation(self, ref);
 }
 

@@ -2,20 +2,13 @@
 #include "transform/values/cone.h"
 #include "transform/values/values.h"
 
-#define LONGEST_RECIPE 6
-#define QUICK_RECIPE 3
-/* In searches for a quick recipe, at the default effort; a longer one counts for several. */
-#define SEARCH_BUDGET 20
-#define LONG_SEARCH_COST 4
-
 typedef struct {
     SpuEGraph *graph;
     guint n_imported;
-    guint *readers;      /* by class: ways and roots that read it */
-    bool *is_replaced;   /* by class: it goes when a recipe is taken */
-    GArray *recipes;     /* SpuLaneRecipe: unrolled code needs one several times */
-    GHashTable *in_vain; /* the outlines of cones that have no recipe */
-    double budget;
+    guint *readers;    /* by class: ways and roots that read it */
+    bool *is_replaced; /* by class: it goes when a recipe is taken */
+    SpuRecipeBook *book;
+    bool has_offered;
 } Shortener;
 
 static void count_readers(Shortener *self)
@@ -43,49 +36,48 @@ static guint find_own_steps(const Shortener *self, const SpuCone *cone, bool is_
     return count;
 }
 
-static guint outline_of(const SpuCone *cone, const SpuLaneProblem *problem)
+/* Stages may miss a short cut across them, which a search of the whole then finds. */
+static bool find_recipe(Shortener *self, SpuCone *cone, guint widest, guint max_length, SpuLaneRecipe *recipe)
 {
-    guint hash = problem->max_length << 3 | problem->lane_bytes;
-    for (guint step = 0; step < cone->n_steps; step++)
-        hash += (cone->steps[step]->ways[0].op + 1u) * (cone->steps[step]->ways[0].op + 77u) * 0x9e3779b1;
-    for (guint i = 0; i < cone->n_constants; i++)
-        hash = hash * 31 + cone->constants[i];
-    return hash;
+    bool narrows = cone->lane_bytes < widest;
+    SpuLaneRecipe staged;
+    bool has_stages = narrows && spu_cone_narrow(cone, widest, self->book, &staged) && staged.length <= max_length;
+    if (has_stages && staged.length > 0)
+        max_length = staged.length - 1;
+    SpuLaneProblem problem = spu_cone_problem(cone, MIN(max_length, narrows ? SPU_LONGEST_RECIPE : SPU_QUICK_RECIPE));
+    if (spu_recipe_book_find(self->book, &problem, recipe))
+        return true;
+    if (has_stages)
+        *recipe = staged;
+    return has_stages;
 }
 
-static bool find_recipe(Shortener *self, SpuCone *cone, guint max_length, SpuLaneRecipe *recipe)
+static SpuProviso proviso_for(SpuEGraph *graph, const SpuCone *cone, guint leaf)
 {
-    SpuLaneProblem problem = spu_cone_problem(cone, max_length);
-    for (guint i = 0; i < self->recipes->len; i++) {
-        *recipe = g_array_index(self->recipes, SpuLaneRecipe, i);
-        if (spu_lane_recipe_solves(recipe, &problem))
-            return true;
-    }
-    gpointer outline = GUINT_TO_POINTER(outline_of(cone, &problem));
-    if (self->budget <= 0 || g_hash_table_contains(self->in_vain, outline))
-        return false;
-    if (spu_search_lanes(&problem, recipe)) {
-        self->budget--;
-        g_array_append_val(self->recipes, *recipe);
-        return true;
-    }
-    self->budget -= max_length > QUICK_RECIPE ? LONG_SEARCH_COST : max_length > 1;
-    g_hash_table_add(self->in_vain, outline);
-    return false;
+    SpuProviso proviso = {.value = cone->leaves[leaf], .bits = cone->assumed_spare[leaf]};
+    if (!cone->is_signed)
+        return proviso;
+    SpuEClass *extended = proviso.value;
+    if (cone->lane_bytes == 1)
+        extended = spu_egraph_add(graph, spu_value_way(SPU_REWRITE_LANES, SPU_OP_XSBH, extended, NULL, NULL));
+    if (cone->lane_bytes > 1 || spu_words_byte(&proviso.bits, 1))
+        extended = spu_egraph_add(graph, spu_value_way(SPU_REWRITE_LANES, SPU_OP_XSHW, extended, NULL, NULL));
+    proviso.value = spu_egraph_add(graph, spu_value_way(SPU_REWRITE_LANES, SPU_OP_XOR, proviso.value, extended, NULL));
+    return proviso;
 }
 
 static void offer_recipe(Shortener *self, const SpuCone *cone, const SpuLaneRecipe *recipe, SpuEClass *const *inputs)
 {
     SpuEGraph *graph = self->graph;
     SpuEClass *values[SPU_MAX_LANE_VALUES] = {NULL};
-    SpuWay way = {0};
+    SpuValueWay way = {0};
     for (guint i = 0; i < recipe->n_values; i++) {
         const SpuLaneValue *value = &recipe->values[i];
-        way = spu_way(SPU_REWRITE_LANES, value->op, NULL, NULL, NULL);
+        way = spu_value_way(SPU_REWRITE_LANES, value->op, NULL, NULL, NULL);
         if (value->kind != SPU_LANE_STEP) {
             values[i] =
                 value->kind == SPU_LANE_INPUT ? inputs[value->input] : spu_egraph_constant(graph, value->constant);
-            way = spu_way(SPU_REWRITE_LANES, SPU_OP_INVALID, values[i], NULL, NULL);
+            way = spu_value_way(SPU_REWRITE_LANES, SPU_OP_INVALID, values[i], NULL, NULL);
             continue;
         }
         for (guint operand = 0; operand < spu_op_count_reads(value->op); operand++)
@@ -94,14 +86,16 @@ static void offer_recipe(Shortener *self, const SpuCone *cone, const SpuLaneReci
             values[i] = spu_egraph_add(graph, way);
     }
     way.provisos = spu_egraph_new_provisos(graph);
-    for (guint leaf = 0; leaf < cone->n_leaves; leaf++)
-        if (!spu_words_equal(&cone->assumed_clear[leaf], &(SpuWords){0}))
-            g_array_append_vals(way.provisos,
-                                &(SpuProviso){.value = cone->leaves[leaf], .bits = cone->assumed_clear[leaf]}, 1);
+    for (guint leaf = 0; leaf < cone->n_leaves; leaf++) {
+        if (spu_words_equal(&cone->assumed_spare[leaf], &(SpuWords){0}))
+            continue;
+        SpuProviso proviso = proviso_for(graph, cone, leaf);
+        g_array_append_val(way.provisos, proviso);
+    }
     spu_egraph_offer(graph, cone->steps[cone->n_steps - 1], way);
 }
 
-static bool shorten_at_width(Shortener *self, SpuCone *cone, guint n_own, bool narrows)
+static bool shorten_at_width(Shortener *self, SpuCone *cone, guint n_own, guint widest)
 {
     SpuEClass *inputs[SPU_MAX_LANE_INPUTS];
     guint n_gathers = 0;
@@ -112,13 +106,27 @@ static bool shorten_at_width(Shortener *self, SpuCone *cone, guint n_own, bool n
         n_gathers += !spu_eclass_is_invariant(inputs[i]) && inputs[i] != cone->inputs[i].at[0].source;
     }
     /* Code that keeps its width is seldom much longer than it need be. */
-    if (n_own < n_gathers + 2 || (!narrows && n_own > 2 * LONGEST_RECIPE))
+    if (n_own < n_gathers + 2 || (cone->lane_bytes >= widest && n_own > 2 * SPU_LONGEST_RECIPE))
         return false;
     SpuLaneRecipe recipe;
-    if (!find_recipe(self, cone, MIN(n_own - n_gathers - 1, narrows ? LONGEST_RECIPE : QUICK_RECIPE), &recipe))
+    if (spu_cone_expects_wide_invariants(cone) || !find_recipe(self, cone, widest, n_own - n_gathers - 1, &recipe))
         return false;
     offer_recipe(self, cone, &recipe, inputs);
+    self->has_offered = true;
     return true;
+}
+
+/* The narrowest lanes with the fewest inputs: a halfword also passes for two inputs of a byte each. 0 if none fits. */
+static guint choose_width(SpuCone *cone, guint widest)
+{
+    guint best = 0, fewest = G_MAXUINT;
+    for (guint width = 1; width <= sizeof(guint32) && (width <= widest || !best); width *= 2) {
+        if (spu_cone_split(cone, width) && cone->n_inputs < fewest) {
+            best = width;
+            fewest = cone->n_inputs;
+        }
+    }
+    return best && spu_cone_split(cone, best) ? best : 0;
 }
 
 static void shorten(Shortener *self, SpuEClass *root, bool only_narrowing)
@@ -135,11 +143,8 @@ static void shorten(Shortener *self, SpuEClass *root, bool only_narrowing)
         if (!only_narrowing && spu_ops[op].unit == SPU_UNIT_FI)
             return;
     }
-    guint width = 1;
-    while (width <= sizeof(guint32) && !spu_cone_split(&cone, width))
-        width *= 2;
-    if (width > sizeof(guint32) || (width < widest) != only_narrowing ||
-        !shorten_at_width(self, &cone, n_own, only_narrowing))
+    guint width = choose_width(&cone, widest);
+    if (width == 0 || (width < widest) != only_narrowing || !shorten_at_width(self, &cone, n_own, widest))
         return;
     for (guint step = 0; step < cone.n_steps; step++)
         self->is_replaced[cone.steps[step]->index] |= is_own[step];
@@ -153,12 +158,11 @@ bool spu_shorten_lanes(SpuRoutine *routine, const SpuTransformContext *context)
     guint count = graph->classes->len;
     g_autofree guint *readers = g_new0(guint, count);
     g_autofree bool *is_replaced = g_new0(bool, count);
-    g_autoptr(GArray) recipes = g_array_new(FALSE, FALSE, sizeof(SpuLaneRecipe));
-    g_autoptr(GHashTable) in_vain = g_hash_table_new(NULL, NULL);
-    Shortener self = {graph, count, readers, is_replaced, recipes, in_vain, SEARCH_BUDGET * context->effort};
+    g_autoptr(SpuRecipeBook) book = spu_recipe_book_new(context->effort, context->job);
+    Shortener self = {graph, count, readers, is_replaced, book, false};
     count_readers(&self);
     for (guint round = 0; round < 2; round++)
         for (guint i = count; i-- > 0 && !spu_job_is_cancelled(context->job);)
             shorten(&self, g_ptr_array_index(graph->classes, i), round == 0);
-    return recipes->len > 0 && spu_egraph_apply(graph, routine, context);
+    return self.has_offered && spu_egraph_apply(graph, routine, context);
 }

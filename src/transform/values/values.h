@@ -1,7 +1,6 @@
 /* The passes that choose other instructions for a loop's values. docs/rewrites.md describes them. */
 #pragma once
 #include "transform/pass.h"
-#include "transform/values/lanes.h"
 
 /* These two take a value from a register where the loop loads it again, or computes it again, in the same pass or the
  * next. */
@@ -14,5 +13,3 @@ bool spu_rewrite_values(SpuRoutine *routine, const SpuTransformContext *context)
 
 /* Adds @op, in its form with an immediate if its second argument is a constant that fits. */
 SpuRef spu_routine_add_shortest(SpuRoutine *self, SpuOp op, const SpuRef args[SPU_MAX_READS]);
-/* Returns the result. */
-SpuRef spu_routine_add_recipe(SpuRoutine *self, const SpuLaneRecipe *recipe, const SpuRef *inputs);
