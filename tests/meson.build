@@ -17,7 +17,7 @@ test_support = declare_dependency(
 # Each folder adds its GLib test programs here, as name: sources.
 unit_tests = {}
 foreach part : [
-  'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'edit', 'advice', 'sim', 'schedule', 'present', 'render',
+  'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'rewrite', 'edit', 'advice', 'sim', 'schedule', 'present', 'render',
   'document', 'values', 'report', 'cli',
 ]
   subdir(part)

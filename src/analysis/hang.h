@@ -12,5 +12,10 @@ typedef struct {
     guint32 first_guard, second_guard; /* or SPU_NO_ADDRESS */
 } SpuHintedRun;
 
+/* The instruction at @address and where it branches to, or NULL if there is none. */
+typedef const SpuInsn *(*SpuCodeReader)(gconstpointer code, guint32 address, guint32 *target);
+
 /* The run goes on past a conditional branch, unless that leads back to @target. */
 SpuHintedRun spu_hinted_run(const SpuProgram *program, guint32 target);
+/* The same in code that is no Program yet. */
+SpuHintedRun spu_hinted_run_of(SpuCodeReader read, gconstpointer code, guint32 target);

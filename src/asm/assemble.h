@@ -20,3 +20,5 @@ typedef struct {
  *     # spuvis: fixed-addresses    SpuObject.fixed_addresses
  *     # spuvis: instruction        the single .long before it on its line is an INSTRUCTION */
 SpuObject *spu_assemble(GBytes *source, const SpuAsmOptions *options, SpuMessages *messages);
+/* Whether a file of that name goes through the C preprocessor. */
+bool spu_asm_runs_cpp(const char *path);

@@ -9,9 +9,14 @@ static const char *first_path(const Sources *sources)
     return asm_sources_file(sources, 0)->path;
 }
 
+bool spu_asm_runs_cpp(const char *path)
+{
+    return path && (g_str_has_suffix(path, ".S") || g_str_has_suffix(path, ".sx"));
+}
+
 bool asm_cpp_is_wanted(const Sources *sources)
 {
-    return g_str_has_suffix(first_path(sources), ".S") || g_str_has_suffix(first_path(sources), ".sx");
+    return spu_asm_runs_cpp(first_path(sources));
 }
 
 gint32 asm_cpp_load(Sources *sources, const char *name, SpuMessages *messages)

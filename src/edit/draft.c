@@ -1,7 +1,7 @@
 #include "edit/draft.h"
 
 #include "base/search.h"
-#include "edit/spacing.h"
+#include "rewrite/spacing.h"
 
 SpuDraft *spu_draft_new_like(const SpuDraft *other, GArray *slots)
 {
@@ -161,7 +161,7 @@ bool spu_draft_keeps_spacings(const SpuDraft *self, SpuMessages *messages)
     for (guint i = 0; i < site->spacings->len; i++) {
         const SpuSpacing *spacing = &g_array_index(site->spacings, SpuSpacing, i);
         if (!spu_spacing_holds(spacing, follow, self))
-            return spu_spacing_refuse(spacing, site->revision->program, "unsafe-move", messages);
+            return spu_spacing_refuse(spacing, site->revision->analysis, "unsafe-move", messages);
     }
     return true;
 }

@@ -1,7 +1,7 @@
 /* The commands that add and remove no-ops. */
 #include "edit/commands.h"
 #include "edit/draft.h"
-#include "edit/spacing.h"
+#include "rewrite/spacing.h"
 #include "rewrite/lines.h"
 
 static SpuChange *refuse_no_gain(const SpuRevision *revision, guint32 address, SpuMessages *messages)
@@ -66,7 +66,7 @@ SpuChange *spu_insert_nop(SpuRevision *revision, guint32 address, SpuOp op, SpuM
     SpuChange *change = commit(revision, edit, program->fixed_addresses ? NULL : messages);
     /* The assembler would only say that the next section is overrun. */
     if (!change && program->fixed_addresses)
-        spu_spacing_refuse(&(SpuSpacing){.kind = SPU_SPACING_FIXED, .owner = address}, program, "unsafe-edit",
+        spu_spacing_refuse(&(SpuSpacing){.kind = SPU_SPACING_FIXED, .owner = address}, revision->analysis, "unsafe-edit",
                            messages);
     if (change)
         change->moved_first = change->moved_last = anchor->offset;

@@ -1,6 +1,6 @@
 /* Follows the words of a Program through any edit of its text, to see whether its spacings hold. */
 #include "edit/commands.h"
-#include "edit/spacing.h"
+#include "rewrite/spacing.h"
 #include "rewrite/span.h"
 
 typedef struct {
@@ -102,7 +102,7 @@ bool spu_change_keeps_references(const SpuChange *change, SpuMessages *messages)
         /* An edit that makes a run long enough to hang may well bring its own guards, and a .org has been obeyed. */
         bool is_settled = spacing->kind == SPU_SPACING_UNGUARDED || spacing->kind == SPU_SPACING_ORG;
         if (!is_settled && !spu_spacing_holds(spacing, follow, &correspondence))
-            return spu_spacing_refuse(spacing, before, "unsafe-edit", messages);
+            return spu_spacing_refuse(spacing, change->before->analysis, "unsafe-edit", messages);
     }
     for (guint i = 0; i < spacings->len; i++) {
         const SpuSpacing *spacing = &g_array_index(spacings, SpuSpacing, i);

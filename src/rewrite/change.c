@@ -20,7 +20,7 @@ GArray *spu_follow_taken_lines(const SpuModel *model, GBytes *before, const SpuE
     return lines;
 }
 
-SpuChange *spu_change_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messages)
+SpuProposal *spu_proposal_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messages)
 {
     g_autoptr(SpuEdit) owned = edit;
     g_autoptr(GBytes) source = spu_edit_apply(edit, before->source);
@@ -33,10 +33,76 @@ SpuChange *spu_change_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messa
         spu_messages_extend(messages, said);
         return NULL;
     }
-    SpuChange *self = g_new(SpuChange, 1);
-    *self =
-        (SpuChange){spu_revision_ref(before), after, g_steal_pointer(&owned), SPU_NO_ADDRESS, SPU_NO_ADDRESS, false};
+    SpuProposal *self = g_new(SpuProposal, 1);
+    *self = (SpuProposal){spu_revision_ref(before),
+                          after,
+                          g_steal_pointer(&owned),
+                          SPU_NO_ADDRESS,
+                          SPU_NO_ADDRESS,
+                          g_array_new(FALSE, FALSE, sizeof(SpuAnchor)),
+                          g_array_new(FALSE, FALSE, sizeof(guint32)),
+                          g_ptr_array_new_with_free_func((GDestroyNotify)spu_phrase_free)};
     return self;
+}
+
+void spu_proposal_free(SpuProposal *self)
+{
+    if (!self)
+        return;
+    spu_revision_unref(self->before);
+    spu_revision_unref(self->after);
+    spu_edit_free(self->edit);
+    g_array_unref(self->anchors);
+    g_array_unref(self->labels);
+    g_ptr_array_unref(self->notes);
+    g_free(self);
+}
+
+bool spu_proposal_changes_no_code(const SpuProposal *self)
+{
+    const SpuProgram *before = self->before->program, *after = self->after->program;
+    if (before->end != after->end || before->n_relocations != after->n_relocations ||
+        memcmp(before->image, after->image, before->end) != 0)
+        return false;
+    for (guint i = 0; i < before->n_relocations; i++) {
+        const SpuRelocation *old = &before->relocations[i], *new = &after->relocations[i];
+        const SpuSymbol *was = &before->symbols[old->symbol], *is = &after->symbols[new->symbol];
+        if (old->offset != new->offset || old->addend != new->addend || was->section != is->section ||
+            ((was->section < 0 || (was->flags | is->flags) & SPU_SYMBOL_WEAK) && g_strcmp0(was->name, is->name) != 0))
+            return false;
+    }
+    return true;
+}
+
+static SpuChange *change_of(const SpuProposal *proposal)
+{
+    SpuChange *self = g_new(SpuChange, 1);
+    *self = (SpuChange){spu_revision_ref(proposal->before),
+                        spu_revision_ref(proposal->after),
+                        spu_edit_copy(proposal->edit),
+                        proposal->moved_first,
+                        proposal->moved_last,
+                        false};
+    return self;
+}
+
+SpuChange *spu_change_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messages)
+{
+    g_autoptr(SpuProposal) proposal = spu_proposal_new(before, edit, messages);
+    return proposal ? change_of(proposal) : NULL;
+}
+
+SpuChange *spu_change_chain(SpuChange *first, SpuChange *second)
+{
+    if (!first)
+        return second;
+    SpuEdit *both = spu_edit_compose(first->edit, second->edit, second->after->source);
+    spu_edit_free(second->edit);
+    second->edit = both;
+    spu_revision_unref(second->before);
+    second->before = spu_revision_ref(first->before);
+    spu_change_free(first);
+    return second;
 }
 
 void spu_change_free(SpuChange *self)

@@ -17,6 +17,8 @@ typedef struct {
  * changed through spu_rewrite_write(), which calls this. */
 SpuProposal *spu_proposal_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messages);
 void spu_proposal_free(SpuProposal *self);
+/* Whether it assembles to the very same words and relocations, as when only comments change. */
+bool spu_proposal_changes_no_code(const SpuProposal *self);
 
 /* An Edit with the Revision that it leads to. */
 typedef struct {

@@ -106,3 +106,37 @@ gsize spu_edit_map(const SpuEdit *self, gsize offset)
     }
     return offset + growth;
 }
+
+static gsize growth_of(const SpuSplice *splice)
+{
+    return g_bytes_get_size(splice->text) - (splice->end - splice->begin); /* wraps if it shrinks */
+}
+
+/* In the text between the two, splices of either that touch become one. */
+SpuEdit *spu_edit_compose(const SpuEdit *first, const SpuEdit *second, GBytes *result)
+{
+    SpuEdit *both = spu_edit_new();
+    const char *text = g_bytes_get_data(result, NULL);
+    gsize first_growth = 0, second_growth = 0;
+    for (guint i = 0, k = 0; i < first->splices->len || k < second->splices->len;) {
+        gsize end = MIN(i < first->splices->len ? nth_splice(first, i)->begin + first_growth : G_MAXSIZE,
+                        k < second->splices->len ? nth_splice(second, k)->begin : G_MAXSIZE);
+        gsize old_begin = end - first_growth, new_begin = end + second_growth;
+        for (;;) {
+            if (i < first->splices->len && nth_splice(first, i)->begin + first_growth <= end) {
+                first_growth += growth_of(nth_splice(first, i));
+                end = MAX(end, nth_splice(first, i)->end + first_growth);
+                i++;
+            } else if (k < second->splices->len && nth_splice(second, k)->begin <= end) {
+                second_growth += growth_of(nth_splice(second, k));
+                end = MAX(end, nth_splice(second, k)->end);
+                k++;
+            } else {
+                break;
+            }
+        }
+        spu_edit_splice(both, old_begin, end - first_growth, text + new_begin,
+                        (gssize)(end + second_growth - new_begin));
+    }
+    return both;
+}

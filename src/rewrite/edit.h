@@ -24,6 +24,8 @@ GBytes *spu_edit_apply(const SpuEdit *self, GBytes *source);
 SpuEdit *spu_edit_invert(const SpuEdit *self, GBytes *source);
 /* One splice, of all but what the two begin and end with. */
 SpuEdit *spu_edit_between(GBytes *before, GBytes *after);
+/* One edit that does both, of which @result is the outcome. */
+SpuEdit *spu_edit_compose(const SpuEdit *first, const SpuEdit *second, GBytes *result);
 /* Where a byte of the old text is in the new. One that was replaced maps to the start of what replaces it. */
 gsize spu_edit_map(const SpuEdit *self, gsize offset);
 

@@ -43,14 +43,30 @@ typedef struct {
     gint32 cycle;
     bool wants_hint; /* a branch, call or return that is likely to be taken */
     bool is_home;    /* of several with one origin, this gets the comment lines above that; else the first does */
+    bool is_kept;    /* spu_stretch_keep() made it */
+    /* In an insertion: a statement whose own text is written here, once for all the neighbours that name it; or
+     * SPU_NONE. If its instructions are removed, the text of the one with @is_home moves, with its comments. */
+    gint32 statement;
     /* By field: the old register whose name suits the value, so that $px in $17 is written $px_17. */
     guint8 namesakes[SPU_OPERAND_RC + 1];
     guint8 alignment_power;
     const char *text; /* a COMMENT, or a tag for an instruction's line, such as "i+1"; see spu_rewrite_text() */
 } SpuPiece;
 
+typedef enum {
+    SPU_WRITING_EXACT = 1 << 0,         /* add no hint or guard, and spell no label anew: refuse instead */
+    SPU_WRITING_WITH_COMMENTS = 1 << 1, /* the comment lines above a statement move with it */
+    SPU_WRITING_ANY_SETTING = 1 << 2,   /* the change is right whatever the settings are, so none is guarded */
+    SPU_WRITING_ANY_REGISTERS = 1 << 3, /* it takes no register by number, so their names are not guarded */
+} SpuWritingFlags;
+
 SpuRewrite *spu_rewrite_new(SpuRevision *revision);
 void spu_rewrite_free(SpuRewrite *self);
+void spu_rewrite_set_flags(SpuRewrite *self, SpuWritingFlags flags);
+/* The stretches that lie in the expansion of this @call are written in its definition. Those of every other expansion
+ * must say the same, and be marked by spu_stretch_echo(). */
+void spu_rewrite_edit_definition(SpuRewrite *self, gint32 call);
+void spu_stretch_echo(SpuStretch *self);
 /* A string that lives as long as @self. */
 const char *spu_rewrite_text(SpuRewrite *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -63,8 +79,8 @@ SpuPhrase *spu_rewrite_obstacle(SpuRevision *revision, guint32 first, guint32 la
 /* Control that went to @first goes to the stretch's start, and its end falls into the word after @last, which keeps
  * its address modulo 8 if any piece has a cycle. A macro call that it touches is written out. */
 SpuStretch *spu_rewrite_replace(SpuRewrite *self, guint32 first, guint32 last);
-/* Takes instructions out, and leaves their labels. A statement that is kept whole elsewhere moves as it is written. */
-void spu_rewrite_remove(SpuRewrite *self, guint32 first, guint32 last);
+/* Takes whole statements out, and leaves their labels. Nothing can be added to the result. */
+SpuStretch *spu_rewrite_remove(SpuRewrite *self, guint32 first, guint32 last);
 
 typedef enum {
     SPU_INSERT_AHEAD,  /* of the labels by which a loop comes back to the instruction */

@@ -138,3 +138,43 @@ const SpuStatement *spu_anchor_after(const SpuProgram *program, guint32 address,
         return NULL;
     return &program->statements[anchor];
 }
+
+static const SpuSymbol *symbol_of(const SpuProgram *program, const SpuStatement *label)
+{
+    const SpuSymbol *symbol;
+    for (guint nth = 0; (symbol = spu_program_label_at(program, label->offset, nth)); nth++)
+        if (symbol->statement == label - program->statements)
+            break;
+    return symbol;
+}
+
+static bool is_branched_back_to(const SpuProgram *program, const SpuSymbol *label)
+{
+    guint index;
+    SPU_LOWER_BOUND(index, program->n_relocations, program->relocations[index].offset < label->value);
+    for (; index < program->n_relocations; index++)
+        if (&program->symbols[program->relocations[index].symbol] == label &&
+            spu_program_insn(program, program->relocations[index].offset)->flags & SPU_IS_BRANCH)
+            return true;
+    return false;
+}
+
+const SpuStatement *spu_anchor_ahead(const SpuProgram *program, guint32 address)
+{
+    const SpuStatement *anchor = spu_anchor_before(program, address, SPU_NONE), *at = anchor;
+    bool has_passed_top = false;
+    while (at && at-- > program->statements && at->parent == SPU_NONE) {
+        const SpuSymbol *label = at->kind == SPU_STATEMENT_LABEL ? symbol_of(program, at) : NULL;
+        bool is_top = label && is_branched_back_to(program, label);
+        if (label && label->flags & (SPU_SYMBOL_GLOBAL | SPU_SYMBOL_WEAK | SPU_SYMBOL_FUNCTION))
+            return is_top && !has_passed_top ? NULL : anchor;
+        if (label && has_passed_top && !is_top)
+            break;
+        has_passed_top |= is_top;
+        if (label || at->kind == SPU_STATEMENT_ALIGN || (at->kind == SPU_STATEMENT_NOTE && g_ascii_isdigit(*at->text)))
+            anchor = at;
+        else if (at->kind != SPU_STATEMENT_ANNOTATION && at->kind != SPU_STATEMENT_NOTE)
+            break;
+    }
+    return anchor;
+}

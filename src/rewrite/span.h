@@ -26,3 +26,6 @@ gint32 spu_statement_end(const SpuProgram *program, gint32 statement);
  * reached. It is the instruction's own, or the label by which a hint names it. NULL if there is none. */
 const SpuStatement *spu_anchor_before(const SpuProgram *program, guint32 address, gint32 parent);
 const SpuStatement *spu_anchor_after(const SpuProgram *program, guint32 address, gint32 parent);
+/* The statement before which code runs on the way into the loop whose top is at @address: ahead of the labels by which
+ * it comes back, of its alignment and of its note. NULL if a function begins at such a label. */
+const SpuStatement *spu_anchor_ahead(const SpuProgram *program, guint32 address);

@@ -1,6 +1,6 @@
 #include "schedule/obstacle.h"
 
-#include "edit/spacing.h"
+#include "rewrite/spacing.h"
 
 SpuStatements spu_statements_of(const SpuProgram *program, guint32 first, guint32 last)
 {
@@ -40,7 +40,7 @@ static bool is_in_the_way(const SpuProgram *program, const SpuSpacing *spacing, 
                           bool is_loop)
 {
     guint32 from = spacing->from.address, to = spacing->to.address;
-    if (spacing->kind == SPU_SPACING_ACCESSED || spacing->kind == SPU_SPACING_COMPUTED)
+    if (spacing->kind == SPU_SPACING_ACCESSED || spacing->kind == SPU_SPACING_PINNED)
         return to >= first && to <= last;
     if (spacing->kind == SPU_SPACING_COUNTED) {
         bool is_hint = spu_program_insn(program, spacing->owner)->flags & SPU_IS_HINT;
@@ -60,7 +60,7 @@ static SpuPhrase *find_spacing(SpuRevision *revision, guint32 first, guint32 las
     for (guint i = 0; i < spacings->len; i++) {
         const SpuSpacing *spacing = &g_array_index(spacings, SpuSpacing, i);
         if (is_in_the_way(revision->program, spacing, first, last, is_loop)) {
-            spu_spacing_refuse(spacing, revision->program, "cannot-optimize", said);
+            spu_spacing_refuse(spacing, revision->analysis, "cannot-optimize", said);
             return spu_phrase_append(spu_phrase_new(N_("Something depends on its layout:")),
                                      spu_phrase_copy(spu_messages_first_error(said)->text));
         }

@@ -1,10 +1,9 @@
-#include "edit/spacing.h"
+#include "rewrite/spacing.h"
 
 #include "analysis/hang.h"
-#include "edit/computed.h"
+#include "analysis/pinned.h"
 
 #define QUADWORD_POWER 4
-#define STOP_CALLS_PPE 0x2100 /* with a class in the low byte; the PPE reads the next word and skips it */
 
 typedef struct {
     const SpuAnalysis *analysis;
@@ -35,24 +34,25 @@ static void add(Finder *self, SpuSpacing spacing)
 static void add_exact(Finder *self, SpuSpacingKind kind, SpuSpacingEnd from, SpuSpacingEnd to, guint32 owner)
 {
     gint32 distance = (gint32)(to.address - (from.address == SPU_NO_ADDRESS ? 0 : from.address));
-    add(self, (SpuSpacing){kind, from, to, distance, distance, owner});
+    add(self, (SpuSpacing){kind, from, to, distance, distance, owner, SPU_NO_ADDRESS});
 }
 
-static void add_guard(Finder *self, guint32 target, guint32 guard, gint32 within)
+static void add_guard(Finder *self, guint32 hint, guint32 target, guint32 guard, gint32 within)
 {
     if (guard != SPU_NO_ADDRESS)
-        add(self, (SpuSpacing){SPU_SPACING_GUARD, place(target), word(guard), 0, 4 * within, guard});
+        add(self, (SpuSpacing){SPU_SPACING_GUARD, place(target), word(guard), 0, 4 * within, guard, hint});
 }
 
 static void add_guards(Finder *self, guint32 hint, guint32 target)
 {
     SpuHintedRun run = spu_hinted_run(self->program, target);
     if (!run.can_hang) {
-        add(self, (SpuSpacing){SPU_SPACING_UNGUARDED, place(target), word(run.last), 0, 4 * (SPU_HANG_RUN - 2), hint});
+        add(self,
+            (SpuSpacing){SPU_SPACING_UNGUARDED, place(target), word(run.last), 0, 4 * (SPU_HANG_RUN - 2), hint, hint});
         return;
     }
-    add_guard(self, target, run.first_guard, SPU_FIRST_GUARD_WITHIN);
-    add_guard(self, target, run.second_guard, SPU_SECOND_GUARD_WITHIN);
+    add_guard(self, hint, target, run.first_guard, SPU_FIRST_GUARD_WITHIN);
+    add_guard(self, hint, target, run.second_guard, SPU_SECOND_GUARD_WITHIN);
 }
 
 static void add_hints(Finder *self)
@@ -64,7 +64,7 @@ static void add_hints(Finder *self)
         if (spu_program_is_code(self->program, branch) &&
             spu_program_insn(self->program, branch)->flags & SPU_IS_BRANCH)
             add(self, (SpuSpacing){SPU_SPACING_HINT, word(at), word(branch), -SPU_HINT_REACH_BYTES,
-                                   SPU_HINT_REACH_BYTES - 4, at});
+                                   SPU_HINT_REACH_BYTES - 4, at, at});
         if (spu_program_is_code(self->program, target))
             add_guards(self, at, target);
     }
@@ -82,15 +82,6 @@ static void add_reference(Finder *self, const SpuRelocation *relocation)
         add_exact(self, SPU_SPACING_COUNTED, (SpuSpacingEnd){symbol->value, !is_dot},
                   (SpuSpacingEnd){target, !spu_relocation_names_hinted_branch(relocation->type)}, owner);
     }
-    if (!spu_program_is_code(program, owner) ||
-        !(spu_program_insn(program, owner)->flags & (SPU_IS_LOAD | SPU_IS_STORE)))
-        return;
-    /* Code that only shares a quadword with the data that is meant is of no interest to the load. */
-    if (spu_program_word(program, target)->kind != SPU_WORD_CODE)
-        return;
-    for (guint32 at = target & ~(SPU_QUAD_BYTES - 1); at < (target | (SPU_QUAD_BYTES - 1)); at += 4)
-        if (spu_program_word(program, at)->kind == SPU_WORD_CODE)
-            add_exact(self, SPU_SPACING_ACCESSED, origin, word(at), owner);
 }
 
 static void add_bare_numbers(Finder *self)
@@ -103,10 +94,7 @@ static void add_bare_numbers(Finder *self)
         if (!spu_program_is_code(program, at) || spu_program_relocations_at(program, at, &count))
             continue;
         SpuSpacingEnd from = spu_op_has_operand(insn->op, SPU_OPERAND_REL18) ? word(at) : origin;
-        if (insn->op == SPU_OP_STOP && (insn->immediate & ~0xff) == STOP_CALLS_PPE &&
-            spu_program_word(program, at + 4)->kind == SPU_WORD_CODE)
-            add_exact(self, SPU_SPACING_ACCESSED, word(at), word(at + 4), at);
-        else if (insn->flags & SPU_IS_BRANCH && spu_program_is_code(program, target))
+        if (insn->flags & SPU_IS_BRANCH && spu_program_is_code(program, target))
             add_exact(self, SPU_SPACING_NUMBERED, from, place(target), at);
         else if (insn->flags & (SPU_IS_LOAD | SPU_IS_STORE) && spu_program_word(program, target)->kind == SPU_WORD_DATA)
             add_exact(self, SPU_SPACING_NUMBERED, from, word(target & ~3u), at);
@@ -123,14 +111,18 @@ static void add_origin_directives(Finder *self)
     }
 }
 
-static void add_computed_uses(Finder *self)
+static void add_pins(Finder *self)
 {
-    g_autoptr(GArray) uses = spu_computed_uses_find(self->analysis);
-    for (guint i = 0; i < uses->len; i++) {
-        const SpuComputedUse *use = &g_array_index(uses, SpuComputedUse, i);
-        for (guint32 at = use->first; at <= use->last; at += 4)
-            if (spu_program_word(self->program, at)->kind == SPU_WORD_CODE)
-                add_exact(self, SPU_SPACING_COMPUTED, place(use->base), word(at), use->user);
+    for (guint32 at = 0, user; at < 4 * self->program->n_words; at += 4) {
+        SpuPin pin = spu_pin_at(self->analysis, at, &user);
+        if (pin == SPU_PIN_NONE)
+            continue;
+        bool follows_pin = at > 0 && spu_is_pinned(self->analysis, at - 4);
+        add_exact(self, SPU_SPACING_PINNED, place(at), word(at), user);
+        if (follows_pin)
+            add_exact(self, SPU_SPACING_PINNED, word(at - 4), word(at), user);
+        if (pin == SPU_PIN_ACCESS && (!follows_pin || at % SPU_QUAD_BYTES == 0))
+            add_exact(self, SPU_SPACING_ACCESSED, origin, word(at), user);
     }
 }
 
@@ -189,7 +181,7 @@ static GArray *find_in_whole_program(const SpuAnalysis *analysis)
         add_reference(&self, &self.program->relocations[i]);
     add_bare_numbers(&self);
     add_origin_directives(&self);
-    add_computed_uses(&self);
+    add_pins(&self);
     add_measured_labels(&self);
     add_unaligned_data(&self);
     return self.spacings;
@@ -222,14 +214,15 @@ bool spu_spacing_holds(const SpuSpacing *self, SpuSpacingMap map, gconstpointer 
     if (self->from.address != SPU_NO_ADDRESS && !map(data, self->from, &from_lowest, &from_highest))
         return true;
     if (!map(data, self->to, &to_lowest, &to_highest))
-        return self->kind != SPU_SPACING_ACCESSED && self->kind != SPU_SPACING_COMPUTED;
-    if (self->kind == SPU_SPACING_DATA)
+        return self->kind != SPU_SPACING_ACCESSED && self->kind != SPU_SPACING_PINNED;
+    if (self->kind == SPU_SPACING_DATA || self->kind == SPU_SPACING_ACCESSED)
         return (to_lowest - (guint32)self->least) % SPU_QUAD_BYTES == 0;
     return (gint32)(to_lowest - from_highest) <= self->most && (gint32)(to_highest - from_lowest) >= self->least;
 }
 
-static SpuPhrase *describe(const SpuSpacing *self, const SpuProgram *program)
+SpuPhrase *spu_spacing_describe(const SpuSpacing *self, const SpuAnalysis *analysis)
 {
+    const SpuProgram *program = analysis->program;
     guint line = spu_program_line(program, self->owner), far_line = spu_program_line(program, self->to.address);
     switch (self->kind) {
     case SPU_SPACING_HINT:
@@ -257,9 +250,9 @@ static SpuPhrase *describe(const SpuSpacing *self, const SpuProgram *program)
                                  "block of line %u must keep its place and size; reorder inside it, using the no-ops "
                                  "that it has"),
                               line);
+    case SPU_SPACING_PINNED:
     case SPU_SPACING_ACCESSED:
-        return spu_phrase_new(N_("line %u uses the instruction on line %u as data; leave that where it is"), line,
-                              far_line);
+        return spu_pin_describe(analysis, self->to.address);
     case SPU_SPACING_NUMBERED:
         return spu_phrase_new(N_("line %u relies on an address that is written as a number, and the code before that "
                                  "address would change its size; use a label instead"),
@@ -267,18 +260,14 @@ static SpuPhrase *describe(const SpuSpacing *self, const SpuProgram *program)
     case SPU_SPACING_ORG:
         return spu_phrase_new(
             N_("the code before the .org on line %u would change its size; make the change in the text instead"), line);
-    case SPU_SPACING_COMPUTED:
-        return spu_phrase_new(
-            N_("line %u uses a computed address, which may be that of line %u; leave that where it is"), line,
-            far_line);
     default:
         return spu_phrase_new(N_("the data on line %u would shift within its quadword; put .align 4 before it"), line);
     }
 }
 
-bool spu_spacing_refuse(const SpuSpacing *self, const SpuProgram *program, const char *kind, SpuMessages *messages)
+bool spu_spacing_refuse(const SpuSpacing *self, const SpuAnalysis *analysis, const char *kind, SpuMessages *messages)
 {
-    SpuPosition position = spu_program_position(program, self->owner);
-    spu_messages_add(messages, SPU_SEVERITY_ERROR, kind, &position, describe(self, program));
+    SpuPosition position = spu_program_position(analysis->program, self->owner);
+    spu_messages_add(messages, SPU_SEVERITY_ERROR, kind, &position, spu_spacing_describe(self, analysis));
     return false;
 }

@@ -1,0 +1,152 @@
+#pragma once
+#include "rewrite/arrangement.h"
+#include "rewrite/span.h"
+
+typedef enum { SPU_AIM_NEW, SPU_AIM_PLACE, SPU_AIM_SYMBOL, SPU_AIM_CONSTANT } SpuAimKind;
+
+/* What a label stands for. */
+typedef struct {
+    SpuAimKind kind;
+    const char *role;
+    guint32 address; /* of a place */
+    gint32 symbol;
+    SpuWords value;
+    guint32 namesake; /* the old address whose label it would take, or SPU_NO_ADDRESS */
+    guint32 noted;    /* likewise, whose pixels it notes */
+    guint iterations;
+    bool is_placed;
+    bool is_minor; /* it is written only if something names it, and no other label is there */
+} SpuAim;
+
+typedef enum { SPU_STRETCH_REPLACE, SPU_STRETCH_REMOVE, SPU_STRETCH_INSERT } SpuStretchKind;
+
+struct SpuStretch {
+    SpuRewrite *rewrite;
+    SpuStretchKind kind;
+    SpuInsertion where;
+    guint32 first, last; /* the same, for an insertion */
+    GArray *pieces;
+    bool is_echo;
+};
+
+typedef struct {
+    SpuLabelId label;
+    guint32 before;
+    SpuRegisters split;
+} SpuLabelAnchor;
+
+struct SpuRewrite {
+    SpuRevision *revision;
+    GPtrArray *stretches;
+    GArray *aims;       /* SpuAim, by label - 1 */
+    GHashTable *places; /* labels, by old address */
+    GArray *anchors;    /* SpuLabelAnchor */
+    GStringChunk *strings;
+    const char *register_roles[SPU_N_REGISTERS];
+    SpuWritingFlags flags;
+    gint32 definition;
+};
+
+SpuPiece spu_piece_make(SpuPieceKind kind);
+SpuLabelId spu_rewrite_minor_label(SpuRewrite *self, const char *role);
+
+static inline SpuAim *spu_rewrite_aim(const SpuRewrite *self, SpuLabelId label)
+{
+    return &g_array_index(self->aims, SpuAim, label - 1);
+}
+
+static inline bool spu_stretch_covers(const SpuStretch *self, guint32 address)
+{
+    return self && self->kind != SPU_STRETCH_INSERT && address >= self->first && address <= self->last;
+}
+
+typedef enum {
+    SPU_SPOT_OLD,
+    SPU_SPOT_CHANGED, /* another instruction in the statement of an old one */
+    SPU_SPOT_NEW,
+} SpuSpotState;
+
+/* A piece at its address. A LABEL without a target marks the place that its origin was. */
+typedef struct {
+    SpuPiece piece;
+    guint32 address;
+    guint32 old;               /* outside the stretches: the word that it is, or stands before */
+    const SpuStretch *stretch; /* or NULL */
+    guint16 most_skipped;      /* of an alignment */
+    guint8 state;              /* SpuSpotState */
+    bool is_second;            /* of a pair that the schedule has */
+    bool is_data;
+} SpuSpot;
+
+struct SpuArrangement {
+    SpuRewrite rewrite; /* a copy that owns only its labels, since hints need more, and its sorted list of stretches */
+    SpuRevision *revision; /* the Rewrite's, or the same with some calls written out */
+    const SpuProgram *program;
+    guint32 first, end; /* the old words that have spots */
+    GArray *spots;
+    GPtrArray *notes; /* SpuPhrase */
+
+    /* Set by spu_arrangement_lay_out(). */
+    guint32 new_end;
+    guint32 *places;   /* by (old address - first) / 4 */
+    gint32 *homes;     /* likewise: the spot of that instruction, or SPU_NONE */
+    GArray *addresses; /* guint32, by label - 1 */
+};
+
+SpuArrangement *spu_arrangement_new_on(const SpuRewrite *rewrite, SpuRevision *revision, SpuMessages *messages);
+
+static inline SpuSpot *spu_spot_at(const SpuArrangement *self, guint index)
+{
+    return &g_array_index(self->spots, SpuSpot, index);
+}
+
+static inline bool spu_spot_is_word(const SpuSpot *self)
+{
+    return self->piece.kind == SPU_PIECE_INSTRUCTION;
+}
+
+static inline guint32 spu_spot_flags(const SpuSpot *self)
+{
+    return spu_spot_is_word(self) && !self->is_data ? self->piece.insn.flags : 0;
+}
+
+guint32 spu_spot_size(const SpuSpot *self);
+/* A new one that is written where @beside is. */
+SpuSpot spu_spot_beside(const SpuSpot *beside, SpuPiece piece);
+SpuPiece spu_piece_of_word(guint32 word);
+
+/* Gives every spot its address. What follows needs that, after any change to the spots. */
+void spu_arrangement_lay_out(SpuArrangement *self);
+/* The spot that takes up @address, or their number. */
+guint spu_arrangement_find(const SpuArrangement *self, guint32 address);
+/* Where the instruction at the @old address is now, or SPU_NO_ADDRESS. */
+guint32 spu_arrangement_word(const SpuArrangement *self, guint32 old);
+/* The old address of a word at a new @address that has no spot. */
+guint32 spu_arrangement_unshift(const SpuArrangement *self, guint32 address);
+/* The new addresses that a spot names, or SPU_NO_ADDRESS. */
+guint32 spu_spot_target(const SpuArrangement *self, const SpuSpot *spot);
+guint32 spu_spot_hinted(const SpuArrangement *self, const SpuSpot *spot);
+/* The loop from one address straight down to the branch at another. */
+SpuSteady spu_arrangement_time_loop(const SpuArrangement *self, guint32 top, guint32 branch, guint32 shift);
+
+/* pairs.c: appends @spots, which start at *@address, with the fewest no-ops that align every pair. Unless @end is
+ * SPU_NO_ADDRESS, they end with its parity. */
+void spu_arrangement_append_padded(SpuArrangement *self, GArray *spots, guint32 *address, guint32 end);
+/* Puts an odd-pipe @piece from one address up to another where it costs least, early or late, and keeps the parity of
+ * all that follows. Returns its address, or SPU_NO_ADDRESS. */
+guint32 spu_arrangement_put_odd(SpuArrangement *self, SpuPiece piece, guint32 first, guint32 last, bool prefers_late);
+/* The same in a cycle of its own, just before the spot at @index. */
+void spu_arrangement_insert_pair(SpuArrangement *self, guint index, SpuPiece piece);
+
+/* hints.c and guards.c */
+void spu_arrangement_hint(SpuArrangement *self);
+void spu_arrangement_retire_far_hints(SpuArrangement *self);
+bool spu_arrangement_guard(SpuArrangement *self, SpuMessages *messages);
+void spu_arrangement_feed_fetch(SpuArrangement *self);
+
+/* obstacle.c: whether the distances that the program relies on hold. A refusal is of that @kind. */
+bool spu_arrangement_keeps_spacings(const SpuArrangement *self, const GArray *spacings, const char *kind,
+                                    SpuMessages *messages);
+
+/* Adds an error of the kind "cannot-write", and returns false. Takes @text. */
+bool spu_refuse_writing(const SpuProgram *program, guint32 address, SpuPhrase *text, SpuMessages *messages);

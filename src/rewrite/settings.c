@@ -1,0 +1,340 @@
+/* A value from -D, .set or .if may change tomorrow, and new code that was made for today's would then be wrong. So the
+ * text gets lines that stop the assembler:
+ *
+ *     .if STRIDE != 16
+ *     .error "..."
+ *     .endif
+ *
+ * They cover the settings that the changed functions mention, and those that they call, whose use of registers counts.
+ */
+#include "rewrite/clipping.h"
+#include "rewrite/lines.h"
+#include "rewrite/names.h"
+#include "rewrite/text.h"
+
+#include "program/spelling.h"
+
+#define COMPLAINT ".error \"a setting has changed since spuvis rewrote this code; optimize the original again\""
+#define HEADING "# The rewritten code holds only under these settings."
+#define MOST_TEST_COLUMNS 72
+
+typedef struct {
+    const SpuRewrite *rewrite;
+    const SpuRevision *revision;
+    SpuEdit *edit;
+    const char *ending;
+    GHashTable *assignments;
+    GPtrArray *names; /* in the order in which they were met */
+    GHashTable *is_named;
+    GHashTable *is_tested; /* the names in conditions that no .error can be put into */
+} Guard;
+
+static void add_names(Guard *self, const char *text, bool is_condition)
+{
+    for (char *name; text && (name = spu_take_name(&text));) {
+        if (g_ascii_isdigit(*name) || g_hash_table_contains(self->is_named, name)) {
+            g_free(name);
+            continue;
+        }
+        g_ptr_array_add(self->names, name);
+        g_hash_table_add(self->is_named, name);
+        if (is_condition)
+            g_hash_table_add(self->is_tested, name);
+    }
+}
+
+static void add_operands(Guard *self, const SpuProgram *program, const SpuStatement *statement, const char *text)
+{
+    if (statement->kind != SPU_STATEMENT_INSTRUCTION || !(self->rewrite->flags & SPU_WRITING_ANY_REGISTERS)) {
+        add_names(self, text, false);
+        return;
+    }
+    const SpuInsn *insn = spu_program_insn(program, statement->offset);
+    char *operands[SPU_MAX_OPERANDS];
+    spu_split_operands(insn, text, operands);
+    for (guint i = 0; i < SPU_MAX_OPERANDS; i++) {
+        if (spu_ops[insn->op].operands[i] > SPU_OPERAND_SPR)
+            add_names(self, operands[i], false);
+        g_free(operands[i]);
+    }
+}
+
+static void add_statement(Guard *self, const SpuRevision *revision, const SpuStatement *statement)
+{
+    if (statement->kind == SPU_STATEMENT_LABEL || statement->kind == SPU_STATEMENT_ANNOTATION ||
+        statement->kind == SPU_STATEMENT_NOTE || statement->kind == SPU_STATEMENT_DEFINITION ||
+        statement->kind == SPU_STATEMENT_SECTION || statement->kind == SPU_STATEMENT_ASSIGNMENT ||
+        (statement->kind == SPU_STATEMENT_CONDITIONAL && statement->parent == SPU_NONE))
+        return;
+    g_autofree char *written = spu_written_text(revision, statement);
+    bool asks_if_defined = statement->kind == SPU_STATEMENT_CONDITIONAL && strstr(statement->text, "def ");
+    if (asks_if_defined)
+        add_names(self, strchr(statement->text, ' '), true);
+    if (statement->kind == SPU_STATEMENT_CALL)
+        written[strcspn(written, "\r\n")] = '\0';
+    add_operands(self, revision->program, statement, statement->text);
+    add_operands(self, revision->program, statement, written);
+}
+
+static void add_function(const SpuFlow *flow, guint32 address, GArray *functions, bool *is_added)
+{
+    const SpuBlock *block = spu_flow_block_at(flow, address);
+    if (block && !is_added[block->function]) {
+        is_added[block->function] = true;
+        g_array_append_val(functions, block->function);
+    }
+}
+
+/* Indexes (gint32), which are the same before and after calls are written out. */
+static GArray *find_functions(const SpuRewrite *rewrite)
+{
+    const SpuProgram *program = rewrite->revision->program;
+    const SpuFlow *flow = rewrite->revision->analysis->flow;
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof(gint32));
+    g_autofree bool *is_added = g_new0(bool, flow->n_functions + 1);
+    for (guint i = 0; i < rewrite->stretches->len; i++)
+        add_function(flow, ((const SpuStretch *)rewrite->stretches->pdata[i])->first, functions, is_added);
+    for (guint i = 0; i < functions->len; i++) {
+        const SpuFunction *function = &flow->functions[g_array_index(functions, gint32, i)];
+        for (guint32 at = function->first; at <= function->last; at += 4)
+            if (spu_program_insn(program, at)->flags & SPU_IS_BRANCH)
+                add_function(flow, spu_program_target(program, at), functions, is_added);
+        if (spu_falls_through(program, function->last))
+            add_function(flow, function->last + 4, functions, is_added);
+    }
+    return functions;
+}
+
+/* The statements of @function, with the conditions that stand between its label and its first instruction, and those
+ * that follow its last. */
+static void find_statements(const SpuProgram *program, const SpuFunction *function, const SpuStatement **begin,
+                            const SpuStatement **end)
+{
+    const SpuSymbol *label = spu_program_label_at(program, function->first, 0);
+    *begin = spu_program_statement(program, function->first);
+    *end = spu_program_statement(program, function->last);
+    if (!*begin || !*end) {
+        *begin = *end = NULL;
+        return;
+    }
+    if (label && label->statement != SPU_NONE)
+        *begin = MIN(*begin, &program->statements[label->statement]);
+    *begin = spu_program_outermost(program, *begin);
+    for (++*end; *end < program->statements + program->n_statements && (*end)->kind == SPU_STATEMENT_CONDITIONAL;)
+        ++*end;
+}
+
+/* A constant that is loaded may have been folded into the code. */
+static void add_loaded_data(const SpuRevision *revision, const SpuFunction *function, GHashTable *quadwords)
+{
+    for (guint32 at = function->first; at <= function->last; at += 4) {
+        guint32 target = spu_program_target(revision->program, at);
+        const SpuSection *section = target == SPU_NO_ADDRESS ? NULL : spu_program_section_at(revision->program, target);
+        if (spu_program_insn(revision->program, at)->flags & SPU_IS_LOAD && section &&
+            !(section->flags & SPU_SECTION_WRITABLE))
+            g_hash_table_add(quadwords, GUINT_TO_POINTER(target / SPU_QUAD_BYTES));
+    }
+}
+
+static void gather_names(Guard *self, const GArray *functions)
+{
+    const SpuRevision *revision = self->rewrite->revision;
+    const SpuProgram *program = revision->program;
+    g_autoptr(GHashTable) quadwords = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < functions->len; i++) {
+        const SpuFunction *function = &revision->analysis->flow->functions[g_array_index(functions, gint32, i)];
+        const SpuStatement *at, *end;
+        for (find_statements(program, function, &at, &end); at < end; at++)
+            add_statement(self, revision, at);
+        add_loaded_data(revision, function, quadwords);
+    }
+    for (const SpuStatement *at = program->statements;
+         g_hash_table_size(quadwords) && at < program->statements + program->n_statements; at++)
+        for (guint32 byte = 0; at->kind == SPU_STATEMENT_DATA && byte < at->size; byte += 4)
+            if (g_hash_table_contains(quadwords, GUINT_TO_POINTER((at->offset + byte) / SPU_QUAD_BYTES)))
+                add_statement(self, revision, at);
+}
+
+static void append_complaint(const Guard *self, GString *lines, const char *test)
+{
+    g_string_append_printf(lines, "%s%s\t" COMPLAINT "%s.endif%s", test, self->ending, self->ending, self->ending);
+}
+
+static bool has_text(const SpuRevision *revision, gsize begin, gsize end, const char *text)
+{
+    const char *source = g_bytes_get_data(revision->source, NULL);
+    return g_strstr_len(source + begin, (gssize)(end - begin), text) != NULL;
+}
+
+static void add_test(const Guard *self, GString *lines, const char *test)
+{
+    g_autofree char *line = g_strconcat(test, self->ending, NULL);
+    if (!has_text(self->revision, 0, g_bytes_get_size(self->revision->source), line))
+        append_complaint(self, lines, test);
+}
+
+static bool is_directive(const SpuStatement *statement, const char *prefix)
+{
+    const char *name = statement->text + 1 + strspn(statement->text + 1, " ");
+    return statement->kind == SPU_STATEMENT_CONDITIONAL && statement->parent == SPU_NONE &&
+           g_ascii_strncasecmp(name, prefix, strlen(prefix)) == 0;
+}
+
+static bool opens(const SpuStatement *statement)
+{
+    return is_directive(statement, "if");
+}
+
+static bool closes(const SpuStatement *statement)
+{
+    return is_directive(statement, "endif") || is_directive(statement, "endc");
+}
+
+/* The directive that ends the arm which @arm begins, or NULL. */
+static const SpuStatement *end_of_arm(const SpuProgram *program, const SpuStatement *arm)
+{
+    guint depth = 0;
+    for (const SpuStatement *at = arm + 1; at < program->statements + program->n_statements; at++) {
+        if (at->text[0] != arm->text[0])
+            continue;
+        if (depth == 0 && (closes(at) || is_directive(at, "el")))
+            return at;
+        depth += opens(at) - closes(at);
+    }
+    return NULL;
+}
+
+static bool is_only_remarks(GBytes *source, gsize begin, gsize end)
+{
+    for (gsize next; begin < end; begin = next) {
+        next = MIN(spu_line_end(source, begin), end);
+        if (!spu_is_only_comment(source, begin, next))
+            return false;
+    }
+    return true;
+}
+
+/* Each arm that is not taken gets the complaint. One that has no statements may be the one that is. */
+static void guard_condition(Guard *self, const SpuStatement *opening)
+{
+    const SpuRevision *revision = self->revision;
+    const SpuStatement *arm, *next;
+    bool has_taken_arm = false, has_else = false;
+    for (arm = opening; !closes(arm) && (next = end_of_arm(revision->program, arm)); arm = next) {
+        has_taken_arm |= next > arm + 1;
+        has_else |= is_directive(arm, "else") && !is_directive(arm, "elseif");
+    }
+    g_autoptr(GString) complaint = g_string_new(NULL);
+    g_string_printf(complaint, "\t" COMPLAINT "%s", self->ending);
+    for (arm = opening; !closes(arm) && (next = end_of_arm(revision->program, arm)); arm = next)
+        if (next == arm + 1 && (has_taken_arm || !is_only_remarks(revision->source, arm->end, next->begin)) &&
+            !has_text(revision, arm->end, next->begin, COMPLAINT))
+            spu_edit_paste_before(self->edit, revision, next, complaint, false);
+    if (closes(arm) && has_taken_arm && !has_else) {
+        g_autofree char *otherwise = g_strdup_printf("%celse%s", arm->text[0], self->ending);
+        spu_edit_paste_before(self->edit, revision, arm, g_string_prepend(complaint, otherwise), false);
+    }
+}
+
+static void guard_conditions(Guard *self, const GArray *functions)
+{
+    const SpuRevision *revision = self->rewrite->revision;
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < functions->len; i++) {
+        const SpuStatement *at, *end;
+        const SpuFunction *function = &revision->analysis->flow->functions[g_array_index(functions, gint32, i)];
+        for (find_statements(self->revision->program, function, &at, &end); at < end; at++)
+            if (opens(at) && g_hash_table_add(done, (gpointer)at))
+                guard_condition(self, at);
+    }
+}
+
+/* The last value of a name says nothing of an earlier one. Inside new code, old operands have been written by value. */
+static void guard_earlier_values(Guard *self, const char *name, const GArray *assignments)
+{
+    const SpuProgram *program = self->revision->program;
+    for (guint i = 0; i < assignments->len; i++) {
+        const SpuStatement *statement = &program->statements[g_array_index(assignments, gint32, i)];
+        const char *value;
+        g_autofree char *assigned = spu_assigned_name(statement, &value);
+        add_names(self, value, false);
+        if (i + 1 == assignments->len || statement->kind != SPU_STATEMENT_ASSIGNMENT || statement->parent != SPU_NONE ||
+            strstr(value, name) ||
+            spu_edit_map(self->edit, statement->begin) == spu_edit_map(self->edit, statement->end - 1))
+            continue;
+        g_autofree char *test = g_strdup_printf(".if %s != (%s)", name, value);
+        g_autoptr(GString) lines = g_string_new(NULL);
+        add_test(self, lines, test);
+        if (lines->len)
+            spu_edit_paste_after(self->edit, self->revision, statement, lines);
+    }
+}
+
+static void guard_symbols(Guard *self, GString *lines)
+{
+    g_autoptr(GString) test = g_string_new(NULL);
+    for (guint i = 0; i < self->names->len; i++) {
+        const char *name = self->names->pdata[i];
+        const SpuSymbol *symbol = spu_program_find_symbol(self->revision->program, name);
+        const GArray *assignments = g_hash_table_lookup(self->assignments, name);
+        if (assignments && (!symbol || symbol->section == SPU_SYMBOL_ABSOLUTE))
+            guard_earlier_values(self, name, assignments);
+        if (symbol && symbol->section == SPU_SYMBOL_ABSOLUTE) {
+            const char *lead = test->len ? " || " : ".if ";
+            if ((gint32)symbol->value < 0)
+                g_string_append_printf(test, "%s(%s & 0xffffffff) != 0x%x", lead, name, symbol->value);
+            else
+                g_string_append_printf(test, "%s%s != %u", lead, name, symbol->value);
+        } else if (!symbol && !assignments && g_hash_table_contains(self->is_tested, name)) {
+            g_autofree char *defined = g_strconcat(".ifdef ", name, NULL);
+            add_test(self, lines, defined);
+        }
+        if (test->len > MOST_TEST_COLUMNS || (test->len && i + 1 == self->names->len)) {
+            add_test(self, lines, test->str);
+            g_string_truncate(test, 0);
+        }
+    }
+}
+
+/* Only cpp knows what a name stands for, so it is asked. */
+static void guard_macros(Guard *self, GString *lines)
+{
+    const SpuRevision *revision = self->revision;
+    g_autoptr(GString) questions = g_string_new(NULL);
+    for (guint i = 0; i < self->names->len; i++)
+        g_string_append_printf(questions, ".ifb %s%s.endif%s", (const char *)self->names->pdata[i], self->ending,
+                               self->ending);
+    g_autoptr(SpuEdit) edit = spu_edit_new();
+    spu_edit_append(edit, revision, questions);
+    g_autoptr(GBytes) source = spu_edit_apply(edit, revision->source);
+    g_autoptr(SpuObject) object = spu_assemble(source, &revision->options, NULL);
+    guint asked = self->names->len;
+    for (guint i = object ? object->statements->len : 0; asked > 0 && i-- > 0;) {
+        const char *text = g_array_index(object->statements, SpuStatement, i).text;
+        if (!g_str_has_prefix(text, ".ifb"))
+            continue;
+        const char *name = self->names->pdata[--asked], *value = text + strlen(".ifb") + (text[strlen(".ifb")] == ' ');
+        g_autofree char *test = g_strdup_printf(".ifnc %s,%s", name, value);
+        if (!g_str_equal(name, value) && !strchr(value, ','))
+            add_test(self, lines, test);
+    }
+}
+
+void spu_guard_settings(const SpuRewrite *rewrite, const SpuRevision *revision, SpuEdit *edit)
+{
+    g_autoptr(GHashTable) assignments = spu_assignments_new(revision->program);
+    g_autoptr(GHashTable) is_named = g_hash_table_new(g_str_hash, g_str_equal),
+                          is_tested = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) functions = find_functions(rewrite);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    Guard self = {rewrite,     revision, edit,     spu_line_ending(revision->source, 0),
+                  assignments, names,    is_named, is_tested};
+    gather_names(&self, functions);
+    guard_conditions(&self, functions);
+    guard_symbols(&self, lines);
+    if (spu_asm_runs_cpp(revision->options.path))
+        guard_macros(&self, lines);
+    if (lines->len)
+        spu_edit_append(edit, revision, g_string_prepend(g_string_prepend(lines, self.ending), HEADING));
+}

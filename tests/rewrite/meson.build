@@ -1,0 +1,1 @@
+unit_tests += {'writer': files('test-writer.c')}
