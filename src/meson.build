@@ -36,6 +36,7 @@ if host_machine.system() == 'windows'
 endif
 
 # The window finds it beside itself, in the build tree too.
+toolchain_script = []
 if host_machine.system() != 'windows'
   toolchain_script = import('fs').copyfile('../build-aux/toolchain', 'spuvis-toolchain', install: true,
     install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')

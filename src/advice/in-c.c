@@ -100,7 +100,8 @@ static SpuPhrase *find_remedy(const SpuReview *review, const SpuAdvice *advice)
     case SPU_ADVICE_PIPE_IMBALANCE:
         return cure_imbalance(review);
     case SPU_ADVICE_LOST_DUAL_ISSUE:
-        return spu_phrase_new(N_("Compile with -O2 -mdual-nops=1, or let Optimize pair the instructions."));
+        return spu_phrase_new(
+            N_("Nothing in the C decides this. Compile with -O2 at least, or let Optimize pair them."));
     case SPU_ADVICE_LATENCY_BOUND:
     case SPU_ADVICE_LITTLE_OVERLAP:
         return cure_waiting(review);
@@ -172,8 +173,8 @@ void spu_review_word_for_c(const SpuReview *review, SpuAdvice *advice)
     if (!advice->c_line)
         return;
     SpuPhrase *stake = advice->cycles > 0
-                           ? spu_phrase_new(N_("Of the loop's %g cycles, %g are at stake."),
-                                            spu_round_cycles(review->figures.steady.cycles), advice->cycles)
+                           ? spu_phrase_new(N_("That costs about %g of the loop's %g cycles."), advice->cycles,
+                                            spu_round_cycles(review->figures.steady.cycles))
                            : NULL;
     spu_phrase_free(advice->reason);
     spu_phrase_free(advice->remedy);

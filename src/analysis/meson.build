@@ -3,3 +3,4 @@ core_sources += files(
   'loops.c', 'origins.c', 'path.c', 'resume.c', 'selection.c', 'traffic.c',
   'pinned.c', 'promises.c', 'waiting.c',
 )
+core_sources += files('pixels.c')

@@ -33,7 +33,10 @@ static bool add_version(SpuCli *cli, GPtrArray *versions, const char *argument)
         return false;
     if (pixels_text)
         selection.pixels = pixels;
-    g_ptr_array_add(versions, spu_version_new(path, revision, &selection));
+    SpuVersion *version = pixels_text ? spu_version_new(path, revision, &selection)
+                                      : spu_version_new_inferred(path, revision, &selection);
+    version->are_pixels_inferred &= !pixels_text;
+    g_ptr_array_add(versions, version);
     return true;
 }
 

@@ -71,15 +71,24 @@ static Function *declare_function(Output *self, char *line, const char *operands
     return function;
 }
 
-/* The compiler's own comments go: a line of them, or the name of the pattern after an instruction. */
-static void add_compilers_line(Output *self, char *line, Function **function)
+/* GCC 9 marks an asm statement with its line. An older one does not, but says nothing after a call in one. */
+static bool is_users(const char *line, const char *comment)
+{
+    return (g_str_has_prefix(line, "# ") && g_ascii_isdigit(line[2])) ||
+           (!comment && (operands_of(line, "brsl") || operands_of(line, "brasl") || operands_of(line, "bisl")));
+}
+
+/* Comments go: a line of them, or the name of the pattern after an instruction. */
+static void add_line(Output *self, char *line, Function **function)
 {
     const char *type = operands_of(line, ".type");
-    char *comment = strchr(line, '"') ? NULL : strchr(line, '#');
+    char *comment = strpbrk(line, "\"'") ? NULL : strchr(line, '#');
     if (type && strstr(type, "@function"))
         *function = declare_function(self, line, type);
     if (*line == '#' && *function)
         read_rtl(*function, line);
+    if (*function && is_users(line, comment))
+        (*function)->has_own_assembly = true;
     if (comment)
         *comment = '\0';
     if (*g_strchomp(line) && line[strspn(line, " \t")] != '#')
@@ -90,26 +99,20 @@ static void add_compilers_line(Output *self, char *line, Function **function)
 static void sort_lines(Output *self, char *text)
 {
     Function *function = NULL;
-    bool is_debug = false, is_info = false, is_users = false;
+    bool is_debug = false, is_info = false;
     for (char *line = text, *next; line; line = next) {
         next = strchr(line, '\n');
         if (next)
             *next++ = '\0';
         const char *section = operands_of(g_strchomp(line), ".section");
         if (section || operands_of(line, ".text") || operands_of(line, ".data")) {
-            is_debug = !is_users && section && g_str_has_prefix(section, ".debug_");
+            is_debug = section && g_str_has_prefix(section, ".debug_");
             is_info = is_debug && g_str_has_prefix(section, ".debug_info,");
         }
-        if (g_str_equal(line, "#APP") || g_str_equal(line, "#NO_APP"))
-            is_users = line[1] == 'A';
-        if (is_users && function)
-            function->has_own_assembly = true;
         if (is_info)
             g_ptr_array_add(self->debug, line);
-        if (is_users && *line && *line != '#')
-            g_ptr_array_add(self->loaded, line);
-        else if (!is_debug || operands_of(line, ".ident") || operands_of(line, ".file"))
-            add_compilers_line(self, line, &function);
+        if (!is_debug || operands_of(line, ".ident") || operands_of(line, ".file"))
+            add_line(self, line, &function);
         if (operands_of(line, ".size"))
             function = NULL;
     }

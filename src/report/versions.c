@@ -1,7 +1,9 @@
 #include "report/versions.h"
 
 #include "advice/explain.h"
+#include "analysis/pixels.h"
 #include "base/file.h"
+#include "input/input.h"
 #include "present/headline.h"
 #include "present/text.h"
 #include "render/chart.h"
@@ -20,7 +22,20 @@ SpuVersion *spu_version_new(const char *name, SpuRevision *revision, const SpuSe
                          .revision = spu_revision_ref(revision),
                          .selection = *selection,
                          .figures = spu_figures_measure(revision->analysis, selection)};
+    self->are_pixels_inferred = spu_pixels_can_be_inferred(revision->analysis, selection, &self->figures);
     return self;
+}
+
+SpuVersion *spu_version_new_inferred(const char *name, SpuRevision *revision, const SpuSelection *selection)
+{
+    SpuVersion *self = spu_version_new(name, revision, selection);
+    spu_pixels_infer(revision->analysis, &self->selection, &self->figures);
+    return self;
+}
+
+static bool has_inferred_pixels(const SpuVersion *self)
+{
+    return self->are_pixels_inferred && self->figures.pixels == self->figures.stride;
 }
 
 void spu_version_free(SpuVersion *self)
@@ -33,9 +48,10 @@ void spu_version_free(SpuVersion *self)
 double spu_version_run(const SpuRevision *revision, const SpuSetup *setup, const SpuJob *job, SpuMessages *messages)
 {
     g_auto(SpuSetup) own = spu_setup_copy(setup);
-    g_autoptr(GPtrArray) objects = g_ptr_array_new();
-    g_ptr_array_add(objects, revision->object);
-    if (!spu_setup_take_notes(&own, revision->object, messages))
+    g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)spu_object_unref);
+    g_ptr_array_add(objects, spu_object_ref(revision->object));
+    if (!spu_input_load_objects((const char *[]){NULL}, NULL, &revision->options, objects, messages) ||
+        !spu_setup_take_notes(&own, revision->object, messages))
         return 0;
     g_autoptr(SpuLaunch) launch = spu_launch_new(objects, &own, revision->analysis->model.cpu, messages);
     g_autoptr(SpuRun) run = launch ? spu_run_new(launch, job, messages) : NULL;
@@ -127,9 +143,17 @@ static bool have_runs(const GPtrArray *versions)
 SpuPhrase *spu_versions_assumptions(const GPtrArray *versions)
 {
     guint assumptions = 0;
-    for (guint i = 0; i < versions->len; i++)
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < versions->len; i++) {
         assumptions |= version_at(versions, i)->figures.assumptions;
-    return spu_explain_assumptions(assumptions);
+        if (has_inferred_pixels(version_at(versions, i)))
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", version_at(versions, i)->name);
+    }
+    SpuPhrase *inferred =
+        names->len
+            ? spu_phrase_new(N_("The pixels of %s are inferred, as the bytes by which the loop moves on."), names->str)
+            : NULL;
+    return spu_phrase_append(inferred, spu_explain_assumptions(assumptions));
 }
 
 static char *word_assumptions(const GPtrArray *versions, SpuWording wording)
@@ -175,16 +199,17 @@ static double draw_bars(SpuPainter *painter, cairo_t *cr, double width, const GP
 {
     g_autofree SpuBar *bars = g_new0(SpuBar, versions->len);
     g_autoptr(GPtrArray) captions = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *rate = spu_figure_title(SPU_FIGURE_CYCLES_PER_PIXEL, version_at(versions, 0)->selection.unit);
+    g_autofree char *rate =
+        spu_figure_title(SPU_FIGURE_STEADY_CYCLES_PER_PIXEL, version_at(versions, 0)->selection.unit);
     guint best = 0;
     for (guint i = 0; i < versions->len; i++) {
-        double value = of_speedups ? speedup(versions, i) : figure_at(versions, i, SPU_FIGURE_CYCLES_PER_PIXEL);
+        double value = of_speedups ? steady_speedup(versions, i) : cost_per_pixel(versions, i);
         g_ptr_array_add(captions, g_strconcat(spu_number_fixed(value, 2).text, of_speedups ? "×" : "", NULL));
         bars[i] = (SpuBar){.name = version_at(versions, i)->name, .value = value, .caption = captions->pdata[i]};
-        best = speedup(versions, i) > speedup(versions, best) ? i : best;
+        best = steady_speedup(versions, i) > steady_speedup(versions, best) ? i : best;
     }
     bars[best].stands_out = true;
-    return spu_chart_bars(painter, cr, width, of_speedups ? _("Speed-up") : rate, bars, versions->len);
+    return spu_chart_bars(painter, cr, width, of_speedups ? _("Steady speed-up") : rate, bars, versions->len);
 }
 
 /* After a large first step, only the speed-ups still show the later ones. */
@@ -270,6 +295,7 @@ static void write_json(const GPtrArray *versions, GString *out)
         spu_json_open_object(json, NULL);
         spu_json_string(json, "version", version->name);
         spu_json_figures(json, &version->selection, &version->figures);
+        spu_json_boolean(json, "pixels_inferred", has_inferred_pixels(version));
         for (Column column = 0; column < N_COLUMNS; column++) {
             if (is_known(versions, i, column))
                 spu_json_number(json, columns[column].key, columns[column].get(versions, i));

@@ -1,6 +1,7 @@
 # The system's Python, which is the one that has pyatspi.
 python = find_program('/usr/bin/python3', 'python3')
 foreach name : [
+  'c',
   'commands',
   'dragging',
   'versions',
@@ -11,6 +12,6 @@ foreach name : [
   'languages',
 ]
   test(name, python, args: [files('session.py'), python.full_path(), files('test_' + name + '.py')],
-    env: {'SPUVIS': app.full_path(), 'SPUVIS_CLI': cli.full_path()}, depends: [app, cli, translations],
+    env: {'SPUVIS': app.full_path(), 'SPUVIS_CLI': cli.full_path()}, depends: [app, cli, toolchain_script, translations],
     suite: 'window', timeout: 1800)
 endforeach

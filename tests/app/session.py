@@ -9,7 +9,7 @@ SCREEN = "2400x1400x24"
 
 
 def environment(home, display):
-    kept = ("PATH", "SPUVIS", "ASAN_", "LSAN_", "UBSAN_")
+    kept = ("PATH", "SPUVIS", "SPU_CC", "ASAN_", "LSAN_", "UBSAN_")
     return {
         # GTK's file chooser and About window leak, and most tests end by killing the app.
         "ASAN_OPTIONS": "detect_leaks=0",
@@ -26,6 +26,7 @@ def environment(home, display):
         "HOME": home,
         "LANG": "C.UTF-8",
         "PYTHONDONTWRITEBYTECODE": "1",
+        "SPUVIS_CACHE": os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"),
         "XDG_DATA_DIRS": os.environ.get("SPUVIS_DATA_DIRS", "/usr/local/share:/usr/share"),
         "XDG_RUNTIME_DIR": home,
     }

@@ -37,6 +37,7 @@ class Bench:
     def __init__(self, build: Path, scratch: Path) -> None:
         self.cli = build / "src/spuvis-cli"
         self.frames = build / "tests/benchmark/frames"
+        self.edits = build / "tests/benchmark/edits"
         self.scratch = scratch
 
     def write(self, name: str, text: str) -> Path:
@@ -104,6 +105,19 @@ def window(bench: Bench) -> Iterator[Row]:
     yield Row("follow a keystroke in it", f"{times['key']:.0f} ms", "50 ms", times["key"] <= 50)
 
 
+def c_edits(bench: Bench) -> Iterator[Row]:
+    text = workloads.c_file(10)
+    lines = bench.once(bench.edits, bench.write("filters.c", text), text.index("5);")).output.splitlines()
+    if not lines:
+        print("There is no SPU compiler, so edits of C are not timed. build-aux/toolchain builds one.", file=sys.stderr)
+        return
+    times = {name: float(value) for name, value in map(str.split, lines)}
+    extra = times["edit"] - times["compiler"]
+    yield Row("follow an edit of 100 lines of C",
+              f"{times['edit']:.0f} ms; the compiler alone {times['compiler']:.0f} ms: {extra:.0f} ms more",
+              "50 ms more", extra <= 50)
+
+
 def pictures(bench: Bench) -> Iterator[Row]:
     """Pages are drawn on several threads, so this is the one time that is taken by the clock."""
     for loops, most in ((LOOPS // 10, 1), (LOOPS, 10)):
@@ -146,7 +160,7 @@ def main() -> int:
     all_met = True
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(sys.argv[1]), Path(scratch))
-        for part in (analysis, execution, window, pictures, growth, optimizer):
+        for part in (analysis, execution, window, c_edits, pictures, growth, optimizer):
             for row in part(bench):
                 print(f"| {row.work} | {row.measured} | {row.target} | {'yes' if row.met else 'no'} |", flush=True)
                 all_met &= row.met

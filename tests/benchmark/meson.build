@@ -1,2 +1,3 @@
-# It is timed, so it is no test: build-aux/benchmark runs it.
+# They are timed, so they are no tests: build-aux/benchmark runs them.
 executable('frames', 'frames.c', dependencies: core)
+executable('edits', 'edits.c', dependencies: core)

@@ -55,3 +55,18 @@ def kernel(length: int) -> str:
     body += [f"ai $3,$3,{16 * quadwords}", f"ai $4,$4,{16 * quadwords}", "ai $5,$5,-1", "close: brnz $5,top"]
     assert len(body) == length
     return "".join(f"\t{line}\n" for line in ["kernel: hbrr close,top", "lnop", "top:", *body, "bi $lr"])
+
+
+def c_file(functions: int) -> str:
+    """Image filters of ten lines each, with intrinsics."""
+    return "#include <spu_intrinsics.h>" + "".join(f"""
+void filter{index}(vec_ushort8 *restrict out, const vec_ushort8 *restrict in, int count)
+{{
+    for (int i = 0; i < count; i++) {{
+        vec_ushort8 sum = spu_add(in[i], spu_rlqwbyte(in[i + 1], 2));
+        vec_ushort8 scaled = spu_add(spu_rlmask(sum, -{index + 1}), 5);
+        vec_ushort8 limit = spu_splats((unsigned short){200 + index});
+        out[i] = spu_sel(scaled, limit, spu_cmpgt(scaled, limit));
+    }}
+}}
+""" for index in range(functions))

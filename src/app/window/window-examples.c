@@ -26,19 +26,19 @@ static int compare_names(gconstpointer a, gconstpointer b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void list_programs(SpuWindow *self)
+static void list_folder(SpuWindow *self, const char *folder, const char *title)
 {
-    g_auto(GStrv) names =
-        g_resources_enumerate_children(SPU_RESOURCES "examples/run", G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+    g_autofree char *resource = g_strconcat(SPU_RESOURCES "examples/", folder, NULL);
+    g_auto(GStrv) names = g_resources_enumerate_children(resource, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
     if (!names)
         return;
     g_autoptr(GMenu) section = g_menu_new();
     qsort(names, g_strv_length(names), sizeof *names, compare_names);
     for (char **name = names; *name; name++) {
-        g_autofree char *file = g_strconcat("run/", *name, NULL);
+        g_autofree char *file = g_strconcat(folder, "/", *name, NULL);
         add_to_menu(section, *name, file);
     }
-    g_menu_append_section(self->examples_menu, _("Programs to Run"), G_MENU_MODEL(section));
+    g_menu_append_section(self->examples_menu, title, G_MENU_MODEL(section));
 }
 
 void spu_window_list_examples(SpuWindow *self)
@@ -52,5 +52,6 @@ void spu_window_list_examples(SpuWindow *self)
         gtk_list_box_append(self->examples, row);
         add_to_menu(self->examples_menu, _(examples[i].title), examples[i].file);
     }
-    list_programs(self);
+    list_folder(self, "c", _("The Five Steps in C"));
+    list_folder(self, "run", _("Programs to Run"));
 }
