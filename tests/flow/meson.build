@@ -1,0 +1,4 @@
+flow_support = files('loops.c', 'trial.c')
+unit_tests += {
+  'flow-loops': files('test-loops.c') + flow_support,
+}
