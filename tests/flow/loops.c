@@ -18,8 +18,11 @@ char *flow_loop_source(guint size, const char *before, const char *body, const c
                            "top: get $10,$4\nget $11,$5\n%s\n"
                            "ai $9,$9,%u\nceq $30,$9,$6\nbrz $30,top\n"
                            "done: lr $3,$8\nbi $0\n%s\n",
-                           12 + size, size == 1 ? "andi \\to,\\to,255" : size == 2 ? "and \\to,\\to,$29" : "", control,
-                           size / 2, before, body, size, after);
+                           12 + size,
+                           size == 1   ? "andi \\to,\\to,255"
+                           : size == 2 ? "and \\to,\\to,$29"
+                                       : "",
+                           control, size / 2, before, body, size, after);
 }
 
 static const char *pick(GRand *random, const char *words)

@@ -21,11 +21,12 @@ typedef struct {
 #define CALL(callee) "lr $20,$10; brsl $0," callee "; put $20; lr $0,$28"
 
 static const LoopCase cases[] = {
-    {"brighten", 1, "andi $7,$7,255; il $20,255", "a $12,$10,$7; clgti $13,$12,255; selb $12,$12,$20,$13; put $12", "", 16,
-     0.7, "vectorized"},
+    {"brighten", 1, "andi $7,$7,255; il $20,255", "a $12,$10,$7; clgti $13,$12,255; selb $12,$12,$20,$13; put $12", "",
+     16, 0.7, "vectorized"},
     {"if-else", 1, "", "clgt $13,$10,$11; brz $13,1f; put $10; br 2f; 1: put $11; 2:", "", 16, 0.6, "selects"},
     {"conditional-store", 1, "", "brz $10,1f; put $10; 1:", "", 16, 0.7, "selects"},
-    {"halfwords", 2, "", "xshw $10,$10; xshw $11,$11; a $12,$10,$11; rotmai $12,$12,-1; put $12", "", 8, 2, "vectorized"},
+    {"halfwords", 2, "", "xshw $10,$10; xshw $11,$11; a $12,$10,$11; rotmai $12,$12,-1; put $12", "", 8, 2,
+     "vectorized"},
     {"words", 4, "", "sf $12,$10,$11; put $12", "", 4, 2, "vectorized"},
     {"search", 1, "", "lr $8,$9; ceq $12,$10,$11; brz $12,done", "", 16, 0.6, "exits"},
     {"count", 1, "", "clgti $12,$10,9; brnz $12,1f; ai $8,$8,1; 1:", "", 16, 1, "vectorized"},
@@ -37,8 +38,8 @@ static const LoopCase cases[] = {
      "twice: stqd $0,16($1); stqd $1,-32($1); ai $1,$1,-32; a $20,$20,$20; brsl $0,clamp; ai $1,$1,32; lqd $0,16($1);"
      "br clamp\n" LEAF,
      4, 3, "inlined"},
-    {"inner-loop", 4, "", "il $13,3; 1: a $10,$10,$11; xor $11,$11,$10; ai $13,$13,-1; brnz $13,1b; put $11", "", 4, 2.5,
-     "unrolled"},
+    {"inner-loop", 4, "", "il $13,3; 1: a $10,$10,$11; xor $11,$11,$10; ai $13,$13,-1; brnz $13,1b; put $11", "", 4,
+     2.5, "unrolled"},
     {"weak-callee", 1, "lr $28,$0", CALL("clamp"), ".weak clamp\n" LEAF, 0, 0, NULL},
     {"unknown-callee", 1, "lr $28,$0", CALL("elsewhere"), "", 0, 0, NULL},
     {"recursion", 1, "lr $28,$0", CALL("again"), "again: biz $20,$0; ai $20,$20,-1; brsl $0,again; bi $0", 0, 0, NULL},

@@ -16,7 +16,7 @@ typedef struct {
 
 /* The count in $6 is under 100, and seldom under 4. */
 #define FILL "a $3,$3,$4; xor $3,$3,$5; a $3,$3,$6; xor $3,$3,$7\n"
-#define COIN "andi $9,$6,1\n"
+#define COIN "clgti $9,$6,49\n"
 #define RARELY "clgti $9,$6,3\n"
 #define FRAME "stqd $0,16($1); stqd $1,-32($1); ai $1,$1,-32\n"
 #define UNFRAME "ai $1,$1,32; lqd $0,16($1); bi $0\n"
@@ -26,15 +26,15 @@ static const StraightenCase cases[] = {
     {"if-else", COIN "brz $9,1f\na $3,$3,$4\nbr 2f\n1: sf $3,$3,$5\n2: xor $3,$3,$5\nbi $0", false, "selects", "selb",
      "brz"},
     {"far-arm", COIN "brnz $9,2f\n1: xor $3,$3,$5\nbi $0\n2: ai $3,$3,7\nbr 1b", false, "selects", "selb", "brnz"},
-    {"early-return", COIN "binz $9,$0\nai $3,$3,1\nbi $0", true, "selects", "selb", "binz"},
+    {"early-return", "hbr 1f,$0\n" FILL FILL COIN "binz $9,$0\nai $3,$3,1\n1: bi $0", true, "selects", "selb", "binz"},
     {"half-constant", COIN "brz $9,1f\niohl $3,5\n1: xor $3,$3,$5\nbi $0", true, "selects", "selb", "brz"},
     {"store", COIN "brz $9,1f\nstqd $5,16($4)\n1: " FILL "bi $0", true, "selects", "scratch", "brz"},
     {"leaf", FRAME "brsl $0,leaf\n" UNFRAME ".global leaf\nleaf: a $3,$3,$4\nbi $0", false, "inlined", "leaf:", "brsl"},
     {"leaf-with-branches",
      FRAME "brsl $0,leaf\n" UNFRAME "leaf: " COIN "biz $9,$0\nandi $9,$6,2\nbrz $9,1f\n" FILL "1: bi $0", false,
      "inlined", "leaf:", "brsl"},
-    {"weak-leaf", FRAME FILL FILL "brsl $0,leaf\n" UNFRAME ".weak leaf\nleaf: a $3,$3,$4\nbi $0", false, "hints", "brsl",
-     "inlined"},
+    {"weak-leaf", FRAME FILL FILL "brsl $0,leaf\n" UNFRAME ".weak leaf\nleaf: a $3,$3,$4\nbi $0", false, "hints",
+     "brsl", "inlined"},
     {"return", FILL FILL FILL "bi $0", false, "hints", "hbr", "selb"},
     {"short-return", FILL "bi $0", false, "hints", "hbr", "selb"},
     {"rare-block", RARELY "brnz $9,1f\n" FILL FILL FILL FILL "1: " FILL "bi $0", true, "likely way", "brz", "brnz"},
@@ -42,8 +42,8 @@ static const StraightenCase cases[] = {
      "brnz"},
     {"no-guess", RARELY "brnz $9,1f\n" FILL FILL FILL FILL "1: " FILL "bi $0", false, "hints", "brnz", "brz"},
     {"flags", COIN "brz $9,1f\nfa $3,$3,$4\n1: bi $0", false, NULL, NULL, NULL},
-    {"lifted-loop", "ai $6,$6,1\n1: " COIN "brz $9,2f\nai $3,$3,1\n2: ai $6,$6,-1\nbrnz $6,1b\nbi $0", false, NULL, NULL,
-     NULL},
+    {"lifted-loop", "ai $6,$6,1\n1: " COIN "brz $9,2f\nai $3,$3,1\n2: ai $6,$6,-1\nbrnz $6,1b\nbi $0", false, NULL,
+     NULL, NULL},
 };
 
 static FlowCall nth_call(guint index)
@@ -56,7 +56,7 @@ static SpuMachine *run(const SpuRevision *revision, guint index)
 {
     SpuMachine *machine = spu_machine_new(revision->program, NULL, SPU_MACHINE_TIMED);
     FlowCall call = nth_call(index);
-    flow_call_prepare(&call, machine, test_address(revision->program, "f"));
+    flow_call_prepare(&call, machine, test_address(revision->program, "main"));
     spu_machine_run(machine, &(SpuGoal){.instructions = 100000}, NULL);
     return machine;
 }
@@ -66,7 +66,7 @@ static SpuLikelihoods *profile(const SpuRevision *revision)
     g_autoptr(SpuMachine) machine = run(revision, 0);
     for (guint i = 1; i < N_CALLS; i++) {
         spu_machine_set_register(machine, 6, spu_quad_of_words(nth_call(i).count, 0, 0, 0));
-        spu_machine_jump(machine, test_address(revision->program, "f"));
+        spu_machine_jump(machine, test_address(revision->program, "main"));
         spu_machine_run(machine, &(SpuGoal){.instructions = 100000}, NULL);
     }
     SpuProfile *counts = spu_profile_new(machine, revision->analysis->flow);
@@ -99,7 +99,7 @@ static char *text_of(const SpuRevision *revision)
     return g_strndup(g_bytes_get_data(revision->source, NULL), g_bytes_get_size(revision->source));
 }
 
-/* A run ends at its return, so the return's own miss is not counted. Returns the cycles that were saved. */
+/* Returns the cycles that were saved. */
 static gint64 compare_calls(const SpuProposal *proposal, guint n_calls, gint64 most_lost)
 {
     gint64 saved = 0;
@@ -117,7 +117,10 @@ static gint64 compare_calls(const SpuProposal *proposal, guint n_calls, gint64 m
 /* Its caller is timed too, since that is where a missed return is felt. */
 static SpuRevision *revision_of(const char *body)
 {
-    g_autofree char *source = g_strdup_printf("# spuvis: returns 1\n.text\n.global f\n.align 3\nf:\n%s\n", body);
+    g_autofree char *source =
+        g_strdup_printf("# spuvis: returns 1\n.text\n.global main,f\n"
+                        "main: ila $0,0x3fffc; lr $127,$0; brasl $0,f; bi $127\n.align 3\nf:\n%s\n",
+                        body);
     return test_revision(source);
 }
 
@@ -154,9 +157,8 @@ static void test_random_functions(void)
     guint n_functions = g_test_thorough() ? 2000 : 60, n_faster = 0;
     for (guint i = 0; i < n_functions; i++) {
         g_autofree char *body = flow_random_body(random);
-        g_autofree char *source =
-            g_strconcat(".macro put value\nstqd \\value,0($3)\n.endm\nlr $10,$6; lr $11,$7\n", body,
-                        "done: a $3,$8,$12\nbi $0", NULL);
+        g_autofree char *source = g_strconcat(".macro put value\nstqd \\value,0($3)\n.endm\nlr $10,$6; lr $11,$7\n",
+                                              body, "done: a $3,$8,$12\nbi $0", NULL);
         g_autoptr(SpuRevision) revision = revision_of(source);
         g_autoptr(SpuStraightening) straightening = straighten(revision, i % 2, G_MAXUINT32);
         g_test_message("%s", source);

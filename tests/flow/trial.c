@@ -42,6 +42,7 @@ void flow_call_prepare(const FlowCall *self, SpuMachine *machine, guint32 entry)
         words[0] = index < G_N_ELEMENTS(arguments) ? arguments[index] : words[0];
         spu_machine_set_register(machine, reg, spu_quad_of_words(words[0], words[1], words[2], words[3]));
     }
+    spu_machine_set_register(machine, SPU_REGISTER_STACK, spu_quad_of_words(SPU_STACK_TOP, ARRAYS, 0, 0));
     spu_machine_jump(machine, entry);
 }
 

@@ -22,9 +22,10 @@ typedef struct {
 typedef struct {
     const SpuLikelihoods *likelihoods;
     GRand *random;
-    guint *trips;    /* by word of the function */
-    bool is_extreme; /* then: */
-    bool takes_all;  /* of the branches that leave no loop */
+    GHashTable *credits; /* double, by branch */
+    guint *trips;        /* by word of the function */
+    bool is_extreme;     /* then: */
+    bool takes_all;      /* of the branches that leave no loop */
     guint most_trips;
 } RouteChooser;
 
@@ -51,11 +52,26 @@ static bool is_own(const SpuRoutes *routes, guint32 old)
     return old >= routes->function->first && old <= routes->function->last;
 }
 
+/* Each branch keeps to its share as closely as it can, so that few routes give a fair mean. */
+static bool is_due(RouteChooser *chooser, guint32 branch, double share)
+{
+    double *credit = g_hash_table_lookup(chooser->credits, GUINT_TO_POINTER(branch));
+    if (!credit) {
+        credit = g_new(double, 1);
+        *credit = g_rand_double(chooser->random);
+        g_hash_table_insert(chooser->credits, GUINT_TO_POINTER(branch), credit);
+    }
+    *credit += share;
+    bool is_taken = *credit >= 1;
+    *credit -= is_taken;
+    return is_taken;
+}
+
 static bool choose_way(const RouteWalk *self, guint32 branch)
 {
     const SpuAnalysis *analysis = self->routes->analysis;
     RouteChooser *chooser = self->chooser;
-    bool is_taken = g_rand_double(chooser->random) < spu_likelihoods_taken(chooser->likelihoods, analysis, branch);
+    bool is_taken = is_due(chooser, branch, spu_likelihoods_taken(chooser->likelihoods, analysis, branch));
     bool stays_if_taken;
     if (!is_own(self->routes, branch) || !spu_branch_can_leave_loop(analysis, branch, &stays_if_taken))
         return chooser->is_extreme ? chooser->takes_all : is_taken;
@@ -218,7 +234,8 @@ void spu_routes_init(SpuRoutes *self, const SpuAnalysis *analysis, const SpuFunc
                      const SpuLikelihoods *likelihoods, const SpuArrangement *unchanged)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    RouteChooser chooser = {.likelihoods = likelihoods, .random = random, .most_trips = MAX_TRIPS};
+    g_autoptr(GHashTable) credits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    RouteChooser chooser = {.likelihoods = likelihoods, .random = random, .credits = credits, .most_trips = MAX_TRIPS};
     *self = (SpuRoutes){.analysis = analysis, .function = function};
     for (guint tries = 0, steps = 0; tries < SPU_MAX_ROUTES - N_EXTREMES && (tries < MIN_LIKELY || steps < ALL_STEPS);
          tries++)

@@ -5,7 +5,8 @@
 #include "transform/flow/routes.h"
 #include "transform/flow/shortcut.h"
 
-#define LEAST_GAIN 1.0 /* cycles a call */
+#define LEAST_GAIN 1.0      /* cycles a call */
+#define CYCLES_PER_BYTE 0.2 /* that new code must save besides */
 #define LEAST_MISS 1.5
 /* What a route may lose, where no run says that it is rare. */
 #define SLACK_CYCLES 5
@@ -99,7 +100,7 @@ static bool time_with(Straightener *self, const SpuShortcut *more, SpuRouteTimes
 static void choose_among(Straightener *self, const GArray *shortcuts)
 {
     const SpuShortcut *chosen = NULL;
-    double to_beat = self->best.score - LEAST_GAIN;
+    double to_beat = self->best.score + CYCLES_PER_BYTE * self->result->growth - LEAST_GAIN;
     for (guint i = 0; i < shortcuts->len && self->trials_left; i++) {
         const SpuShortcut *shortcut = &g_array_index(shortcuts, SpuShortcut, i);
         SpuRouteTimes times;
@@ -107,9 +108,10 @@ static void choose_among(Straightener *self, const GArray *shortcuts)
         if (!can_claim(self, shortcut))
             continue;
         self->trials_left--;
-        if (time_with(self, shortcut, &times, &growth) && times.score < to_beat && !loses_on_a_route(self, &times)) {
+        if (time_with(self, shortcut, &times, &growth) && times.score + CYCLES_PER_BYTE * growth < to_beat &&
+            !loses_on_a_route(self, &times)) {
             chosen = shortcut;
-            to_beat = times.score;
+            to_beat = times.score + CYCLES_PER_BYTE * growth;
         }
     }
     if (!chosen)
@@ -122,7 +124,7 @@ static void choose_among(Straightener *self, const GArray *shortcuts)
 }
 
 /* Goes through the branches that miss, the costliest first. */
-static void try_finders(Straightener *self, const ShortcutFinder *finders, guint n_finders, guint n_trials)
+static void try_finder(Straightener *self, ShortcutFinder find, guint n_trials)
 {
     g_autofree bool *is_tried = g_memdup2(self->is_claimed, self->n_words * sizeof *is_tried);
     g_autoptr(GArray) shortcuts = g_array_new(FALSE, FALSE, sizeof(SpuShortcut));
@@ -138,8 +140,7 @@ static void try_finders(Straightener *self, const ShortcutFinder *finders, guint
         if (!(spu_program_insn(self->survey->program, branch)->flags & SPU_IS_BRANCH))
             continue;
         g_array_set_size(shortcuts, 0);
-        for (guint i = 0; i < n_finders; i++)
-            finders[i](self->survey, branch, shortcuts);
+        find(self->survey, branch, shortcuts);
         choose_among(self, shortcuts);
     }
 }
@@ -183,15 +184,14 @@ static bool sample_routes(Straightener *self)
 
 static void straighten(Straightener *self)
 {
-    static const ShortcutFinder reshapers[] = {spu_find_selects, spu_find_inlining, spu_find_layouts};
-    static const ShortcutFinder hinters[] = {spu_find_hints};
+    static const ShortcutFinder finders[] = {spu_find_selects, spu_find_inlining, spu_find_layouts, spu_find_hints};
     if (!sample_routes(self))
         return;
     guint n_trials = MAX(MIN_TRIALS, TRIAL_WORDS / self->n_words);
     self->best = self->original;
     claim_lifted_loops(self);
-    try_finders(self, reshapers, G_N_ELEMENTS(reshapers), n_trials);
-    try_finders(self, hinters, G_N_ELEMENTS(hinters), n_trials);
+    for (guint i = 0; i < G_N_ELEMENTS(finders); i++)
+        try_finder(self, finders[i], n_trials);
     self->result->before = self->original.mean;
     self->result->after = self->best.mean;
     list_tricks(self->result);
