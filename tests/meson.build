@@ -18,7 +18,7 @@ test_support = declare_dependency(
 unit_tests = {}
 foreach part : [
   'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'rewrite', 'edit', 'advice', 'sim', 'schedule', 'present', 'render',
-  'input', 'document', 'values', 'report', 'cli',
+  'input', 'document', 'values', 'flow', 'report', 'cli',
 ]
   subdir(part)
 endforeach
