@@ -7,7 +7,7 @@
 
 typedef struct {
     guint block, next_successor;
-} Frame;
+} CycleFrame;
 
 /* Tarjan's algorithm, without recursion: a chain of blocks can be as long as the program. */
 typedef struct {
@@ -17,10 +17,10 @@ typedef struct {
     guint *order, *low; /* by block */
     gint32 *region;     /* by block: the loop within which it is being searched, or SPU_NONE at the top level */
     guint *stack, n_stacked;
-    Frame *frames;
+    CycleFrame *frames;
     guint counter;
     GArray *remaining; /* the blocks that the next level searches */
-} Search;
+} CycleSearch;
 
 static bool has_edge_to(const SpuFlow *flow, const SpuBlock *from, const SpuBlock *to)
 {
@@ -40,7 +40,7 @@ static bool is_only_nops(const SpuProgram *program, const SpuBlock *block)
 
 /* The branch back to @top that ends the run of blocks which @top begins, so that rare blocks further on do not count
  * as the body. If another branch ends that run, the last of all that go back. */
-static guint32 find_closing_branch(const Search *search, const SpuBlock *top)
+static guint32 find_closing_branch(const CycleSearch *search, const SpuBlock *top)
 {
     const SpuFlow *flow = search->flow;
     const SpuBlock *end = top;
@@ -59,7 +59,7 @@ static guint32 find_closing_branch(const Search *search, const SpuBlock *top)
     return last;
 }
 
-static void add_loop(Search *search, const guint *members, guint count)
+static void add_loop(CycleSearch *search, const guint *members, guint count)
 {
     SpuFlow *flow = search->flow;
     guint top = members[0];
@@ -86,7 +86,7 @@ static void add_loop(Search *search, const guint *members, guint count)
     g_array_append_val(search->loops, loop);
 }
 
-static void finish_component(Search *search, guint root)
+static void finish_component(CycleSearch *search, guint root)
 {
     guint end = search->n_stacked;
     do
@@ -97,20 +97,20 @@ static void finish_component(Search *search, guint root)
         add_loop(search, search->stack + search->n_stacked, end - search->n_stacked);
 }
 
-static Frame visit(Search *search, guint block)
+static CycleFrame visit(CycleSearch *search, guint block)
 {
     search->order[block] = search->low[block] = ++search->counter;
     search->stack[search->n_stacked++] = block;
-    return (Frame){block, 0};
+    return (CycleFrame){block, 0};
 }
 
-static void search_from(Search *search, guint start)
+static void search_from(CycleSearch *search, guint start)
 {
     const SpuFlow *flow = search->flow;
     guint depth = 0;
     search->frames[depth++] = visit(search, start);
     while (depth) {
-        Frame *frame = &search->frames[depth - 1];
+        CycleFrame *frame = &search->frames[depth - 1];
         const SpuBlock *block = &flow->blocks[frame->block];
         if (frame->next_successor < block->n_successors) {
             guint next = flow->successors[block->first_successor + frame->next_successor++];
@@ -129,7 +129,7 @@ static void search_from(Search *search, guint start)
     }
 }
 
-static void search_level(Search *search)
+static void search_level(CycleSearch *search)
 {
     g_autoptr(GArray) blocks = g_steal_pointer(&search->remaining);
     search->remaining = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -206,8 +206,8 @@ bool spu_flow_find_loops(SpuFlow *self, const SpuProgram *program, SpuMessages *
     g_autoptr(GArray) loops = g_array_new(FALSE, FALSE, sizeof(SpuLoop));
     g_autofree guint *order = g_new0(guint, count), *low = g_new0(guint, count), *stack = g_new0(guint, count);
     g_autofree gint32 *region = g_new0(gint32, count);
-    g_autofree Frame *frames = g_new(Frame, count);
-    Search search = {
+    g_autofree CycleFrame *frames = g_new(CycleFrame, count);
+    CycleSearch search = {
         self, program, loops, order, low, region, stack, 0, frames, 0, g_array_new(FALSE, FALSE, sizeof(guint))};
     for (guint i = 0; i < self->n_blocks; i++)
         g_array_append_val(search.remaining, i);

@@ -68,7 +68,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assembler, assembler_free)
 static bool run_pass(Assembler *self, bool is_last)
 {
     if (self->assembly->preprocessed) {
-        asm_push_expansion(self, (Expansion){.body = self->assembly->preprocessed, .passes = 1});
+        asm_push_expansion(self, (AsmExpansion){.body = self->assembly->preprocessed, .passes = 1});
     } else {
         asm_apply_definitions(self);
         asm_push_file(self, 0);
@@ -106,7 +106,7 @@ static void name_text(gpointer statement, gpointer text, gpointer self)
 
 static void finish_object(Assembler *self)
 {
-    const Sources *sources = self->assembly->sources;
+    const AsmSources *sources = self->assembly->sources;
     if (sources->options->base)
         self->object->base = sources->options->base;
     asm_join_subsections(self);
@@ -137,7 +137,7 @@ static SpuObject *run_passes(Assembly *assembly, SpuMessages *messages)
 
 SpuObject *spu_assemble(GBytes *source, const SpuAsmOptions *options, SpuMessages *messages)
 {
-    g_autoptr(Sources) sources = asm_sources_new(source, options);
+    g_autoptr(AsmSources) sources = asm_sources_new(source, options);
     g_autoptr(GArray) guesses = g_array_new(FALSE, TRUE, sizeof(gint64));
     g_autoptr(GArray) bases = g_array_new(FALSE, TRUE, sizeof(guint32));
     g_autoptr(GHashTable) directives = asm_directives_new();

@@ -16,7 +16,7 @@ typedef struct Macros Macros;
 
 /* What the passes of one assembly share. */
 typedef struct {
-    Sources *sources;
+    AsmSources *sources;
     GArray *preprocessed;   /* Clause: what cpp made of the first file; or NULL */
     GArray *guesses;        /* gint64: what each call of asm_guess() should have returned in the last pass */
     GHashTable *directives; /* Directive, by its name without the dot */

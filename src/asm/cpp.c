@@ -4,7 +4,7 @@
 
 #define FIRST_FILE "<stdin>"
 
-static const char *first_path(const Sources *sources)
+static const char *first_path(const AsmSources *sources)
 {
     return asm_sources_file(sources, 0)->path;
 }
@@ -14,12 +14,12 @@ bool spu_asm_runs_cpp(const char *path)
     return path && (g_str_has_suffix(path, ".S") || g_str_has_suffix(path, ".sx"));
 }
 
-bool asm_cpp_is_wanted(const Sources *sources)
+bool asm_cpp_is_wanted(const AsmSources *sources)
 {
     return spu_asm_runs_cpp(first_path(sources));
 }
 
-gint32 asm_cpp_load(Sources *sources, const char *name, SpuMessages *messages)
+gint32 asm_cpp_load(AsmSources *sources, const char *name, SpuMessages *messages)
 {
     if (g_str_equal(name, FIRST_FILE))
         return 0;
@@ -32,14 +32,14 @@ gint32 asm_cpp_load(Sources *sources, const char *name, SpuMessages *messages)
 }
 
 /* GCC reads an argument that begins with @ as a file of further options, so a name must begin as a name does. */
-static bool check_definition(const Sources *sources, const char *definition, SpuMessages *messages)
+static bool check_definition(const AsmSources *sources, const char *definition, SpuMessages *messages)
 {
     return g_ascii_isalpha(*definition) || *definition == '_' ||
            spu_error(messages, "preprocessor", &(SpuPosition){.file = first_path(sources)},
                      N_("'%s' does not define a macro; write NAME or NAME=VALUE"), definition);
 }
 
-static GStrv make_arguments(const Sources *sources, const char *program, SpuMessages *messages)
+static GStrv make_arguments(const AsmSources *sources, const char *program, SpuMessages *messages)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, program, "-x", "assembler-with-cpp", "-undef", "-nostdinc", "-D__SPU__",
@@ -58,7 +58,7 @@ static GStrv make_arguments(const Sources *sources, const char *program, SpuMess
     return g_strv_builder_end(builder);
 }
 
-static SpuPosition locate(Sources *sources, const GMatchInfo *match)
+static SpuPosition locate(AsmSources *sources, const GMatchInfo *match)
 {
     g_autofree char *name = g_match_info_fetch_named(match, "file");
     g_autofree char *line = g_match_info_fetch_named(match, "line");
@@ -70,7 +70,7 @@ static SpuPosition locate(Sources *sources, const GMatchInfo *match)
                                      (guint32)g_ascii_strtoull(column, NULL, 10));
 }
 
-static void pass_on(Sources *sources, const GMatchInfo *match, SpuMessages *messages)
+static void pass_on(AsmSources *sources, const GMatchInfo *match, SpuMessages *messages)
 {
     static const char missing[] = ": No such file or directory", nowhere[] = "no include path in which to search for ";
     g_autofree char *severity = g_match_info_fetch_named(match, "severity");
@@ -89,7 +89,7 @@ static void pass_on(Sources *sources, const GMatchInfo *match, SpuMessages *mess
         spu_error(messages, "preprocessor", &position, N_("the C preprocessor says: %s"), text);
 }
 
-static void pass_on_all(Sources *sources, const GString *errors, SpuMessages *messages)
+static void pass_on_all(AsmSources *sources, const GString *errors, SpuMessages *messages)
 {
     g_autoptr(GRegex) pattern = g_regex_new("^(?<file>\\S.*?)(:(?<line>\\d+)(:(?<column>\\d+))?|(?<=>)): (fatal )?"
                                             "(?<severity>error|warning): (?<text>.*)",
@@ -102,7 +102,7 @@ static void pass_on_all(Sources *sources, const GString *errors, SpuMessages *me
     }
 }
 
-GString *asm_cpp_run(Sources *sources, const char *text, gsize length, SpuMessages *messages)
+GString *asm_cpp_run(AsmSources *sources, const char *text, gsize length, SpuMessages *messages)
 {
     SpuPosition position = {.file = first_path(sources)};
     g_autofree char *program = g_find_program_in_path("cpp");

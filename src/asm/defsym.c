@@ -23,7 +23,7 @@ static char *name_of(const char *definition)
 }
 
 /* One -D serves every file of a program, so a macro for those that cpp reads is no fault of the others. */
-bool asm_check_definitions(const Sources *sources, SpuMessages *messages)
+bool asm_check_definitions(const AsmSources *sources, SpuMessages *messages)
 {
     const SourceFile *file = asm_sources_file(sources, 0);
     for (const char *const *definition = sources->options->defines; definition && *definition; definition++) {

@@ -3,6 +3,6 @@
 #include "asm/assembler.h"
 
 /* Fails for a definition that the source uses and that is no number. */
-bool asm_check_definitions(const Sources *sources, SpuMessages *messages);
+bool asm_check_definitions(const AsmSources *sources, SpuMessages *messages);
 /* Before the first statement of a pass. */
 void asm_apply_definitions(Assembler *self);

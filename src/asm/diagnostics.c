@@ -4,7 +4,7 @@
 
 SpuPosition asm_position(const Assembler *self, Spot spot)
 {
-    const Sources *sources = self->assembly->sources;
+    const AsmSources *sources = self->assembly->sources;
     if (spot.statement == SPU_NONE)
         return (SpuPosition){.file = asm_sources_file(sources, 0)->path, .line = self->clause.line};
     const SpuStatement *statement = asm_statement(self, spot.statement);
@@ -139,7 +139,7 @@ static SpuPhrase *describe_oddity(Oddity oddity)
     }
 }
 
-void asm_report_oddities(Assembler *self, const Scanner *scanner)
+void asm_report_oddities(Assembler *self, const AsmScanner *scanner)
 {
     for (Oddity oddity = 0; oddity < N_ODDITIES; oddity++) {
         if (!scanner->oddities[oddity].line ||

@@ -13,7 +13,7 @@ bool asm_abandon(Assembler *self, Spot spot, const char *format, ...) G_GNUC_PRI
 
 /* False if an error there would be dropped or only counted, so that a search for advice would be wasted. */
 bool asm_would_show_error(const Assembler *self, Spot spot);
-void asm_report_oddities(Assembler *self, const Scanner *scanner);
+void asm_report_oddities(Assembler *self, const AsmScanner *scanner);
 /* By the line of the outermost call, since some faults show only at the end of a pass. */
 void asm_sort_messages(Assembler *self);
 

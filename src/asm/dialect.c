@@ -151,7 +151,7 @@ void asm_report_unknown_statement(Assembler *self, const Token *first)
         asm_error(self, spot, "syntax", N_("expected an instruction, a directive or a label here"));
 }
 
-bool asm_check_not_c(const Sources *sources, SpuMessages *messages)
+bool asm_check_not_c(const AsmSources *sources, SpuMessages *messages)
 {
     static const char *const suffixes[] = {".c", ".cc", ".cpp", ".cxx", ".C"};
     const SourceFile *file = asm_sources_file(sources, 0);
@@ -162,7 +162,7 @@ bool asm_check_not_c(const Sources *sources, SpuMessages *messages)
     static const char *const keywords[] = {"void",   "static", "unsigned", "vector",   "typedef",
                                            "struct", "int",    "float",    "const",    "extern",
                                            "inline", "char",   "double",   "volatile", NULL};
-    g_auto(Scanner) scanner = {0};
+    g_auto(AsmScanner) scanner = {0};
     Clause first = {.line = 1};
     asm_scanner_start(&scanner, file->text, MIN(file->length, LONGEST_C_PROLOGUE), 0);
     if (asm_scanner_next(&scanner, &first) && memchr(file->text, '{', file->length)) {

@@ -9,4 +9,4 @@ bool asm_check_typography(Assembler *self, const Token *token);
 /* For a statement whose first token is no mnemonic, macro or directive. */
 void asm_report_unknown_statement(Assembler *self, const Token *first);
 /* Returns false with an error if the first file is written in C. For a source that did not assemble. */
-bool asm_check_not_c(const Sources *sources, SpuMessages *messages);
+bool asm_check_not_c(const AsmSources *sources, SpuMessages *messages);

@@ -5,11 +5,11 @@
 #include "asm/sections.h"
 
 typedef struct {
-    Expansion expansion; /* without a body for a file */
+    AsmExpansion expansion; /* without a body for a file */
     guint64 pass;
     guint next; /* in the body */
     /* Reads the file, or else what @origin became when arguments were put into it. */
-    Scanner scanner;
+    AsmScanner scanner;
     const Clause *origin;
     GString *substituted;
     gint32 parent;
@@ -33,7 +33,7 @@ static Frame *top(const Assembler *self)
     return &self->frames->stack[self->frames->depth - 1];
 }
 
-static void expansion_clear(Expansion *expansion)
+static void expansion_clear(AsmExpansion *expansion)
 {
     asm_bindings_clear(&expansion->bindings);
     g_clear_pointer(&expansion->choices, g_ptr_array_unref);
@@ -51,7 +51,7 @@ void asm_frames_free(Frames *frames)
 }
 
 /* A slot keeps its buffers from one frame to the next. */
-static Frame *push(Assembler *self, Expansion expansion)
+static Frame *push(Assembler *self, AsmExpansion expansion)
 {
     Frame *frame = &self->frames->stack[self->frames->depth++];
     *frame = (Frame){expansion, .scanner.buffer = frame->scanner.buffer,
@@ -81,7 +81,7 @@ bool asm_push_file(Assembler *self, guint32 file)
     if (!asm_spend(self, 0, source->length))
         return false;
     self->frames->n_files++;
-    asm_scanner_start(&push(self, (Expansion){0})->scanner, source->text, source->length, file);
+    asm_scanner_start(&push(self, (AsmExpansion){0})->scanner, source->text, source->length, file);
     return true;
 }
 
@@ -93,7 +93,7 @@ static void begin_pass(Frame *frame)
         frame->expansion.bindings.values->pdata[0] = frame->expansion.choices->pdata[frame->pass];
 }
 
-bool asm_push_expansion(Assembler *self, Expansion expansion)
+bool asm_push_expansion(Assembler *self, AsmExpansion expansion)
 {
     if (self->frames->depth - self->frames->n_files > SPU_MAX_MACRO_DEPTH)
         asm_abandon(self, asm_statement_spot(self),
@@ -130,7 +130,7 @@ static bool next_substituted(Frame *frame, Clause *clause)
 
 static bool next_of_body(Assembler *self, Frame *frame)
 {
-    const Expansion *expansion = &frame->expansion;
+    const AsmExpansion *expansion = &frame->expansion;
     while (!next_substituted(frame, &self->clause)) {
         if (frame->next == expansion->body->len)
             return false;
@@ -203,7 +203,7 @@ void asm_list_clause(Assembler *self, SpuStatementKind kind)
     self->statement = add_statement(self, &self->clause, kind, call ? frame->call_statement : frame->parent);
 }
 
-Bindings *asm_macro_bindings(const Assembler *self)
+MacroBindings *asm_macro_bindings(const Assembler *self)
 {
     for (guint i = self->frames->depth; i-- > 0;)
         if (self->frames->stack[i].expansion.is_macro)
@@ -224,7 +224,7 @@ bool asm_leave_expansion(Assembler *self)
 gint32 asm_parse_included_file(Assembler *self)
 {
     Spot spot = asm_token_spot(self);
-    Sources *sources = self->assembly->sources;
+    AsmSources *sources = self->assembly->sources;
     const char *name = asm_parse_string(self);
     /* A search of the disk takes as long as this many statements. */
     const guint cost = 100;

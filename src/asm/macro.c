@@ -17,7 +17,7 @@ typedef struct {
 struct Macro {
     char *name;
     GArray *parameters;
-    GHashTable *indexes; /* as in Bindings */
+    GHashTable *indexes; /* as in MacroBindings */
     const GArray *body;
 };
 
@@ -278,14 +278,14 @@ void asm_call_macro(Assembler *self, const Macro *macro)
     g_ptr_array_set_size(values, (gint)macro->parameters->len);
     if (!read_arguments(self, macro, values) || !fill_defaults(self, macro, values))
         return;
-    Bindings bindings = {g_hash_table_ref(macro->indexes), g_steal_pointer(&values), self->macros->calls++,
-                         self->macros->is_alternate};
-    asm_push_expansion(self, (Expansion){macro->body, 1, bindings, .is_macro = true});
+    MacroBindings bindings = {g_hash_table_ref(macro->indexes), g_steal_pointer(&values), self->macros->calls++,
+                              self->macros->is_alternate};
+    asm_push_expansion(self, (AsmExpansion){macro->body, 1, bindings, .is_macro = true});
 }
 
 bool asm_parse_macro_locals(Assembler *self)
 {
-    Bindings *bindings = asm_macro_bindings(self);
+    MacroBindings *bindings = asm_macro_bindings(self);
     if (!bindings || !bindings->is_alternate || g_ascii_strncasecmp(self->clause.text, "local ", strlen("local ")) != 0)
         return false;
     /* The table is the macro's own, and these names are only this call's. */
@@ -311,7 +311,7 @@ static bool repeat(Assembler *self, int variant)
     gint64 count = 0;
     bool parsed = asm_parse_number_in(self, 0, G_MAXINT64, &count) && asm_expect_end(self);
     const GArray *body = collect_body(self, BODY_REPEAT);
-    return parsed && body && asm_push_expansion(self, (Expansion){.body = body, .passes = count});
+    return parsed && body && asm_push_expansion(self, (AsmExpansion){.body = body, .passes = count});
 }
 
 static bool read_choices(Assembler *self, bool by_character, GPtrArray *choices)
@@ -343,11 +343,11 @@ static bool iterate(Assembler *self, int by_character)
     const GArray *body = collect_body(self, BODY_REPEAT);
     if (!parsed || !body)
         return false;
-    Bindings bindings = {indexes_new(), g_ptr_array_new(), self->macros->calls, self->macros->is_alternate};
+    MacroBindings bindings = {indexes_new(), g_ptr_array_new(), self->macros->calls, self->macros->is_alternate};
     g_hash_table_insert(bindings.indexes, g_steal_pointer(&name), GUINT_TO_POINTER(1));
     g_ptr_array_add(bindings.values, NULL);
     guint passes = choices->len;
-    return asm_push_expansion(self, (Expansion){body, passes, bindings, g_steal_pointer(&choices), false});
+    return asm_push_expansion(self, (AsmExpansion){body, passes, bindings, g_steal_pointer(&choices), false});
 }
 
 static bool leave(Assembler *self, int variant)

@@ -12,23 +12,23 @@ typedef struct {
     gint32 file; /* SPU_NONE for cpp's own, such as "<built-in>" */
     guint32 line;
     guint next; /* the first of its written clauses that has not been passed */
-} Reading;
+} CppReading;
 
 typedef struct {
     Preprocessed *result;
-    Sources *sources;
+    AsmSources *sources;
     SpuMessages *messages;
     GHashTable *written;   /* by file, a GArray of the Clause in its source */
     GArray *readings;      /* Reading; the last is the innermost */
     const Clause *include; /* the first file's #include that is being read, or NULL */
-    Scanner scanner;
+    AsmScanner scanner;
     guint64 n_clauses, n_bytes;
 } Pairing;
 
 typedef struct {
     const Clause *first;
     guint count;
-} Run;
+} CppRun;
 
 void asm_preprocessed_free(Preprocessed *self)
 {
@@ -85,15 +85,15 @@ static char *without_renumbering(Pairing *self)
     return text;
 }
 
-static Reading *innermost(const Pairing *self)
+static CppReading *innermost(const Pairing *self)
 {
-    return &g_array_index(self->readings, Reading, self->readings->len - 1);
+    return &g_array_index(self->readings, CppReading, self->readings->len - 1);
 }
 
 /* Moves on to @line. The first file's directives are listed, since no edit may cross one unawares. */
 static void pass_clauses_before(Pairing *self, guint32 line)
 {
-    Reading *reading = innermost(self);
+    CppReading *reading = innermost(self);
     const GArray *clauses = written_in(self, reading->file);
     for (; reading->next < clauses->len; reading->next++) {
         const Clause *clause = &g_array_index(clauses, Clause, reading->next);
@@ -114,9 +114,9 @@ static int count_open_parentheses(const char *text)
 }
 
 /* The clauses of the current line, and of those that the arguments of a macro on it reach into. */
-static Run take_written(Pairing *self, bool is_balanced)
+static CppRun take_written(Pairing *self, bool is_balanced)
 {
-    Reading *reading = innermost(self);
+    CppReading *reading = innermost(self);
     pass_clauses_before(self, reading->line);
     const GArray *clauses = written_in(self, reading->file);
     guint first = reading->next;
@@ -128,8 +128,8 @@ static Run take_written(Pairing *self, bool is_balanced)
         open += count_open_parentheses(clause->text);
     }
     if (reading->next == first)
-        return (Run){NULL, 0};
-    return (Run){&g_array_index(clauses, Clause, first), reading->next - first};
+        return (CppRun){NULL, 0};
+    return (CppRun){&g_array_index(clauses, Clause, first), reading->next - first};
 }
 
 static const Clause *keep_call(Pairing *self, const Clause *call)
@@ -191,7 +191,7 @@ static bool corresponds(const Clause *made, const Clause *written)
 }
 
 /* What does not pair off from either end is one call. */
-static void pair(Pairing *self, Clause *made, guint count, Run written)
+static void pair(Pairing *self, Clause *made, guint count, CppRun written)
 {
     for (; count > 1 && written.count > 1 && corresponds(made, written.first); count--, written.count--)
         place(self, made++, written.first++, self->include);
@@ -224,7 +224,7 @@ static void add_line(Pairing *self, const char *text, gsize length, GArray *made
 
 static bool enter(Pairing *self, const char *name)
 {
-    Reading reading = {.file = SPU_NONE};
+    CppReading reading = {.file = SPU_NONE};
     if (*name != '<' && (reading.file = asm_cpp_load(self->sources, name, self->messages)) == SPU_NONE)
         return false;
     if (self->readings->len == 1 && reading.file != SPU_NONE) {
@@ -315,13 +315,13 @@ static bool run(Pairing *self)
                      SPU_MAX_STATEMENTS, SPU_MAX_SOURCE_BYTES >> 20);
 }
 
-Preprocessed *asm_preprocess(Sources *sources, SpuMessages *messages)
+Preprocessed *asm_preprocess(AsmSources *sources, SpuMessages *messages)
 {
     g_autoptr(Preprocessed) result = g_new(Preprocessed, 1);
     *result = (Preprocessed){g_array_new(FALSE, FALSE, sizeof(Clause)), g_ptr_array_new_with_free_func(g_free),
                              g_string_chunk_new(TEXT_CHUNK_BYTES)};
     g_autoptr(GHashTable) written = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    g_autoptr(GArray) readings = g_array_new(FALSE, TRUE, sizeof(Reading));
+    g_autoptr(GArray) readings = g_array_new(FALSE, TRUE, sizeof(CppReading));
     Pairing pairing = {result, sources, messages, written, readings, .include = NULL};
     bool paired = run(&pairing);
     asm_scanner_clear(&pairing.scanner);

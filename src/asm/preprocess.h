@@ -10,7 +10,7 @@ typedef struct {
 } Preprocessed;
 
 /* NULL after an error. */
-Preprocessed *asm_preprocess(Sources *sources, SpuMessages *messages);
+Preprocessed *asm_preprocess(AsmSources *sources, SpuMessages *messages);
 void asm_preprocessed_free(Preprocessed *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Preprocessed, asm_preprocessed_free)

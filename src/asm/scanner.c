@@ -44,24 +44,24 @@ static const char *block_comment_end(const char *at, const char *end)
     return NULL;
 }
 
-void asm_scanner_start(Scanner *self, const char *text, gsize length, guint32 file)
+void asm_scanner_start(AsmScanner *self, const char *text, gsize length, guint32 file)
 {
     text = length ? text : "";
     GString *buffer = self->buffer ? self->buffer : g_string_new(NULL);
-    *self = (Scanner){.start = text, .at = text, .end = text + length, .buffer = buffer, .file = file, .line = 1};
+    *self = (AsmScanner){.start = text, .at = text, .end = text + length, .buffer = buffer, .file = file, .line = 1};
     self->newline = spu_text_newline(text, length);
     g_string_set_size(buffer, length);
     if (starts_with(text, self->end, SPU_BYTE_ORDER_MARK))
         self->at += strlen(SPU_BYTE_ORDER_MARK);
 }
 
-void asm_scanner_clear(Scanner *self)
+void asm_scanner_clear(AsmScanner *self)
 {
     if (self->buffer)
         g_string_free(g_steal_pointer(&self->buffer), TRUE);
 }
 
-static void note_oddity(Scanner *self, Oddity oddity)
+static void note_oddity(AsmScanner *self, Oddity oddity)
 {
     if (!self->oddities[oddity].line) {
         self->oddities[oddity].line = self->line;
@@ -69,20 +69,20 @@ static void note_oddity(Scanner *self, Oddity oddity)
     }
 }
 
-static void advance_to(Scanner *self, const char *to)
+static void advance_to(AsmScanner *self, const char *to)
 {
     for (; self->at < to; self->at++)
         self->line += *self->at == self->newline;
 }
 
-static const char *line_end(const Scanner *self, const char *from)
+static const char *line_end(const AsmScanner *self, const char *from)
 {
     const char *end = memchr(from, self->newline, self->end - from);
     return end ? end : self->end;
 }
 
 /* The length of a backslash and line end that join two lines at @at, or 0. */
-static gsize splice_length(const Scanner *self, const char *at)
+static gsize splice_length(const AsmScanner *self, const char *at)
 {
     if (!self->keeps_hash_lines || *at != '\\')
         return 0;
@@ -106,7 +106,7 @@ typedef struct {
     bool is_block;
 } Comment;
 
-static bool find_comment(const Scanner *self, Comment *comment)
+static bool find_comment(const AsmScanner *self, Comment *comment)
 {
     bool is_hash = *self->at == '#';
     comment->is_block = starts_with(self->at, self->end, "/*");
@@ -137,7 +137,7 @@ ClauseKind asm_cpp_directive_kind(const char *word, const char *end)
     return g_strv_contains(conditionals, name) ? CLAUSE_CPP_CONDITIONAL : CLAUSE_HASH_LINE;
 }
 
-static void skip_comment(Scanner *self, const Comment *comment)
+static void skip_comment(AsmScanner *self, const Comment *comment)
 {
     if (!comment->end)
         note_oddity(self, ODDITY_OPEN_COMMENT);
@@ -149,7 +149,7 @@ static void skip_comment(Scanner *self, const Comment *comment)
     advance_to(self, comment->end ? comment->end : self->end);
 }
 
-static void open_clause(const Scanner *self, Clause *clause, ClauseKind kind)
+static void open_clause(const AsmScanner *self, Clause *clause, ClauseKind kind)
 {
     *clause = (Clause){.text = self->buffer->str,
                        .file = self->file,
@@ -159,7 +159,7 @@ static void open_clause(const Scanner *self, Clause *clause, ClauseKind kind)
                        .flags = self->next_flags};
 }
 
-static void close_clause(Scanner *self, Clause *clause, const char *text_end, const char *source_end)
+static void close_clause(AsmScanner *self, Clause *clause, const char *text_end, const char *source_end)
 {
     clause->length = text_end - clause->text;
     clause->end = source_end - self->start;
@@ -176,7 +176,7 @@ static char *copy_bytes(char *out, const char *from, const char *to, Clause *cla
     return out;
 }
 
-static void read_note(Scanner *self, const Comment *comment, Clause *clause)
+static void read_note(AsmScanner *self, const Comment *comment, Clause *clause)
 {
     const char *from = comment->words + strlen(NOTE_PREFIX), *to = comment->words_end;
     trim(&from, &to);
@@ -187,7 +187,7 @@ static void read_note(Scanner *self, const Comment *comment, Clause *clause)
 }
 
 /* Just after the string or character constant at the scanner, which a line's end cuts short. */
-static const char *quotation_end(const Scanner *self)
+static const char *quotation_end(const AsmScanner *self)
 {
     const char *at = self->at + 1;
     char quote = *self->at;
@@ -212,7 +212,7 @@ static bool is_label(const char *text, const char *end)
 }
 
 /* Skips one blank, or one comment that is no note. */
-static bool skip_gap(Scanner *self)
+static bool skip_gap(AsmScanner *self)
 {
     Comment comment;
     gsize length;
@@ -231,7 +231,7 @@ static bool skip_gap(Scanner *self)
     return true;
 }
 
-static bool ends_statement(const Scanner *self, ClauseKind kind)
+static bool ends_statement(const AsmScanner *self, ClauseKind kind)
 {
     Comment comment;
     if (*self->at == self->newline)
@@ -243,7 +243,7 @@ static bool ends_statement(const Scanner *self, ClauseKind kind)
 }
 
 /* Copies plain words and the spaces and tabs between them, which is all of most statements. */
-static char *copy_plain(Scanner *self, char *out)
+static char *copy_plain(AsmScanner *self, char *out)
 {
     const char *at = self->at, *end = self->end;
     for (;;) {
@@ -258,7 +258,7 @@ static char *copy_plain(Scanner *self, char *out)
     }
 }
 
-static void read_statement(Scanner *self, Clause *clause, ClauseKind kind)
+static void read_statement(AsmScanner *self, Clause *clause, ClauseKind kind)
 {
     char *out = self->buffer->str;
     const char *source_end = self->at;
@@ -288,7 +288,7 @@ static void read_statement(Scanner *self, Clause *clause, ClauseKind kind)
     close_clause(self, clause, out, source_end);
 }
 
-bool asm_scanner_next(Scanner *self, Clause *clause)
+bool asm_scanner_next(AsmScanner *self, Clause *clause)
 {
     Comment comment;
     while (self->at < self->end) {
@@ -318,7 +318,7 @@ bool asm_scanner_next(Scanner *self, Clause *clause)
 
 const char *asm_scanner_locate(const char *source, const char *source_end, const char *text, gsize offset)
 {
-    Scanner scanner = {.start = source, .at = source, .end = source_end, .newline = '\n'};
+    AsmScanner scanner = {.start = source, .at = source, .end = source_end, .newline = '\n'};
     const char *found = source_end;
     for (gsize i = 0; text[i]; i++) {
         while (scanner.at < source_end && (text[i] == ' ' || text[i] != *scanner.at) && skip_gap(&scanner))

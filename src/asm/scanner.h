@@ -48,13 +48,13 @@ typedef struct {
     struct {
         guint32 line, offset; /* of the first of its kind; line 0 if there is none */
     } oddities[N_ODDITIES];
-} Scanner;
+} AsmScanner;
 
 /* @text needs no NUL, and must outlive the scan. A scanner that is all zeros may be started, and started again. */
-void asm_scanner_start(Scanner *self, const char *text, gsize length, guint32 file);
-void asm_scanner_clear(Scanner *self);
+void asm_scanner_start(AsmScanner *self, const char *text, gsize length, guint32 file);
+void asm_scanner_clear(AsmScanner *self);
 /* The clause's text lasts until the next call. Returns false at the end. */
-bool asm_scanner_next(Scanner *self, Clause *clause);
+bool asm_scanner_next(AsmScanner *self, Clause *clause);
 
 /* Where byte @offset of a clause's @text lies in the @source that it was scanned from; NULL if @source reads
  * differently, as it does after a substitution. */
@@ -62,4 +62,4 @@ const char *asm_scanner_locate(const char *source, const char *source_end, const
 /* What a line of the form "#word" is to cpp: one of the two CPP kinds, or else CLAUSE_HASH_LINE. */
 ClauseKind asm_cpp_directive_kind(const char *word, const char *end);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scanner, asm_scanner_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AsmScanner, asm_scanner_clear)

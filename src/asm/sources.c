@@ -11,7 +11,7 @@ static void source_file_free(gpointer data)
     g_free(file);
 }
 
-static SourceFile *add_file(Sources *self, const char *path, GBytes *bytes)
+static SourceFile *add_file(AsmSources *self, const char *path, GBytes *bytes)
 {
     SourceFile *file = g_new(SourceFile, 1);
     file->path = g_strdup(path);
@@ -22,9 +22,9 @@ static SourceFile *add_file(Sources *self, const char *path, GBytes *bytes)
     return file;
 }
 
-Sources *asm_sources_new(GBytes *source, const SpuAsmOptions *options)
+AsmSources *asm_sources_new(GBytes *source, const SpuAsmOptions *options)
 {
-    Sources *self = g_new(Sources, 1);
+    AsmSources *self = g_new(AsmSources, 1);
     self->options = options;
     self->files = g_ptr_array_new_with_free_func(source_file_free);
     self->by_path = g_hash_table_new(g_str_hash, g_str_equal);
@@ -33,7 +33,7 @@ Sources *asm_sources_new(GBytes *source, const SpuAsmOptions *options)
     return self;
 }
 
-void asm_sources_free(Sources *self)
+void asm_sources_free(AsmSources *self)
 {
     g_hash_table_unref(self->by_path);
     g_ptr_array_unref(self->files);
@@ -47,7 +47,7 @@ static char *find_in(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }
 
-char *asm_sources_find(const Sources *self, guint32 including_file, const char *name)
+char *asm_sources_find(const AsmSources *self, guint32 including_file, const char *name)
 {
     g_autofree char *beside = g_path_get_dirname(asm_sources_file(self, including_file)->path);
     char *path = find_in(beside, name);
@@ -58,7 +58,7 @@ char *asm_sources_find(const Sources *self, guint32 including_file, const char *
     return path ? path : find_in(top, name);
 }
 
-gint32 asm_sources_load(Sources *self, const char *path, const SpuPosition *position, SpuMessages *messages)
+gint32 asm_sources_load(AsmSources *self, const char *path, const SpuPosition *position, SpuMessages *messages)
 {
     gpointer known;
     if (g_hash_table_lookup_extended(self->by_path, path, NULL, &known))
@@ -76,7 +76,7 @@ static bool ends_line(char c)
     return c == '\n' || c == '\r';
 }
 
-SpuPosition asm_sources_position(const Sources *self, guint32 file, guint32 line, guint32 offset)
+SpuPosition asm_sources_position(const AsmSources *self, guint32 file, guint32 line, guint32 offset)
 {
     const SourceFile *source = asm_sources_file(self, file);
     gsize first = offset, last = offset;
@@ -87,7 +87,7 @@ SpuPosition asm_sources_position(const Sources *self, guint32 file, guint32 line
     return (SpuPosition){source->path, line, offset - first + 1, source->text + first, last - first};
 }
 
-SpuPosition asm_sources_line_position(const Sources *self, guint32 file, guint32 line, guint32 column)
+SpuPosition asm_sources_line_position(const AsmSources *self, guint32 file, guint32 line, guint32 column)
 {
     const SourceFile *source = asm_sources_file(self, file);
     const char *at = source->text, *end = at + source->length;

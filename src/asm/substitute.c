@@ -2,7 +2,7 @@
 
 #include "asm/expression.h"
 
-void asm_bindings_clear(Bindings *bindings)
+void asm_bindings_clear(MacroBindings *bindings)
 {
     g_clear_pointer(&bindings->indexes, g_hash_table_unref);
     g_clear_pointer(&bindings->values, g_ptr_array_unref);
@@ -100,14 +100,14 @@ char *asm_read_argument(Assembler *self, const char **at, bool is_alternate)
     return g_string_free(out, !next);
 }
 
-static const char *value_of(Assembler *self, const Bindings *bindings, const char *name, const char *end)
+static const char *value_of(Assembler *self, const MacroBindings *bindings, const char *name, const char *end)
 {
     guint index = GPOINTER_TO_UINT(g_hash_table_lookup(bindings->indexes, asm_word(self, name, end)));
     return index ? bindings->values->pdata[index - 1] : NULL;
 }
 
 /* Appends what the text at @at stands for, and returns where that text ends. */
-static const char *substitute_one(Assembler *self, const char *at, const Bindings *bindings, GString *out)
+static const char *substitute_one(Assembler *self, const char *at, const MacroBindings *bindings, GString *out)
 {
     if (at[0] == '\\' && at[1] == '@') {
         g_string_append_printf(out, "%u", bindings->serial);
@@ -130,7 +130,7 @@ static const char *substitute_one(Assembler *self, const char *at, const Binding
     return end;
 }
 
-bool asm_substitute(Assembler *self, const Clause *clause, const Bindings *bindings, GString *out)
+bool asm_substitute(Assembler *self, const Clause *clause, const MacroBindings *bindings, GString *out)
 {
     if (!bindings->indexes || clause->kind > CLAUSE_LABEL || (!bindings->is_alternate && !strpbrk(clause->text, "\\&")))
         return false;

@@ -8,9 +8,9 @@ typedef struct {
     GPtrArray *values;   /* char * */
     guint serial;        /* what \@ stands for */
     bool is_alternate;   /* after .altmacro, a name needs no backslash */
-} Bindings;
+} MacroBindings;
 
-void asm_bindings_clear(Bindings *bindings);
+void asm_bindings_clear(MacroBindings *bindings);
 
 /* Takes the rest of the statement, without the blanks that separate no arguments: "1 + 2" is one, and "1 2" two. */
 char *asm_take_arguments(Assembler *self);
@@ -18,4 +18,4 @@ char *asm_take_arguments(Assembler *self);
 char *asm_read_argument(Assembler *self, const char **at, bool is_alternate);
 
 /* Returns false, with @out unspecified, if @clause stays as it is. Stops early once @out is over the size limit. */
-bool asm_substitute(Assembler *self, const Clause *clause, const Bindings *bindings, GString *out);
+bool asm_substitute(Assembler *self, const Clause *clause, const MacroBindings *bindings, GString *out);

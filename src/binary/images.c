@@ -16,7 +16,7 @@ typedef struct {
     gsize bytes_to_open; /* bounds the work on images that claim each other's bytes */
     SpuPosition position;
     SpuMessages *messages;
-} Search;
+} ImageSearch;
 
 typedef struct {
     gsize offset, size;
@@ -45,12 +45,12 @@ static char *nested_name(const char *outer, guint index, guint count)
     return count > 1 ? g_strdup_printf("%s/%u", outer, index + 1) : g_strdup(outer);
 }
 
-static void add_image(Search *self, SpuImage image)
+static void add_image(ImageSearch *self, SpuImage image)
 {
     g_ptr_array_add(self->images, g_memdup2(&image, sizeof image));
 }
 
-static void add_overlays(Search *self, const SpuElfFile *file, Span span, const char *name)
+static void add_overlays(ImageSearch *self, const SpuElfFile *file, Span span, const char *name)
 {
     guint first = self->images->len, count = file->overlays->len;
     for (guint i = 0; i < count; i++)
@@ -65,7 +65,7 @@ static void add_overlays(Search *self, const SpuElfFile *file, Span span, const 
 }
 
 /* A damaged one is listed all the same, and reported when it is read. */
-static void add_program(Search *self, Span span, const char *name, const char *title)
+static void add_program(ImageSearch *self, Span span, const char *name, const char *title)
 {
     g_autoptr(SpuElfFile) file = NULL;
     if (span.size <= self->bytes_to_open) {
@@ -81,7 +81,7 @@ static void add_program(Search *self, Span span, const char *name, const char *t
     add_image(self, (SpuImage){g_strdup(name), own_title, span.offset, span.size, SPU_NONE, (guint32)span.size});
 }
 
-static GArray *find_headers(const Search *self, Span within)
+static GArray *find_headers(const ImageSearch *self, Span within)
 {
     GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
     const guint8 *at = self->bytes + within.offset, *end = at + within.size;
@@ -98,7 +98,7 @@ static GArray *find_headers(const Search *self, Span within)
     return spans;
 }
 
-static void add_embedded(Search *self, Span within, const char *outer)
+static void add_embedded(ImageSearch *self, Span within, const char *outer)
 {
     g_autoptr(GArray) spans = find_headers(self, within);
     if (spans->len == 0)
@@ -111,7 +111,7 @@ static void add_embedded(Search *self, Span within, const char *outer)
     }
 }
 
-static void add_contents(Search *self, Span span, const char *name)
+static void add_contents(ImageSearch *self, Span span, const char *name)
 {
     if (spu_elf_is_spu(self->bytes + span.offset, span.size))
         add_program(self, span, name, NULL);
@@ -128,14 +128,14 @@ static char *member_name(GHashTable *seen, const char *name)
 }
 
 /* libelf shortens a member to what the file holds, and does not say so. */
-static guint64 declared_size(const Search *self, gsize member)
+static guint64 declared_size(const ImageSearch *self, gsize member)
 {
     g_autofree char *digits =
         g_strndup((const char *)self->bytes + member - ARCHIVE_SIZE_DISTANCE, ARCHIVE_SIZE_DIGITS);
     return g_ascii_strtoull(digits, NULL, 10);
 }
 
-static bool add_members(Search *self)
+static bool add_members(ImageSearch *self)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Elf) archive = spu_elf_borrow(self->bytes, self->size);
@@ -159,7 +159,7 @@ static bool add_members(Search *self)
                      N_("this archive is cut off or damaged after %zu bytes; get a whole copy of it"), end);
 }
 
-static bool search(Search *self, GBytes *bytes)
+static bool search(ImageSearch *self, GBytes *bytes)
 {
     gsize start;
     if (!spu_foreign_skip_wrapper(self->bytes, self->size, &start, &self->position, self->messages))
@@ -182,7 +182,7 @@ static bool search(Search *self, GBytes *bytes)
 GPtrArray *spu_images_find(GBytes *bytes, const char *path, SpuMessages *messages)
 {
     g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(image_free);
-    Search self = {.images = images, .position = {.file = path}, .messages = messages};
+    ImageSearch self = {.images = images, .position = {.file = path}, .messages = messages};
     self.bytes = g_bytes_get_data(bytes, &self.size);
     self.bytes_to_open = 2 * self.size;
     return search(&self, bytes) ? g_steal_pointer(&images) : NULL;
