@@ -9,6 +9,7 @@
     <file>instruction-view.ui</file>
     <file>members.ui</file>
     <file>optimize-dialog.ui</file>
+    <file>outline.ui</file>
     <file>preferences.ui</file>
     <file>run-dialog.ui</file>
     <file>run-overview.ui</file>

@@ -4,3 +4,4 @@ core_sources += files(
   'pinned.c', 'promises.c', 'waiting.c',
 )
 core_sources += files('pixels.c')
+core_sources += files('counts.c', 'references.c')

@@ -4,10 +4,9 @@ app_sources = files(
   'diagram/canvas-pointer.c', 'diagram/canvas.c', 'diagram/diagram-pane.c', 'diagram/lift.c', 'diagram/links.c',
   'diagram/moving.c',
   'inspector/advice-view.c', 'inspector/figures-view.c', 'inspector/instruction-view.c', 'inspector/promises-view.c',
-  'outline/outline.c',
   'source/completion.c', 'source/gutter.c', 'source/mirror.c', 'source/problems.c', 'source/search-bar.c',
   'source/source-pane.c',
-  'storage/dependency-watch.c', 'storage/recovery.c', 'storage/storage.c',
+  'storage/dependency-watch.c', 'storage/file-watch.c', 'storage/recovery.c', 'storage/storage.c',
   'support/chart-area.c', 'support/dialogs.c', 'support/numbers.c', 'support/scrolling.c', 'support/settings.c',
   'support/soon.c', 'support/task.c', 'support/theme.c', 'support/wording.c',
   'tab/editing.c', 'tab/export-task.c', 'tab/exporting.c', 'tab/navigating.c', 'tab/saving.c', 'tab/tab.c',
@@ -17,6 +16,7 @@ app_sources = files(
 app_sources += [app_resources, app_schemas]
 subdir('c')
 subdir('optimize')
+subdir('outline')
 subdir('run')
 subdir('versions')
 

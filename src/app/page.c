@@ -91,7 +91,7 @@ static void select_around(SpuPage *self, guint32 address)
     const SpuAnalysis *analysis = self->revision->analysis;
     const SpuSelection *present = spu_document_get_selection(self->document);
     const SpuBlock *block = spu_flow_block_at(analysis->flow, address);
-    if (!block || (address >= present->first && address <= present->last))
+    if (!block || spu_selection_has(analysis, present, address))
         return;
     const SpuLoop *loop = spu_flow_loop_at(analysis->flow, address);
     SpuSelection selection = loop ? spu_selection_of_loop(analysis, loop)
@@ -257,20 +257,20 @@ SpuHeat *spu_heat_new(GBytes *source)
 {
     SpuHeat *heat = g_new0(SpuHeat, 1);
     heat->source = g_bytes_ref(source);
-    heat->line_cycles = g_array_new(FALSE, TRUE, sizeof(guint64));
+    heat->lines = g_array_new(FALSE, TRUE, sizeof(SpuLineCount));
     heat->loops = g_array_new(FALSE, TRUE, sizeof(SpuLoopHeat));
     return heat;
 }
 
 guint64 spu_heat_of_line(const SpuHeat *heat, guint line)
 {
-    return line < heat->line_cycles->len ? g_array_index(heat->line_cycles, guint64, line) : 0;
+    return line < heat->lines->len ? g_array_index(heat->lines, SpuLineCount, line).cycles : 0;
 }
 
 guint64 spu_heat_hottest_line(const SpuHeat *heat)
 {
     guint64 most = 0;
-    for (guint line = 1; line < heat->line_cycles->len; line++)
+    for (guint line = 1; line < heat->lines->len; line++)
         most = MAX(most, spu_heat_of_line(heat, line));
     return most;
 }
@@ -278,7 +278,7 @@ guint64 spu_heat_hottest_line(const SpuHeat *heat)
 static void heat_free(SpuHeat *heat)
 {
     g_bytes_unref(heat->source);
-    g_array_unref(heat->line_cycles);
+    g_array_unref(heat->lines);
     g_array_unref(heat->loops);
     g_free(heat);
 }
@@ -289,12 +289,31 @@ static bool heat_fits(SpuPage *self)
            g_bytes_equal(self->heat->source, self->revision->source);
 }
 
+static bool has_path_of_run(SpuPage *self)
+{
+    const SpuModel *model = &self->revision->analysis->model;
+    g_autoptr(GArray) taken = spu_count_taken_lines(self->heat->lines, self->revision->analysis);
+    return taken->len == model->n_taken_lines &&
+           (!taken->len || memcmp(taken->data, model->taken_lines, taken->len * sizeof(guint)) == 0);
+}
+
 void spu_page_set_heat(SpuPage *self, SpuHeat *heat)
 {
     g_clear_pointer(&self->heat, heat_free);
     self->heat = heat;
     self->heat_fits = heat_fits(self);
+    if (self->heat_fits && !has_path_of_run(self)) {
+        g_autoptr(GArray) taken = spu_count_taken_lines(heat->lines, self->revision->analysis);
+        spu_document_set_taken(self->document, taken);
+    }
     g_signal_emit(self, signals[HEAT_CHANGED], 0);
+}
+
+bool spu_page_follows_run(SpuPage *self)
+{
+    return self->heat_fits && has_path_of_run(self) &&
+           spu_count_at(self->heat->lines, self->revision->program, spu_document_get_selection(self->document)->first)
+               .executions;
 }
 
 const SpuHeat *spu_page_get_heat(SpuPage *self)

@@ -1,6 +1,7 @@
 /* What the views of one open document share: the instructions that are picked, the results of a run, and the way to
  * tell the user something. It is no widget, and lives as long as its tab. */
 #pragma once
+#include "analysis/counts.h"
 #include "document/document.h"
 #include "document/memo.h"
 
@@ -89,8 +90,8 @@ typedef struct {
     GBytes *source; /* the text that was run */
     guint64 cycles; /* of the whole run */
     double microseconds;
-    GArray *line_cycles; /* guint64, indexed by line; it may end early */
-    GArray *loops;       /* SpuLoopHeat */
+    GArray *lines; /* SpuLineCount, indexed by line; it may end early */
+    GArray *loops; /* SpuLoopHeat */
 } SpuHeat;
 
 /* With empty arrays, for the caller to fill. */
@@ -98,7 +99,9 @@ SpuHeat *spu_heat_new(GBytes *source);
 guint64 spu_heat_of_line(const SpuHeat *heat, guint line);
 /* Its cycles. */
 guint64 spu_heat_hottest_line(const SpuHeat *heat);
-/* Takes @heat, which may be NULL. */
+/* Takes @heat, which may be NULL. The steady view then follows the path that the run took most. */
 void spu_page_set_heat(SpuPage *self, SpuHeat *heat);
 /* NULL unless the last run was of the present text. */
 const SpuHeat *spu_page_get_heat(SpuPage *self);
+/* Whether it still does, and the run came to the selection. */
+bool spu_page_follows_run(SpuPage *self);

@@ -29,8 +29,9 @@ struct _SpuDocument {
     SpuHistory *history;
 
     SpuRevision *revision, *opening;
-    GBytes *built;    /* the text that the revision is of */
-    SpuEdit *unbuilt; /* from that text to the present one, if it was one edit */
+    GBytes *built;       /* the text that the revision is of */
+    SpuEdit *unbuilt;    /* from that text to the present one, if it was one edit */
+    GHashTable *fitting; /* the hashes of the texts with fixed addresses that have been revisions */
     bool has_errors;
     GCancellable *build; /* of the job under way, which is cancelled if it is for an older text */
     bool is_building;

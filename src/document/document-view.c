@@ -228,3 +228,12 @@ void spu_document_toggle_taken(SpuDocument *self, guint line)
     remodel(self, taken);
     spu_document_announce(self);
 }
+
+void spu_document_set_taken(SpuDocument *self, const GArray *lines)
+{
+    g_return_if_fail(self->revision);
+    if (lines->len == 0 && self->revision->analysis->model.n_taken_lines == 0)
+        return;
+    remodel(self, lines);
+    spu_document_announce(self);
+}

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "document/build.h"
 #include "document/document-private.h"
+#include "document/fit.h"
 #include "rewrite/lines.h"
 
 static guint spliced_signal;
@@ -25,6 +26,7 @@ static void spu_document_finalize(GObject *object)
     g_cancellable_cancel(self->build);
     g_clear_object(&self->build);
     g_hash_table_unref(self->pixels);
+    g_hash_table_unref(self->fitting);
     G_OBJECT_CLASS(spu_document_parent_class)->finalize(object);
 }
 
@@ -39,6 +41,7 @@ static void spu_document_class_init(SpuDocumentClass *class)
 static void spu_document_init(SpuDocument *self)
 {
     self->history = spu_history_new();
+    self->fitting = g_hash_table_new(NULL, NULL);
     self->messages = spu_messages_new();
     self->dependencies = g_ptr_array_new();
     self->pixels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -52,14 +55,27 @@ static void settle(SpuDocument *self, SpuRevision *revision)
     spu_document_touch(self, PROP_STATE);
     if (!revision)
         return;
+    if (revision->program->fixed_addresses)
+        g_hash_table_add(self->fitting, GUINT_TO_POINTER(g_bytes_hash(self->source)));
     g_autoptr(SpuEdit) edit = g_steal_pointer(&self->unbuilt);
     spu_document_take_revision(self, revision, edit);
     g_clear_pointer(&self->built, g_bytes_unref);
     self->built = g_bytes_ref(self->source);
 }
 
+/* The file itself fits, and so does whatever Undo and Redo come back to. */
+static bool fits(SpuDocument *self, SpuBuild *build)
+{
+    return !self->revision || !self->revision->program->fixed_addresses ||
+           g_bytes_equal(self->source, self->input->source) ||
+           g_hash_table_contains(self->fitting, GUINT_TO_POINTER(g_bytes_hash(self->source))) ||
+           spu_check_fit(self->revision, build->revision, build->messages);
+}
+
 static void take_build(SpuDocument *self, SpuBuild *build)
 {
+    if (build->revision && !fits(self, build))
+        g_clear_pointer(&build->revision, spu_revision_unref);
     spu_messages_free(self->messages);
     self->messages = g_steal_pointer(&build->messages);
     spu_document_touch(self, PROP_MESSAGES);
@@ -289,6 +305,12 @@ void spu_document_reload(SpuDocument *self, SpuInput *input)
         make_edit(self, edit, false);
     /* Even the same text can have other includes now. */
     spu_document_rebuild(self);
+}
+
+void spu_document_take_as_saved(SpuDocument *self)
+{
+    set_saved(self, self->source);
+    spu_document_announce(self);
 }
 
 GBytes *spu_document_get_saved(SpuDocument *self)

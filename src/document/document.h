@@ -67,6 +67,8 @@ void spu_document_redo(SpuDocument *self);
 
 /* The source as it was last read or saved. */
 GBytes *spu_document_get_saved(SpuDocument *self);
+/* For a text whose changes are kept in some other way. */
+void spu_document_take_as_saved(SpuDocument *self);
 bool spu_document_is_modified(SpuDocument *self);
 /* Whether Save must ask for a name: the text is a binary's disassembly that has not been saved as source. */
 bool spu_document_needs_path(SpuDocument *self);
@@ -105,6 +107,8 @@ const SpuPromises *spu_document_get_promises(SpuDocument *self);
 void spu_document_set_promises(SpuDocument *self, const SpuPromises *promises);
 /* Flips whether the conditional branch on @line of the revision is taken. */
 void spu_document_toggle_taken(SpuDocument *self, guint line);
+/* Replaces them all with @lines (guint). */
+void spu_document_set_taken(SpuDocument *self, const GArray *lines);
 const SpuAsmOptions *spu_document_get_options(SpuDocument *self);
 /* @options->path is ignored. */
 void spu_document_set_options(SpuDocument *self, const SpuAsmOptions *options);

@@ -2,3 +2,4 @@ core_sources += files(
   'build.c', 'document-lines.c', 'document-promises.c', 'document-properties.c', 'document-view.c', 'document.c',
   'follow-compiled.c', 'history.c', 'memo.c',
 )
+core_sources += files('fit.c', 'given-names.c')

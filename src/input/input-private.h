@@ -16,5 +16,3 @@ SpuContent spu_sniff(GBytes *bytes, const char *path, SpuMessages *messages);
 bool spu_may_be_dump(GBytes *bytes);
 /* The one of @images that @member names, or the only one. */
 const SpuImage *spu_choose_image(const GPtrArray *images, const char *member, const char *path, SpuMessages *messages);
-/* @binary as source text. */
-GBytes *spu_binary_to_source(SpuBinary *binary, const SpuMark *marks, guint n_marks, SpuMessages *messages);

@@ -36,6 +36,8 @@ typedef struct {
 SpuInput *spu_input_open(const char *path, const SpuInputOptions *options, SpuMessages *messages);
 SpuInput *spu_input_from_bytes(GBytes *bytes, const char *path, const SpuInputOptions *options, SpuMessages *messages);
 void spu_input_free(SpuInput *self);
+/* @binary as source text. */
+GBytes *spu_binary_to_source(struct SpuBinary *binary, const SpuMark *marks, guint n_marks, SpuMessages *messages);
 /* Its source; for C, what spu_compile() makes of that. */
 GBytes *spu_input_to_assembly(const SpuInput *self, const SpuAsmOptions *options, GPtrArray *dependencies,
                               SpuMessages *messages);

@@ -4,6 +4,7 @@ core_sources += files(
   'chart.c',
   'diagram.c',
   'drops.c',
+  'flow-graph.c',
   'geometry.c',
   'hit.c',
   'layout-flow.c',

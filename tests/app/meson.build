@@ -7,6 +7,7 @@ foreach name : [
   'versions',
   'editing',
   'files',
+  'navigating',
   'running',
   'optimizing',
   'languages',

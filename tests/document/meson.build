@@ -1,2 +1,3 @@
 unit_tests += {'document': files('test-document.c', '../edit/texts.c')}
 unit_tests += {'memo': files('test-memo.c')}
+unit_tests += {'document-binary': files('test-binary.c')}

@@ -127,6 +127,7 @@ void spu_canvas_add_bindings(GtkWidgetClass *class)
     gtk_widget_class_add_binding_action(class, GDK_KEY_Delete, 0, "win.delete-nop", NULL);
     gtk_widget_class_add_binding_action(class, GDK_KEY_n, 0, "win.insert-nop", NULL);
     gtk_widget_class_add_binding_action(class, GDK_KEY_l, 0, "win.insert-lnop", NULL);
+    gtk_widget_class_add_binding_action(class, GDK_KEY_f, 0, "win.follow", NULL);
     gtk_widget_class_add_binding_action(class, GDK_KEY_t, 0, "win.flip-branch", NULL);
     gtk_widget_class_add_binding_action(class, GDK_KEY_space, 0, "win.fold-call", NULL);
     gtk_widget_class_add_binding_action(class, GDK_KEY_Return, 0, "win.edit-line", NULL);

@@ -1,5 +1,7 @@
 #include "app/diagram/diagram-pane.h"
 
+#include "app/outline/graph-view.h"
+#include "app/outline/trail.h"
 #include "app/support/chart-area.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
@@ -15,6 +17,9 @@ struct _SpuDiagramPane {
     GtkWidget *errors_banner;
     GtkLabel *errors;
     GtkWidget *diagram_screen, *errors_screen, *empty_screen;
+    GtkWidget *arrows, *graph_screen;
+    GtkToggleButton *graph_switch;
+    SpuGraphView *graph;
     GtkScrolledWindow *scroller;
     SpuCanvas *canvas;
     GtkDrawingArea *strip;
@@ -40,6 +45,8 @@ static void show_hint(SpuDiagramPane *self)
                        spu_document_is_c(spu_page_get_document(self->page))
                            ? _("Edit the C, and the diagram follows. Click an instruction to see its line.")
                            : _("Drag an instruction to move it. Shift+click picks a run of them."));
+    if (gtk_widget_get_visible(self->graph_screen))
+        spu_label_take_phrase(self->notice, spu_graph_view_explain(self->graph));
     gtk_widget_set_visible(self->notice_bar, can_drag);
 }
 
@@ -82,7 +89,11 @@ static void update(SpuDiagramPane *self)
     bool has_stretch = spu_page_get_stretch(self->page) != NULL;
     bool is_stale = selection && spu_document_has_errors(document);
     bool has_code = has_stretch || (selection && selection->first <= selection->last);
-    gtk_widget_set_visible(self->diagram_screen, has_code);
+    bool has_graph = has_code && !has_stretch && gtk_toggle_button_get_active(self->graph_switch);
+    const SpuTrail *trail = spu_trail_of(self->page);
+    gtk_widget_set_visible(self->arrows, spu_trail_can_step(trail, -1) || spu_trail_can_step(trail, 1));
+    gtk_widget_set_visible(self->graph_screen, has_graph);
+    gtk_widget_set_visible(self->diagram_screen, has_code && !has_graph);
     gtk_widget_set_visible(self->errors_screen, !selection && spu_document_has_errors(document));
     gtk_widget_set_visible(self->empty_screen, selection && !has_code);
     spu_label_take_text(self->title, make_title(self));
@@ -125,12 +136,30 @@ static void strip_pressed_cb(SpuDiagramPane *self, int n_presses, double x, doub
     gtk_adjustment_set_value(vertical, middle - gtk_adjustment_get_page_size(vertical) / 2);
 }
 
+void spu_diagram_pane_toggle_graph(SpuDiagramPane *self)
+{
+    gtk_toggle_button_set_active(self->graph_switch, !gtk_toggle_button_get_active(self->graph_switch));
+}
+
+static void graph_toggled_cb(SpuDiagramPane *self)
+{
+    spu_page_notify(self->page, NULL);
+    update(self);
+    if (!gtk_toggle_button_get_active(self->graph_switch))
+        gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
+}
+
 void spu_diagram_pane_set_page(SpuDiagramPane *self, SpuPage *page)
 {
     self->page = g_object_ref(page);
     g_signal_connect_object(self->canvas, "changed", G_CALLBACK(canvas_changed_cb), self, G_CONNECT_SWAPPED);
     spu_canvas_set_page(self->canvas, page);
     spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(update), "state", "selection", "view", NULL);
+    spu_graph_view_set_page(self->graph, page);
+    g_signal_connect_object(self->graph, "left", G_CALLBACK(spu_diagram_pane_toggle_graph), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->graph_switch, "toggled", G_CALLBACK(graph_toggled_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "picked", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "heat-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "stretch-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "notice", G_CALLBACK(notice_cb), self, G_CONNECT_SWAPPED);
     update(self);
@@ -148,6 +177,7 @@ static void spu_diagram_pane_class_init(SpuDiagramPaneClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = spu_diagram_pane_dispose;
     g_type_ensure(SPU_TYPE_CANVAS);
+    g_type_ensure(SPU_TYPE_GRAPH_VIEW);
     g_type_ensure(SPU_TYPE_CHART_AREA);
     gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "diagram-pane.ui");
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, title);
@@ -158,6 +188,10 @@ static void spu_diagram_pane_class_init(SpuDiagramPaneClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, diagram_screen);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, errors_screen);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, empty_screen);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, arrows);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, graph_screen);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, graph_switch);
+    gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, graph);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, scroller);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, canvas);
     gtk_widget_class_bind_template_child(widget_class, SpuDiagramPane, strip);

@@ -21,6 +21,7 @@ enum { COLUMN_TITLE, COLUMN_STRAIGHT, COLUMN_STEADY, N_COLUMNS };
 
 struct _SpuFiguresView {
     AdwBin parent_instance;
+    SpuPage *page;
     SpuDocument *document;
     GtkLabel *cost, *change;
     GtkGrid *table;
@@ -130,6 +131,8 @@ static void update(SpuFiguresView *self)
     show_pixels(self, selection->pixels);
     spu_label_take_phrase(self->bottleneck, spu_explain_bottleneck(&self->figures));
     SpuPhrase *path = spu_explain_path(spu_document_get_revision(self->document)->analysis, selection);
+    if (path && spu_page_follows_run(self->page))
+        path = spu_phrase_append(spu_phrase_new(N_("Steady follows the path that the last run took most.")), path);
     spu_label_take_phrase(self->caveats, spu_phrase_append(path, spu_explain_assumptions(self->figures.assumptions)));
 }
 
@@ -143,6 +146,8 @@ static void pixels_changed_cb(SpuFiguresView *self)
 
 void spu_figures_view_set_page(SpuFiguresView *self, SpuPage *page)
 {
+    self->page = g_object_ref(page);
+    g_signal_connect_object(page, "heat-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     self->document = g_object_ref(spu_page_get_document(page));
     spu_document_watch(self->document, self, G_CALLBACK(update), "selection", NULL);
     update(self);
@@ -150,6 +155,7 @@ void spu_figures_view_set_page(SpuFiguresView *self, SpuPage *page)
 
 static void spu_figures_view_dispose(GObject *object)
 {
+    g_clear_object(&SPU_FIGURES_VIEW(object)->page);
     g_clear_object(&SPU_FIGURES_VIEW(object)->document);
     G_OBJECT_CLASS(spu_figures_view_parent_class)->dispose(object);
 }

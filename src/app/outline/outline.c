@@ -1,125 +1,118 @@
 #include "app/outline/outline.h"
 
+#include "app/outline/callers-view.h"
+#include "app/outline/entries.h"
+#include "app/outline/rows.h"
+#include "app/outline/trail.h"
+#include "app/support/settings.h"
 #include "app/support/soon.h"
 #include "app/support/wording.h"
 
 #include <math.h>
 
-/* The model holds only placeholders: row n is loop n, then come the functions, then the whole file. */
+#define FEW_ENTRIES 8 /* need no filter */
+
 struct _SpuOutline {
     AdwBin parent_instance;
     SpuPage *page;
     SpuAnalysis *analysis;
-    GPtrArray *loops; /* const SpuLoop * */
-    GtkWidget *list;
+    GArray *entries; /* SpuOutlineEntry */
+    GSimpleActionGroup *actions;
+    GtkWidget *tools, *filter, *list, *nothing;
+    SpuCallersView *callers;
     GtkStringList *rows;
     GtkSingleSelection *choice;
     GHashTable *bound; /* GtkListItem * */
-    bool is_updating;
+    bool is_updating, wants_tools;
     SpuSoon refill;
 };
 
 G_DEFINE_FINAL_TYPE(SpuOutline, spu_outline, ADW_TYPE_BIN)
 
-static guint count_entries(SpuOutline *self)
+static const SpuOutlineEntry *entry_at(SpuOutline *self, guint position)
 {
-    return self->analysis ? self->loops->len + self->analysis->flow->n_functions + 1 : 0;
-}
-
-static SpuSelection entry_at(SpuOutline *self, guint position)
-{
-    const SpuFlow *flow = self->analysis->flow;
-    if (position < self->loops->len)
-        return spu_selection_of_loop(self->analysis, self->loops->pdata[position]);
-    if (position - self->loops->len < flow->n_functions)
-        return spu_selection_of_function(self->analysis, &flow->functions[position - self->loops->len]);
-    return spu_selection_of_file(self->analysis);
+    return &g_array_index(self->entries, SpuOutlineEntry, position);
 }
 
 static guint position_of(SpuOutline *self, const SpuSelection *selection)
 {
-    const SpuFlow *flow = self->analysis->flow;
-    guint position = GTK_INVALID_LIST_POSITION;
-    if (selection->kind == SPU_SELECTION_FILE)
-        return count_entries(self) - 1;
-    if (selection->kind == SPU_SELECTION_LOOP)
-        g_ptr_array_find(self->loops, selection->loop, &position);
-    for (guint i = 0; selection->kind == SPU_SELECTION_FUNCTION && i < flow->n_functions; i++) {
-        if (flow->functions[i].first == selection->first)
-            position = self->loops->len + i;
+    for (guint i = 0; i < self->entries->len; i++) {
+        const SpuOutlineEntry *entry = entry_at(self, i);
+        if (entry->loop       ? selection->kind == SPU_SELECTION_LOOP && selection->loop == entry->loop
+            : entry->function ? selection->kind == SPU_SELECTION_FUNCTION && selection->first == entry->function->first
+                              : selection->kind == SPU_SELECTION_FILE)
+            return i;
     }
-    return position;
+    return GTK_INVALID_LIST_POSITION;
 }
 
-static const SpuLoopHeat *heat_of(SpuOutline *self, guint first_line)
+static guint line_of(SpuOutline *self, const SpuSelection *selection)
 {
-    const SpuHeat *heat = spu_page_get_heat(self->page);
-    for (guint i = 0; heat && i < heat->loops->len; i++) {
-        if (g_array_index(heat->loops, SpuLoopHeat, i).first_line == first_line)
-            return &g_array_index(heat->loops, SpuLoopHeat, i);
-    }
-    return NULL;
+    SpuDocument *document = spu_page_get_document(self->page);
+    return spu_document_is_c(document) ? spu_document_line_of(document, selection->first) : selection->first_line;
 }
 
-/* A compiler's labels and a binary's addresses do not tell one loop from another, but their functions do. */
-static char *describe_place(SpuOutline *self, const SpuSelection *entry)
+static double percent_of_run(SpuOutline *self, guint64 cycles)
 {
-    const SpuFlow *flow = self->analysis->flow;
-    g_autofree char *line = spu_text_new(N_("line %u"), entry->first_line);
-    if (flow->n_functions < 2)
-        return g_steal_pointer(&line);
-    const SpuFunction *function = &flow->functions[spu_flow_block_at(flow, entry->first)->function];
-    /* Translators: the function that holds a loop. */
-    g_autofree char *owner = spu_text_new(N_("in %s"), function->name);
-    return g_strdup_printf("%s\n%s", line, owner);
+    return 100 * spu_ratio((double)cycles, (double)spu_page_get_heat(self->page)->cycles);
 }
 
-static char *describe_loop(SpuOutline *self, const SpuSelection *entry)
+static void add_line(GString *text, char *line)
+{
+    g_string_append_printf(text, "\n%s", line);
+    g_free(line);
+}
+
+static char *describe_loop(SpuOutline *self, const SpuOutlineEntry *entry, guint line)
 {
     g_autofree char *cost = spu_phrase_take_text(spu_phrase_of_cycles(spu_loop_cost(self->analysis, entry->loop)));
-    g_autofree char *place = describe_place(self, entry);
-    const SpuLoopHeat *heat = heat_of(self, entry->first_line);
-    if (!heat)
-        return g_strdup_printf("%s · %s", cost, place);
-    double iterations = (double)heat->iterations, cycles = (double)heat->cycles;
-    g_autofree char *share =
-        spu_text_new(N_("%.0f%% of the run"), 100 * spu_ratio(cycles, (double)spu_page_get_heat(self->page)->cycles));
-    g_autofree char *trips =
-        spu_text_new(N_("%.10g × %.1f cycles"), round(10 * spu_ratio(iterations, (double)heat->entries)) / 10,
-                     spu_ratio(cycles, iterations));
-    return g_strdup_printf("%s · %s\n%s\n%s", cost, place, share, trips);
+    g_autofree char *place = spu_text_new(N_("line %u"), line);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s · %s", cost, place);
+    /* Translators: the function that holds a loop. */
+    if (self->analysis->flow->n_functions > 1)
+        add_line(text, spu_text_new(N_("in %s"), entry->function->name));
+    if (entry->heat) {
+        double iterations = (double)entry->heat->iterations, own = percent_of_run(self, entry->own_cycles);
+        double total = percent_of_run(self, entry->heat->cycles);
+        add_line(text, spu_text_new(N_("%.0f%% of the run"), total));
+        if (round(own) != round(total))
+            add_line(text, spu_text_new(N_("%.0f%% by itself"), own));
+        add_line(text, spu_text_new(N_("%.10g × %.1f cycles"),
+                                    round(10 * spu_ratio(iterations, (double)entry->heat->entries)) / 10,
+                                    spu_ratio((double)entry->heat->cycles, iterations)));
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_function(SpuOutline *self, const SpuOutlineEntry *entry, guint line)
+{
+    g_autofree char *place = spu_text_new(N_("Function · line %u"), line);
+    GString *text = g_string_new(place);
+    if (entry->own_cycles)
+        add_line(text, spu_text_new(N_("%.0f%% by itself"), percent_of_run(self, entry->own_cycles)));
+    return g_string_free(text, FALSE);
 }
 
 static void fill_row(SpuOutline *self, GtkListItem *item)
 {
     guint position = gtk_list_item_get_position(item);
-    if (position >= count_entries(self))
+    if (position >= self->entries->len)
         return;
-    SpuSelection entry = entry_at(self, position);
-    GtkWidget *box = gtk_list_item_get_child(item);
-    GtkLabel *title = GTK_LABEL(gtk_widget_get_first_child(box));
-    spu_label_take_text(title, entry.kind == SPU_SELECTION_FUNCTION
-                                   ? spu_text_new("%s", entry.label)
-                                   : spu_phrase_take_text(spu_phrase_of_selection(&entry)));
-    gtk_widget_set_tooltip_text(box, entry.label ? gtk_label_get_text(title) : NULL);
-    char *detail = NULL;
-    if (entry.kind == SPU_SELECTION_LOOP)
-        detail = describe_loop(self, &entry);
-    else if (entry.kind == SPU_SELECTION_FUNCTION)
-        detail = spu_text_new(N_("Function · line %u"), entry.first_line);
-    spu_label_take_text(GTK_LABEL(gtk_widget_get_last_child(box)), detail);
+    const SpuOutlineEntry *entry = entry_at(self, position);
+    SpuSelection selection = spu_outline_entry_selection(entry, self->analysis);
+    GtkWidget *row = gtk_list_item_get_child(item);
+    if (entry->function && !entry->loop)
+        spu_titled_row_take(row, spu_text_new("%s", selection.label),
+                            describe_function(self, entry, line_of(self, &selection)));
+    else
+        spu_titled_row_take(row, spu_phrase_take_text(spu_phrase_of_selection(&selection)),
+                            entry->loop ? describe_loop(self, entry, line_of(self, &selection)) : NULL);
 }
 
 static void setup_cb(SpuOutline *self, GtkListItem *item)
 {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
-    GtkWidget *detail = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                     "css-classes", (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL);
-    gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
-    gtk_box_append(GTK_BOX(box), title);
-    gtk_box_append(GTK_BOX(box), detail);
-    gtk_list_item_set_child(item, box);
+    gtk_list_item_set_child(item, spu_titled_row_new());
 }
 
 static void bind_cb(SpuOutline *self, GtkListItem *item)
@@ -142,41 +135,36 @@ static void refill_cb(gpointer data)
         fill_row(self, item);
 }
 
-static int compare_by_run(gconstpointer a, gconstpointer b, gpointer cycles)
+static SpuOutlineQuery read_query(SpuOutline *self)
 {
-    const guint64 *left = g_hash_table_lookup(cycles, *(gpointer const *)a);
-    const guint64 *right = g_hash_table_lookup(cycles, *(gpointer const *)b);
-    guint64 first = left ? *left : 0, second = right ? *right : 0;
-    return (first < second) - (first > second);
-}
-
-static void sort_by_run(SpuOutline *self)
-{
-    g_autoptr(GHashTable) cycles = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < self->loops->len; i++) {
-        const SpuLoopHeat *heat = heat_of(self, entry_at(self, i).first_line);
-        if (heat)
-            g_hash_table_insert(cycles, self->loops->pdata[i], (gpointer)&heat->cycles);
-    }
-    g_ptr_array_sort_with_data(self->loops, compare_by_run, cycles);
+    g_autoptr(GVariant) order = g_action_group_get_action_state(G_ACTION_GROUP(self->actions), "order");
+    g_autoptr(GVariant) kind = g_action_group_get_action_state(G_ACTION_GROUP(self->actions), "kind");
+    return (SpuOutlineQuery){
+        .text = gtk_editable_get_text(GTK_EDITABLE(self->filter)),
+        .has_loops = !g_str_equal(g_variant_get_string(kind, NULL), "functions"),
+        .has_functions = !g_str_equal(g_variant_get_string(kind, NULL), "loops"),
+        .order = (SpuOutlineOrder)g_variant_get_int32(order),
+    };
 }
 
 static void list_entries(SpuOutline *self, SpuAnalysis *analysis)
 {
-    guint before = count_entries(self);
-    g_clear_pointer(&self->loops, g_ptr_array_unref);
-    g_clear_pointer(&self->analysis, spu_analysis_unref);
+    g_autoptr(SpuAnalysis) old = self->analysis;
+    SpuOutlineQuery query = read_query(self);
     self->analysis = spu_analysis_ref(analysis);
-    self->loops = spu_loops_by_heat(analysis);
-    if (spu_page_get_heat(self->page))
-        sort_by_run(self);
-
-    guint after = count_entries(self), kept = MIN(before, after);
-    g_autofree const char **added = g_new0(const char *, after - kept + 1);
-    for (guint i = 0; i < after - kept; i++)
-        added[i] = "";
-    gtk_string_list_splice(self->rows, kept, before - kept, added);
+    g_array_unref(self->entries);
+    self->entries = spu_outline_entries_new(analysis, spu_page_get_heat(self->page), &query);
+    self->wants_tools |= analysis->flow->n_loops + analysis->flow->n_functions > FEW_ENTRIES;
+    gtk_widget_set_visible(self->tools, self->wants_tools);
+    gtk_widget_set_visible(self->nothing, self->entries->len == 0);
+    spu_placeholders_resize(self->rows, self->entries->len);
     spu_soon(&self->refill, refill_cb, self);
+}
+
+static void scroll_to(SpuOutline *self, guint position)
+{
+    if (position < self->entries->len)
+        gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", position);
 }
 
 static void update(SpuOutline *self, bool lists_again)
@@ -189,8 +177,10 @@ static void update(SpuOutline *self, bool lists_again)
     if (lists_again || revision->analysis != self->analysis)
         list_entries(self, revision->analysis);
     guint position = position_of(self, spu_document_get_selection(document));
-    if (position != gtk_single_selection_get_selected(self->choice) && position != GTK_INVALID_LIST_POSITION)
-        gtk_widget_activate_action(self->list, "list.scroll-to-item", "u", position);
+    if (lists_again)
+        scroll_to(self, 0);
+    else if (position != gtk_single_selection_get_selected(self->choice))
+        scroll_to(self, position);
     gtk_single_selection_set_selected(self->choice, position);
     self->is_updating = false;
 }
@@ -200,66 +190,115 @@ static void document_changed_cb(SpuOutline *self)
     update(self, false);
 }
 
-static void heat_changed_cb(SpuOutline *self)
+static void query_changed_cb(SpuOutline *self)
 {
     update(self, true);
 }
 
+/* The entries point into the heat, so they cannot wait. An edit that makes it stale should not scroll the list. */
+static void heat_changed_cb(SpuOutline *self)
+{
+    g_clear_pointer(&self->analysis, spu_analysis_unref);
+    update(self, spu_page_get_heat(self->page) != NULL);
+}
+
+static void select_entry(SpuOutline *self, guint position)
+{
+    if (position >= self->entries->len)
+        return;
+    SpuSelection selection = spu_outline_entry_selection(entry_at(self, position), self->analysis);
+    spu_page_select(self->page, &selection);
+}
+
 static void chosen_cb(SpuOutline *self)
 {
-    guint position = gtk_single_selection_get_selected(self->choice);
-    if (self->is_updating || position >= count_entries(self))
-        return;
-    SpuSelection selection = entry_at(self, position);
-    spu_page_select(self->page, &selection);
+    if (!self->is_updating)
+        select_entry(self, gtk_single_selection_get_selected(self->choice));
+}
+
+static void filter_entered_cb(SpuOutline *self)
+{
+    select_entry(self, 0);
+}
+
+static void filter_stopped_cb(SpuOutline *self)
+{
+    gtk_editable_set_text(GTK_EDITABLE(self->filter), "");
 }
 
 void spu_outline_step(SpuOutline *self, int step)
 {
-    guint count = count_entries(self), position = gtk_single_selection_get_selected(self->choice);
-    SpuSelection selection = entry_at(self, position >= count ? 0 : (position + count + step) % count);
-    spu_page_select(self->page, &selection);
+    guint count = self->entries->len, position = gtk_single_selection_get_selected(self->choice);
+    select_entry(self, position >= count ? 0 : (position + count + step) % count);
+}
+
+void spu_outline_focus_filter(SpuOutline *self)
+{
+    self->wants_tools = true;
+    gtk_widget_set_visible(self->tools, TRUE);
+    gtk_widget_grab_focus(self->filter);
 }
 
 void spu_outline_set_page(SpuOutline *self, SpuPage *page)
 {
     self->page = g_object_ref(page);
+    spu_trail_of(page);
+    spu_callers_view_set_page(self->callers, page);
     spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(document_changed_cb), "selection", NULL);
     g_signal_connect_object(page, "heat-changed", G_CALLBACK(heat_changed_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->choice, "notify::selected", G_CALLBACK(chosen_cb), self, G_CONNECT_SWAPPED);
-    update(self, true);
+    g_signal_connect_object(self->filter, "changed", G_CALLBACK(query_changed_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->actions, "action-state-changed", G_CALLBACK(query_changed_cb), self,
+                            G_CONNECT_SWAPPED);
+    update(self, false);
 }
 
 static void spu_outline_finalize(GObject *object)
 {
     SpuOutline *self = SPU_OUTLINE(object);
     spu_soon_cancel(&self->refill);
-    g_clear_pointer(&self->loops, g_ptr_array_unref);
+    g_array_unref(self->entries);
     g_clear_pointer(&self->analysis, spu_analysis_unref);
     g_hash_table_unref(self->bound);
+    g_object_unref(self->actions);
     g_object_unref(self->page);
     G_OBJECT_CLASS(spu_outline_parent_class)->finalize(object);
 }
 
 static void spu_outline_class_init(SpuOutlineClass *class)
 {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = spu_outline_finalize;
+    g_type_ensure(SPU_TYPE_CALLERS_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "outline.ui");
+    gtk_widget_class_bind_template_child(widget_class, SpuOutline, tools);
+    gtk_widget_class_bind_template_child(widget_class, SpuOutline, filter);
+    gtk_widget_class_bind_template_child(widget_class, SpuOutline, list);
+    gtk_widget_class_bind_template_child(widget_class, SpuOutline, nothing);
+    gtk_widget_class_bind_template_child(widget_class, SpuOutline, callers);
+    gtk_widget_class_bind_template_callback(widget_class, filter_entered_cb);
+    gtk_widget_class_bind_template_callback(widget_class, filter_stopped_cb);
 }
 
 static void spu_outline_init(SpuOutline *self)
 {
+    static const GActionEntry actions[] = {
+        {.name = "order", .parameter_type = "i", .state = "0"},
+        {.name = "kind", .parameter_type = "s", .state = "'both'"},
+    };
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->actions = g_simple_action_group_new();
+    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), actions, G_N_ELEMENTS(actions), NULL);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "outline", G_ACTION_GROUP(self->actions));
+    self->entries = g_array_new(FALSE, FALSE, sizeof(SpuOutlineEntry));
     self->bound = g_hash_table_new(NULL, NULL);
     self->rows = gtk_string_list_new(NULL);
-    self->choice = gtk_single_selection_new(G_LIST_MODEL(self->rows));
-    gtk_single_selection_set_autoselect(self->choice, FALSE);
+    g_autoptr(GtkSingleSelection) choice = self->choice = gtk_single_selection_new(G_LIST_MODEL(self->rows));
+    gtk_single_selection_set_autoselect(choice, FALSE);
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
     g_signal_connect_object(factory, "setup", G_CALLBACK(setup_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(factory, "bind", G_CALLBACK(bind_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(factory, "unbind", G_CALLBACK(unbind_cb), self, G_CONNECT_SWAPPED);
-    GtkWidget *list = self->list = gtk_list_view_new(GTK_SELECTION_MODEL(self->choice), factory);
-    gtk_widget_add_css_class(list, "navigation-sidebar");
-    gtk_widget_add_css_class(list, "outline");
-    spu_widget_take_name(list, g_strdup(_("Loops and functions")));
-    adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                                  "child", list, NULL));
+    g_object_set(self->list, "model", choice, "factory", factory, NULL);
+    g_object_unref(factory);
 }

@@ -95,8 +95,8 @@ SpuHeat *spu_trial_heat(const SpuTrial *self)
         const SpuProfileRow *row = spu_profile_row(profile, SPU_PROFILE_LINE, i);
         if (g_strcmp0(row->file, file) != 0)
             continue;
-        g_array_set_size(heat->line_cycles, MAX(heat->line_cycles->len, row->line + 1));
-        g_array_index(heat->line_cycles, guint64, row->line) += row->cycles;
+        g_array_set_size(heat->lines, MAX(heat->lines->len, row->line + 1));
+        g_array_index(heat->lines, SpuLineCount, row->line) = (SpuLineCount){row->entries, row->taken, row->cycles};
     }
     for (guint i = 0; i < profile->rows[SPU_PROFILE_LOOP]->len; i++) {
         const SpuProfileRow *row = spu_profile_row(profile, SPU_PROFILE_LOOP, i);

@@ -1,11 +1,13 @@
 #include "app/storage/dependency-watch.h"
 
+#include "app/storage/file-watch.h"
+
 #define SETTLE_MS 100 /* an editor saves in several steps */
 
 struct _SpuDependencyWatch {
     GObject parent_instance;
     SpuDocument *document;
-    GHashTable *monitors; /* GFileMonitor, by path */
+    GHashTable *monitors; /* of each path, a GPtrArray */
     guint timer;
 };
 
@@ -24,28 +26,17 @@ static void file_changed_cb(SpuDependencyWatch *self)
     self->timer = g_timeout_add_once(SETTLE_MS, settled_cb, self);
 }
 
-static GFileMonitor *monitor_new(SpuDependencyWatch *self, const char *path)
-{
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    GFileMonitor *monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
-    if (monitor)
-        g_signal_connect_object(monitor, "changed", G_CALLBACK(file_changed_cb), self, G_CONNECT_SWAPPED);
-    return monitor;
-}
-
 static void update(SpuDependencyWatch *self)
 {
     const GPtrArray *paths = spu_document_get_dependencies(self->document);
     g_autoptr(GHashTable) old = self->monitors;
-    self->monitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+    self->monitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         if (g_hash_table_contains(self->monitors, path))
             continue;
-        GFileMonitor *monitor = old ? g_hash_table_lookup(old, path) : NULL;
-        monitor = monitor ? g_object_ref(monitor) : monitor_new(self, path);
-        if (monitor)
-            g_hash_table_insert(self->monitors, g_strdup(path), monitor);
+        g_hash_table_insert(self->monitors, g_strdup(path),
+                            spu_file_watch_new(path, self, G_CALLBACK(file_changed_cb)));
     }
 }
 

@@ -1,10 +1,12 @@
 #include "app/storage/storage.h"
 
 #include "app/storage/dependency-watch.h"
+#include "app/storage/file-watch.h"
 #include "app/storage/recovery.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
 #include "base/file.h"
+#include "document/given-names.h"
 
 #include <glib/gstdio.h>
 
@@ -26,7 +28,7 @@ struct _SpuStorage {
     char *known;    /* the checksum of the file as it was read or saved */
     char *declined; /* that of a newer file, which the user has chosen not to load */
     bool has_conflict;
-    GFileMonitor *monitor;
+    GPtrArray *monitors;
     guint settle_timer;
     SpuDependencyWatch *dependencies;
     double cost_before_reload;
@@ -178,6 +180,7 @@ void spu_storage_reload(SpuStorage *self)
         spu_page_refuse(self->page, messages);
         return;
     }
+    spu_given_names_restore(self->memo, input, input_options(self));
     bool had_cost = measure_cost(self, &self->cost_before_reload);
     know(self, input->original);
     spu_document_reload(self->document, input);
@@ -189,6 +192,7 @@ void spu_storage_reload(SpuStorage *self)
 static void state_changed_cb(SpuStorage *self)
 {
     double cost;
+    spu_given_names_keep(self->memo, self->document);
     if (self->awaits_cost && measure_cost(self, &cost))
         tell_of_reload(self, &(double){self->cost_before_reload - cost});
     self->awaits_cost &= spu_document_get_state(self->document) == SPU_DOCUMENT_BUILDING;
@@ -213,10 +217,13 @@ void spu_storage_keep_edits(SpuStorage *self)
     announce(self);
 }
 
+static void set_file(SpuStorage *self, const char *path);
+
 static gboolean settled_cb(gpointer data)
 {
     SpuStorage *self = data;
     self->settle_timer = 0;
+    set_file(self, self->file);
     spu_storage_check(self);
     return G_SOURCE_REMOVE;
 }
@@ -229,14 +236,11 @@ static void file_changed_cb(SpuStorage *self)
 
 static void set_file(SpuStorage *self, const char *path)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GPtrArray) old = self->monitors;
     char *copy = g_strdup(path);
     g_free(self->file);
     self->file = copy;
-    g_clear_object(&self->monitor);
-    self->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
-    if (self->monitor)
-        g_signal_connect_object(self->monitor, "changed", G_CALLBACK(file_changed_cb), self, G_CONNECT_SWAPPED);
+    self->monitors = spu_file_watch_new(copy, self, G_CALLBACK(file_changed_cb));
 }
 
 static void keep_marks(SpuStorage *self, guint count)
@@ -277,11 +281,25 @@ bool spu_storage_mark(SpuStorage *self, SpuMark mark, SpuMessages *messages)
     g_array_append_val(self->marks, mark);
     g_ptr_array_add(self->unmarked, g_bytes_ref(source));
     SpuInput *input = spu_input_from_bytes(present->original, present->path, input_options(self), messages);
-    if (input)
-        spu_document_reload(self->document, input);
-    else
+    if (!input) {
         keep_marks(self, self->marks->len - 1);
-    return input != NULL;
+        return false;
+    }
+    spu_given_names_restore(self->memo, input, input_options(self));
+    spu_document_reload(self->document, input);
+    return true;
+}
+
+/* The memo keeps the name, so it leaves nothing to be saved. */
+bool spu_storage_name(SpuStorage *self, guint32 address, const char *name, SpuMessages *messages)
+{
+    g_autoptr(SpuEdit) edit = spu_given_names_edit(self->document, address, name, messages);
+    bool was_saved = !spu_document_is_modified(self->document);
+    if (edit)
+        spu_document_edit(self->document, edit, false);
+    if (edit && was_saved && self->file && spu_document_get_input(self->document)->kind != SPU_INPUT_OBJECT)
+        spu_document_take_as_saved(self->document);
+    return edit != NULL;
 }
 
 static void assembler_settings_changed_cb(SpuStorage *self)
@@ -311,6 +329,7 @@ static SpuStorage *storage_new(SpuInput *input, const char *subject)
                                    .defines = (const char *const *)defines,
                                    .compiler = *compiler ? compiler : NULL,
                                    .compiler_flags = flags ? g_variant_get_string(flags, NULL) : NULL};
+    spu_given_names_restore(self->memo, input, NULL);
     know(self, input->original);
     self->document = spu_document_new(input, &options, spu_cpu_find(cpu));
     spu_document_set_view(self->document, g_settings_get_enum(spu_settings(), "view"));
@@ -401,7 +420,7 @@ static void spu_storage_finalize(GObject *object)
     SpuStorage *self = SPU_STORAGE(object);
     g_clear_handle_id(&self->copy_timer, g_source_remove);
     g_clear_handle_id(&self->settle_timer, g_source_remove);
-    g_clear_object(&self->monitor);
+    g_clear_pointer(&self->monitors, g_ptr_array_unref);
     forget_binary_options(self);
     g_array_unref(self->marks);
     g_ptr_array_unref(self->unmarked);

@@ -35,3 +35,5 @@ void spu_storage_keep_edits(SpuStorage *self);
 
 /* Disassembles the binary again with @mark added. */
 bool spu_storage_mark(SpuStorage *self, SpuMark mark, SpuMessages *messages);
+/* Gives @address of the binary a label. The document must be current. */
+bool spu_storage_name(SpuStorage *self, guint32 address, const char *name, SpuMessages *messages);

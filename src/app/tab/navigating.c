@@ -1,6 +1,9 @@
 #include "app/tab/navigating.h"
 
+#include "analysis/references.h"
+#include "app/diagram/diagram-pane.h"
 #include "app/diagram/moving.h"
+#include "app/outline/trail.h"
 #include "app/source/problems.h"
 #include "app/support/dialogs.h"
 #include "app/support/numbers.h"
@@ -30,7 +33,7 @@ static void show_address(SpuTab *self, guint32 address)
     const SpuProgram *program = revision_of(self)->program;
     SpuPage *page = spu_tab_get_page(self);
     if (spu_program_is_code(program, address)) {
-        spu_page_go_to_address(page, address & SPU_ADDRESS_MASK);
+        spu_trail_go_to(spu_trail_of(page), address & SPU_ADDRESS_MASK);
         spu_tab_focus_diagram(self);
     } else if (line_holding(program, address)) {
         spu_page_go_to_line(page, line_holding(program, address));
@@ -63,6 +66,63 @@ void spu_tab_go_to(SpuTab *self)
 {
     spu_prompt(GTK_WIDGET(self), _("Go To"), _("A line number, an address such as 0x1a8, or a label:"), "", _("_Go"),
                place_entered_cb);
+}
+
+void spu_tab_toggle_graph(SpuTab *self)
+{
+    spu_diagram_pane_toggle_graph(
+        SPU_DIAGRAM_PANE(gtk_widget_get_ancestor(GTK_WIDGET(spu_tab_get_canvas(self)), SPU_TYPE_DIAGRAM_PANE)));
+}
+
+void spu_tab_follow(SpuTab *self)
+{
+    const SpuProgram *program = revision_of(self)->program;
+    guint32 target = spu_referenced_address(program, cursor_of(self));
+    if (target != SPU_NO_ADDRESS)
+        show_address(self, target);
+    else if (spu_flow_block_at(revision_of(self)->analysis->flow, cursor_of(self))->n_successors > 1 &&
+             spu_program_insn(program, cursor_of(self))->flags & SPU_IS_INDIRECT)
+        spu_tab_toggle_graph(self);
+    else
+        spu_page_toast(spu_tab_get_page(self), _("This instruction names no place in the file"));
+}
+
+void spu_tab_go_back(SpuTab *self)
+{
+    spu_trail_step(spu_trail_of(spu_tab_get_page(self)), -1);
+}
+
+void spu_tab_go_forward(SpuTab *self)
+{
+    spu_trail_step(spu_trail_of(spu_tab_get_page(self)), 1);
+}
+
+void spu_tab_filter_outline(SpuTab *self)
+{
+    spu_outline_focus_filter(spu_tab_get_outline(self));
+}
+
+static guint32 place_to_name(SpuTab *self)
+{
+    return cursor_of(self) != SPU_NO_ADDRESS ? cursor_of(self)
+                                             : spu_document_get_selection(spu_tab_get_document(self))->first;
+}
+
+static void name_entered_cb(GtkWidget *tab, const char *text)
+{
+    SpuTab *self = SPU_TAB(tab);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    if (spu_document_is_current(spu_tab_get_document(self)) &&
+        !spu_storage_name(spu_tab_get_storage(self), place_to_name(self), text, messages))
+        spu_page_refuse(spu_tab_get_page(self), messages);
+}
+
+void spu_tab_name_place(SpuTab *self)
+{
+    const SpuSymbol *label = spu_program_label_at(revision_of(self)->program, place_to_name(self), 0);
+    g_autofree char *body = spu_text_new(N_("A name for 0x%x, which is kept for this binary:"), place_to_name(self));
+    spu_prompt(GTK_WIDGET(self), _("Name the Address"), body, label && *label->name != '.' ? label->name : "",
+               _("_Name"), name_entered_cb);
 }
 
 static void lines_entered_cb(GtkWidget *tab, const char *text)

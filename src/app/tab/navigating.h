@@ -3,6 +3,12 @@
 #include "app/tab/tab.h"
 
 void spu_tab_go_to(SpuTab *self);
+void spu_tab_follow(SpuTab *self);
+void spu_tab_go_back(SpuTab *self);
+void spu_tab_go_forward(SpuTab *self);
+void spu_tab_toggle_graph(SpuTab *self);
+void spu_tab_filter_outline(SpuTab *self);
+void spu_tab_name_place(SpuTab *self);
 void spu_tab_select_lines(SpuTab *self);
 void spu_tab_select_next(SpuTab *self);
 void spu_tab_select_previous(SpuTab *self);

@@ -2,6 +2,7 @@
 #include "app/window/window-private.h"
 
 #include "app/optimize/optimize-dialog.h"
+#include "app/outline/trail.h"
 #include "app/support/settings.h"
 #include "app/tab/editing.h"
 #include "app/tab/exporting.h"
@@ -27,7 +28,9 @@ typedef enum {
     VERSIONS = 1 << 15,
     ASSEMBLY = 1 << 24, /* the text that is edited is; or else it is C */
     C_TEXT = 1 << 25,
-    PAIR = 1 << 16,                                                                /* of ticked versions */
+    PAIR = 1 << 16, /* of ticked versions */
+    BACK = 1 << 26,
+    FORWARD = 1 << 27,
     OF_PRESENT_TEXT = DIAGRAM | CODE | ERRORS | PICK | NOP | CALL | BRANCH | LINE, /* these wait for a build */
 } Needs;
 
@@ -98,8 +101,7 @@ static void switch_pane(SpuWindow *self)
 
 static void show_instruction(SpuWindow *self, GVariant *address)
 {
-    spu_tab_leave_stretch(self->front);
-    spu_page_go_to_address(spu_tab_get_page(self->front), g_variant_get_uint32(address));
+    spu_trail_go_to(spu_trail_of(spu_tab_get_page(self->front)), g_variant_get_uint32(address));
     spu_tab_focus_diagram(self->front);
 }
 
@@ -300,6 +302,12 @@ static const Command commands[] = {
     {"switch-pane", TAB, "F6", .on_window = switch_pane},
     {"find", TAB, "<Control>f", .on_window = find},
     {"go-to", TAB, "<Control>l", .on_tab = spu_tab_go_to},
+    {"follow", PICK, .on_tab = spu_tab_follow},
+    {"go-back", BACK, "<Alt>Left", .on_tab = spu_tab_go_back},
+    {"go-forward", FORWARD, "<Alt>Right", .on_tab = spu_tab_go_forward},
+    {"graph", DIAGRAM, "<Control>u", .on_tab = spu_tab_toggle_graph},
+    {"filter-outline", DIAGRAM, "<Control><Shift>p", .on_tab = spu_tab_filter_outline},
+    {"name-place", CODE | BINARY, "<Control>semicolon", .on_tab = spu_tab_name_place},
     {"edit-line", PICK, .on_tab = spu_tab_edit_line},
     {"first-error", ERRORS, "F8", .on_tab = spu_tab_go_to_first_error},
     {"next-stall", DIAGRAM, "<Control>j", .on_tab = spu_tab_go_to_next_stall},
@@ -347,6 +355,8 @@ static Needs what_tab_offers(SpuTab *tab)
     offers |= (spu_document_can_undo(document) ? UNDO : 0) | (spu_document_can_redo(document) ? REDO : 0);
     offers |= spu_document_needs_path(document) ? BINARY : 0;
     offers |= spu_document_is_c(document) ? C_TEXT : ASSEMBLY;
+    const SpuTrail *trail = spu_trail_of(spu_tab_get_page(tab));
+    offers |= (spu_trail_can_step(trail, -1) ? BACK : 0) | (spu_trail_can_step(trail, 1) ? FORWARD : 0);
     offers |= spu_storage_has_conflict(spu_tab_get_storage(tab)) ? CONFLICT : 0;
     if (selection && !has_stretch)
         offers |= DIAGRAM | (selection->loop ? LOOP : 0);
