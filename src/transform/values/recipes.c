@@ -2,9 +2,9 @@
 
 #include "transform/values/lanes-private.h"
 
-/* In searches for a quick recipe, at the default effort; a longer one counts for several. */
-#define SEARCH_BUDGET 40
-#define LONG_SEARCH_COST 5
+/* At the default effort. A search costs one for each input, and several if it goes beyond the quick recipes. */
+#define SEARCH_BUDGET 36
+#define LONG_SEARCH_COST 3
 #define FINGERPRINT_SAMPLES 16
 
 struct SpuRecipeBook {
@@ -57,7 +57,7 @@ bool spu_recipe_book_find(SpuRecipeBook *self, const SpuLaneProblem *problem, Sp
         return false;
     bool is_found = spu_search_lanes(problem, recipe);
     guint reached = is_found ? recipe->length : problem->max_length;
-    self->budget -= reached > SPU_QUICK_RECIPE ? LONG_SEARCH_COST : problem->max_length > 1;
+    self->budget -= problem->n_inputs * (reached > SPU_QUICK_RECIPE ? LONG_SEARCH_COST : reached > 1);
     if (is_found)
         g_array_append_val(self->recipes, *recipe);
     else

@@ -2,6 +2,8 @@
 #include "transform/values/cone.h"
 #include "transform/values/values.h"
 
+#define SAME_WIDTH_EFFORT 0.25 /* of that for narrowing, which gains far more */
+
 typedef struct {
     SpuEGraph *graph;
     guint n_imported;
@@ -158,11 +160,13 @@ bool spu_shorten_lanes(SpuRoutine *routine, const SpuTransformContext *context)
     guint count = graph->classes->len;
     g_autofree guint *readers = g_new0(guint, count);
     g_autofree bool *is_replaced = g_new0(bool, count);
-    g_autoptr(SpuRecipeBook) book = spu_recipe_book_new(context->effort, context->job);
-    Shortener self = {graph, count, readers, is_replaced, book, false};
+    Shortener self = {graph, count, readers, is_replaced, NULL, false};
     count_readers(&self);
-    for (guint round = 0; round < 2; round++)
+    for (guint round = 0; round < 2; round++) {
+        g_autoptr(SpuRecipeBook) book = self.book =
+            spu_recipe_book_new(context->effort * (round == 0 ? 1 : SAME_WIDTH_EFFORT), context->job);
         for (guint i = count; i-- > 0 && !spu_job_is_cancelled(context->job);)
             shorten(&self, g_ptr_array_index(graph->classes, i), round == 0);
+    }
     return self.has_offered && spu_egraph_apply(graph, routine, context);
 }
