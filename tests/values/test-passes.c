@@ -197,6 +197,11 @@ static const PassCase cases[] = {
     {"add-halfwords", HALVES "; ila $20,65535",
      WIDEN BOTH("a $\\x,$\\x,$(\\x+2); clgt $17,$\\x,$20; selb $\\x,$\\x,$20,$17") PACK, 6, 2, false},
     {"signed-limit", HALVES, WIDEN SIGNS BOTH("cgt $17,$\\x,$6; selb $\\x,$\\x,$6,$17") PACK, 5, 2, true},
+    {"sum-of-differences", "",
+     WIDEN BOTH(
+         "sfh $17,$\\x,$(\\x+2); sfh $18,$(\\x+2),$\\x; cgthi $19,$17,0; selb $\\x,$18,$17,$19") "ah $12,$13,$14",
+     7, 2, false},
+    {"count-brighter", "", WIDEN "cgth $13,$13,$15; cgth $14,$14,$16; ah $12,$13,$14", 7, 2, false},
     {"argument-cut-ahead", "andi $6,$6,255", "mpyu $13,$10,$6; mpyh $14,$6,$10; a $12,$13,$14", 3, 2, true},
     {"small-carried-value", "il $7,0", "mpyh $13,$7,$11; a $12,$13,$10; rotmi $7,$10,-24; a $12,$12,$7", 4, 2, true},
     {"steady-alignment", "", "a $13,$4,$6; cwd $13,4($13); shufb $12,$10,$11,$13", 4, 2, false},

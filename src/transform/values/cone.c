@@ -229,6 +229,20 @@ static void sample(SpuWords inputs[SPU_MAX_LANE_INPUTS], SpuWords *result, gpoin
     *result = run_from(data, 0, values);
 }
 
+SpuWords spu_cone_sample_operand(SpuCone *self)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(0);
+    SpuLaneProblem problem = spu_cone_problem(self, 0);
+    SpuWords seen = {0}, values[N_SLOTS];
+    for (guint round = 0; round < TEST_SAMPLES; round++) {
+        SpuLaneSample drawn = spu_lane_sample_random(&problem, random);
+        fill_leaves(self, drawn.inputs, values);
+        run_from(self, 0, values);
+        seen = spu_op_apply(SPU_OP_OR, (SpuWords[SPU_MAX_READS]){seen, values[self->n_steps - 2]});
+    }
+    return seen;
+}
+
 /* Whether the result is the same if the compare at @step always gives @answer. */
 static bool is_idle(SpuCone *self, guint step, guint32 answer)
 {

@@ -35,6 +35,8 @@ bool spu_cone_init(SpuCone *self, SpuEClass *root);
 bool spu_cone_split(SpuCone *self, guint lane_bytes);
 /* Whether the code tests for a case that cannot occur if its invariants fit the lanes, and so expects others. */
 bool spu_cone_expects_wide_invariants(SpuCone *self);
+/* The bits that samples set in the operand of the root, which has only one. */
+SpuWords spu_cone_sample_operand(SpuCone *self);
 /* It refers to @self. */
 SpuLaneProblem spu_cone_problem(SpuCone *self, guint max_length);
 /* narrow.c: a recipe for a split cone that works on lanes of @wide_bytes, from a search for each of its stages. */

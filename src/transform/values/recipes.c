@@ -14,11 +14,10 @@ struct SpuRecipeBook {
     double budget;
 };
 
-SpuRecipeBook *spu_recipe_book_new(double effort, const SpuJob *job)
+SpuRecipeBook *spu_recipe_book_new(const SpuJob *job)
 {
     SpuRecipeBook *self = g_new(SpuRecipeBook, 1);
-    *self = (SpuRecipeBook){job, g_array_new(FALSE, FALSE, sizeof(SpuLaneRecipe)), g_hash_table_new(NULL, NULL),
-                            SEARCH_BUDGET * effort};
+    *self = (SpuRecipeBook){job, g_array_new(FALSE, FALSE, sizeof(SpuLaneRecipe)), g_hash_table_new(NULL, NULL), 0};
     return self;
 }
 
@@ -27,6 +26,11 @@ void spu_recipe_book_free(SpuRecipeBook *self)
     g_array_unref(self->recipes);
     g_hash_table_unref(self->in_vain);
     g_free(self);
+}
+
+void spu_recipe_book_set_effort(SpuRecipeBook *self, double effort)
+{
+    self->budget = SEARCH_BUDGET * effort;
 }
 
 /* Problems with the same one are taken for one function, which at worst loses a search. */

@@ -8,9 +8,11 @@
 
 typedef struct SpuRecipeBook SpuRecipeBook;
 
-/* @effort and @job are as in SpuTransformContext. */
-SpuRecipeBook *spu_recipe_book_new(double effort, const SpuJob *job);
+/* @job may be NULL. */
+SpuRecipeBook *spu_recipe_book_new(const SpuJob *job);
 void spu_recipe_book_free(SpuRecipeBook *self);
+/* The budget for the searches from now on, as in SpuTransformContext. */
+void spu_recipe_book_set_effort(SpuRecipeBook *self, double effort);
 /* As spu_search_lanes(), but once the budget is spent it has only the recipes that it has found. */
 bool spu_recipe_book_find(SpuRecipeBook *self, const SpuLaneProblem *problem, SpuLaneRecipe *recipe);
 

@@ -1,8 +1,11 @@
 /* Finds the values of a loop that are worth a search by lanes, and puts the recipes in the graph. */
+#include "semantics/facts.h"
 #include "transform/values/cone.h"
 #include "transform/values/values.h"
 
-#define SAME_WIDTH_EFFORT 0.25 /* of that for narrowing, which gains far more */
+#define LATER_EFFORT 0.25 /* of that for narrowing, which gains far more */
+
+typedef enum { ROUND_NARROWING, ROUND_WIDENING_LAST, ROUND_SAME_WIDTH, N_ROUNDS } SearchRound;
 
 typedef struct {
     SpuEGraph *graph;
@@ -68,9 +71,9 @@ static SpuProviso proviso_for(SpuEGraph *graph, const SpuCone *cone, guint leaf)
     return proviso;
 }
 
-static void offer_recipe(Shortener *self, const SpuCone *cone, const SpuLaneRecipe *recipe, SpuEClass *const *inputs)
+/* Adds all its steps but the last, which it returns. */
+static SpuValueWay add_recipe(SpuEGraph *graph, const SpuLaneRecipe *recipe, SpuEClass *const *inputs)
 {
-    SpuEGraph *graph = self->graph;
     SpuEClass *values[SPU_MAX_LANE_VALUES] = {NULL};
     SpuValueWay way = {0};
     for (guint i = 0; i < recipe->n_values; i++) {
@@ -87,6 +90,13 @@ static void offer_recipe(Shortener *self, const SpuCone *cone, const SpuLaneReci
         if (i + 1 < recipe->n_values)
             values[i] = spu_egraph_add(graph, way);
     }
+    return way;
+}
+
+static void offer_recipe(Shortener *self, const SpuCone *cone, const SpuLaneRecipe *recipe, SpuEClass *const *inputs)
+{
+    SpuEGraph *graph = self->graph;
+    SpuValueWay way = add_recipe(graph, recipe, inputs);
     way.provisos = spu_egraph_new_provisos(graph);
     for (guint leaf = 0; leaf < cone->n_leaves; leaf++) {
         if (spu_words_equal(&cone->assumed_spare[leaf], &(SpuWords){0}))
@@ -114,7 +124,65 @@ static bool shorten_at_width(Shortener *self, SpuCone *cone, guint n_own, guint 
     if (spu_cone_expects_wide_invariants(cone) || !find_recipe(self, cone, widest, n_own - n_gathers - 1, &recipe))
         return false;
     offer_recipe(self, cone, &recipe, inputs);
-    self->has_offered = true;
+    return true;
+}
+
+/* Whether each input is the same lanes of one loaded or carried value, so that a recipe can work where they lie. */
+static bool has_inputs_in_line(const SpuCone *cone)
+{
+    for (guint input = 0; input < cone->n_inputs; input++) {
+        const SpuByteOrigin *at = cone->inputs[input].at;
+        for (guint i = 0; i < SPU_QUAD_BYTES; i++)
+            if (at[i].source != at[0].source || at[i].byte != cone->inputs[0].at[i].byte)
+                return false;
+    }
+    return cone->invariants == 0;
+}
+
+/* A value that stays wide, such as a difference that is summed, can be computed narrow and widened last. Its siblings
+ * then share the work. The search is asked for @value as if it were packed. */
+static bool widen_last(Shortener *self, SpuEClass *value, guint n_own, guint narrow, guint wide)
+{
+    SpuByteMap packing, widening = {0};
+    for (guint i = 0; i < SPU_QUAD_BYTES; i++)
+        packing.at[i] = (SpuByteOrigin){value, (i / narrow * wide + wide - narrow + i % narrow) % SPU_QUAD_BYTES};
+    SpuEClass *packed = spu_egraph_gather(self->graph, &packing, SPU_REWRITE_LANES);
+    SpuCone cone;
+    if (!spu_cone_init(&cone, packed) || !spu_cone_split(&cone, narrow) || !has_inputs_in_line(&cone))
+        return false;
+    SpuInsn insn = spu_node_insn(&(SpuNode){.op = value->ways[0].op});
+    bool is_mask = spu_is_comparison(&insn) && spu_op_lane_bytes(insn.op) == wide;
+    SpuWords seen = spu_cone_sample_operand(&cone);
+    for (guint lane = 0; lane < SPU_QUAD_BYTES / wide; lane++)
+        if (!is_mask && spu_words_lane(&seen, lane, wide) > spu_lane_mask(narrow))
+            return false;
+    SpuLaneRecipe recipe;
+    if (!find_recipe(self, &cone, wide, n_own - 1, &recipe))
+        return false;
+
+    SpuEClass *inputs[SPU_MAX_LANE_INPUTS];
+    for (guint i = 0; i < cone.n_inputs; i++)
+        inputs[i] = cone.inputs[i].at[0].source;
+    SpuValueWay last = add_recipe(self->graph, &recipe, inputs);
+    SpuEClass *result = last.op == SPU_OP_INVALID ? last.operands[0] : spu_egraph_add(self->graph, last);
+    for (guint i = 0; i < SPU_QUAD_BYTES; i++)
+        if (is_mask || i % wide >= wide - narrow)
+            widening.at[i] = (SpuByteOrigin){result, cone.inputs[0].at[i / wide * narrow + i % narrow].byte};
+    SpuValueWay way = spu_value_way(SPU_REWRITE_LANES, SPU_OP_INVALID,
+                                    spu_egraph_gather(self->graph, &widening, SPU_REWRITE_LANES), NULL, NULL);
+    way.provisos = spu_egraph_new_provisos(self->graph);
+    spu_egraph_offer(self->graph, value, way);
+    return true;
+}
+
+/* Two lanes that read the very same bytes are parts of one. */
+static bool has_twin_lanes(const SpuCone *cone)
+{
+    for (guint input = 0; input < cone->n_inputs; input++) {
+        const SpuByteOrigin *first = cone->inputs[input].at, *second = first + cone->lane_bytes;
+        if (first->source != second->source || first->byte != second->byte)
+            return false;
+    }
     return true;
 }
 
@@ -123,7 +191,7 @@ static guint choose_width(SpuCone *cone, guint widest)
 {
     guint best = 0, fewest = G_MAXUINT;
     for (guint width = 1; width <= sizeof(guint32) && (width <= widest || !best); width *= 2) {
-        if (spu_cone_split(cone, width) && cone->n_inputs < fewest) {
+        if (spu_cone_split(cone, width) && cone->n_inputs < fewest && !has_twin_lanes(cone)) {
             best = width;
             fewest = cone->n_inputs;
         }
@@ -131,23 +199,38 @@ static guint choose_width(SpuCone *cone, guint widest)
     return best && spu_cone_split(cone, best) ? best : 0;
 }
 
-static void shorten(Shortener *self, SpuEClass *root, bool only_narrowing)
+static bool try_round(Shortener *self, SpuCone *cone, guint n_own, SearchRound round)
+{
+    SpuEClass *root = cone->steps[cone->n_steps - 1];
+    guint widest = 1, own_width = spu_op_lane_bytes(root->ways[0].op);
+    bool has_product = false, moves_bytes = false;
+    for (guint step = 0; step < cone->n_steps; step++) {
+        SpuOp op = cone->steps[step]->ways[0].op;
+        widest = MAX(widest, spu_op_lane_bytes(op) % SPU_QUAD_BYTES);
+        has_product |= spu_ops[op].unit == SPU_UNIT_FI;
+        moves_bytes |= spu_op_lane_bytes(op) == SPU_QUAD_BYTES;
+    }
+    /* The rules know more of products than the search does. */
+    if (round != ROUND_NARROWING && has_product)
+        return false;
+    if (round == ROUND_WIDENING_LAST) {
+        for (guint narrow = 1; narrow < widest && widest <= sizeof(guint32); narrow *= 2)
+            if (moves_bytes && n_own > 2 && own_width <= widest && widen_last(self, root, n_own, narrow, widest))
+                return true;
+        return false;
+    }
+    guint width = choose_width(cone, widest);
+    return width > 0 && (width < widest) == (round == ROUND_NARROWING) && shorten_at_width(self, cone, n_own, widest);
+}
+
+static void shorten(Shortener *self, SpuEClass *root, SearchRound round)
 {
     SpuCone cone;
     bool is_own[SPU_MAX_CONE_STEPS];
-    if (self->is_replaced[root->index] || !spu_cone_init(&cone, root))
+    if (self->is_replaced[root->index] || !spu_cone_init(&cone, root) ||
+        !try_round(self, &cone, find_own_steps(self, &cone, is_own), round))
         return;
-    guint n_own = find_own_steps(self, &cone, is_own), widest = 1;
-    for (guint step = 0; step < cone.n_steps; step++) {
-        SpuOp op = cone.steps[step]->ways[0].op;
-        widest = MAX(widest, spu_op_lane_bytes(op) % SPU_QUAD_BYTES);
-        /* The rules know more of products than the search does. */
-        if (!only_narrowing && spu_ops[op].unit == SPU_UNIT_FI)
-            return;
-    }
-    guint width = choose_width(&cone, widest);
-    if (width == 0 || (width < widest) != only_narrowing || !shorten_at_width(self, &cone, n_own, widest))
-        return;
+    self->has_offered = true;
     for (guint step = 0; step < cone.n_steps; step++)
         self->is_replaced[cone.steps[step]->index] |= is_own[step];
 }
@@ -160,13 +243,13 @@ bool spu_shorten_lanes(SpuRoutine *routine, const SpuTransformContext *context)
     guint count = graph->classes->len;
     g_autofree guint *readers = g_new0(guint, count);
     g_autofree bool *is_replaced = g_new0(bool, count);
-    Shortener self = {graph, count, readers, is_replaced, NULL, false};
+    g_autoptr(SpuRecipeBook) book = spu_recipe_book_new(context->job);
+    Shortener self = {graph, count, readers, is_replaced, book, false};
     count_readers(&self);
-    for (guint round = 0; round < 2; round++) {
-        g_autoptr(SpuRecipeBook) book = self.book =
-            spu_recipe_book_new(context->effort * (round == 0 ? 1 : SAME_WIDTH_EFFORT), context->job);
+    for (SearchRound round = 0; round < N_ROUNDS; round++) {
+        spu_recipe_book_set_effort(book, context->effort * (round == ROUND_NARROWING ? 1 : LATER_EFFORT));
         for (guint i = count; i-- > 0 && !spu_job_is_cancelled(context->job);)
-            shorten(&self, g_ptr_array_index(graph->classes, i), round == 0);
+            shorten(&self, g_ptr_array_index(graph->classes, i), round);
     }
     return self.has_offered && spu_egraph_apply(graph, routine, context);
 }
