@@ -159,18 +159,29 @@ static bool is_mask_already(const IfConversion *self, SpuBranchTest test)
     return false;
 }
 
+static bool changes_live_register(const IfConversion *self)
+{
+    for (guint side = 0; side < 2; side++)
+        for (guint32 at = self->arms[side].body.first; at <= self->arms[side].body.last; at += 4)
+            if (spu_registers_has(self->live, spu_program_insn(self->survey->program, at)->write))
+                return true;
+    return false;
+}
+
+/* A store's address takes only the preferred word of it. */
 static void emit_mask(IfConversion *self, SpuBranchTest test)
 {
-    guint source = test.reg;
-    self->mask = take_register(self);
-    self->is_mask_of_taken = !test.when_zero;
-    if (!is_mask_already(self, test)) {
-        emit(self, spu_make_insn(test.bits == 16 ? SPU_OP_CEQHI : SPU_OP_CEQI, self->mask, source, 0, 0),
+    bool is_whole = test.bits < 32 || changes_live_register(self);
+    bool is_mentioned = spu_registers_has(spu_registers_union(self->mentioned[0], self->mentioned[1]), test.reg);
+    bool is_ready = is_mask_already(self, test) && (is_whole || !is_mentioned);
+    self->mask = is_ready && !is_whole ? test.reg : take_register(self);
+    self->is_mask_of_taken = is_ready != test.when_zero;
+    if (!is_ready)
+        emit(self, spu_make_insn(test.bits == 16 ? SPU_OP_CEQHI : SPU_OP_CEQI, self->mask, test.reg, 0, 0),
              SPU_NO_ADDRESS, NULL);
-        source = self->mask;
-        self->is_mask_of_taken = test.when_zero;
-    }
-    emit(self, spu_make_insn(SPU_OP_FSM, self->mask, source, 0, 0), self->branch, "in the place of a branch");
+    if (is_whole)
+        emit(self, spu_make_insn(SPU_OP_FSM, self->mask, is_ready ? test.reg : self->mask, 0, 0), self->branch,
+             "in the place of a branch");
 }
 
 static void emit_store(IfConversion *self, guint side, guint32 address)
