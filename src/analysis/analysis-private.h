@@ -1,5 +1,5 @@
 #pragma once
-#include "analysis/analysis.h"
+#include "analysis/room.h"
 
 typedef struct SpuLiveness SpuLiveness;
 typedef struct SpuNotes SpuNotes;
@@ -11,6 +11,7 @@ void spu_notes_free(SpuNotes *self);
 struct SpuAnalysisCache {
     SpuLiveness *liveness;
     SpuNotes *notes;
+    SpuRoom *room;
     guint32 *pins;     /* by word: the instruction that pins it, with the SpuPin in its low bits */
     bool *waiting;     /* by loop */
     gpointer *figures; /* the SpuFigures of each loop */

@@ -68,6 +68,7 @@ static void analysis_clear(gpointer data)
     spu_liveness_free(self->cache->liveness);
     spu_notes_free(self->cache->notes);
     g_free(self->cache->pins);
+    g_free(self->cache->room);
     g_free(self->cache->waiting);
     for (guint i = 0; i < self->flow->n_loops; i++)
         g_free(self->cache->figures[i]);

@@ -5,3 +5,4 @@ core_sources += files(
 )
 core_sources += files('pixels.c')
 core_sources += files('counts.c', 'references.c')
+core_sources += files('room.c')

@@ -5,9 +5,10 @@
 #define SPU_NOT_IN_FILE G_MAXSIZE
 
 typedef struct SpuBinary {
-    SpuObject *object;          /* has no statements, and no two sections of one name */
-    GArray *section_offsets;    /* gsize: of each section's bytes in the file, or SPU_NOT_IN_FILE */
-    GArray *relocation_offsets; /* gsize: of each relocation's entry in an ELF file */
+    SpuObject *object;              /* has no statements, and no two sections of one name */
+    GArray *section_offsets;        /* gsize: of each section's bytes in the file, or SPU_NOT_IN_FILE */
+    GArray *relocation_offsets;     /* gsize: of each relocation's entry in an ELF file */
+    gsize image_offset, image_size; /* of an ELF file, in the file that holds it */
     bool is_relocatable;
     GString *notes;            /* lines of source: the promises that its debug information makes */
     GHashTable *section_names; /* private */

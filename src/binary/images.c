@@ -2,6 +2,7 @@
 
 #include "binary/elf-reader.h"
 #include "binary/foreign.h"
+#include "binary/grow.h"
 
 #define ARCHIVE_MAGIC "!<arch>\n"
 #define ARCHIVE_MAGIC_LENGTH 8
@@ -203,6 +204,11 @@ SpuBinary *spu_image_read(const SpuImage *self, GBytes *bytes, const char *path,
     if (binary) {
         shift_offsets(binary->section_offsets, self->offset);
         shift_offsets(binary->relocation_offsets, self->offset);
+        binary->image_offset = self->offset;
+        binary->image_size = self->size;
+        if (!binary->is_relocatable &&
+            (self->overlay != SPU_NONE || !spu_image_can_grow(bytes, self->offset, self->size)))
+            g_string_append(binary->notes, "# spuvis: keep-size\n");
     }
     return binary;
 }

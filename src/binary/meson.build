@@ -4,3 +4,4 @@ core_sources += files(
 )
 core_sources += files('prototypes.c')
 core_sources += libdw.found() ? files('elf-lines.c', 'elf-prototypes.c') : files('elf-no-lines.c')
+core_sources += files('grow.c')

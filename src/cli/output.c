@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/changed.h"
 
 #include "base/file.h"
 
@@ -32,4 +32,14 @@ SpuExit spu_cli_failure(const SpuCli *self)
 {
     bool misused = spu_messages_find(self->messages, "usage") || spu_messages_find(self->messages, "choose-member");
     return misused ? SPU_EXIT_USAGE : SPU_EXIT_BAD_INPUT;
+}
+
+bool spu_cli_write_changed(SpuCli *cli, const SpuInput *input, const SpuRevision *changed)
+{
+    const char *output = spu_cli_output(cli);
+    bool patches = input->kind != SPU_INPUT_SOURCE && input->kind != SPU_INPUT_C &&
+                   (g_str_has_suffix(output, ".elf") || g_str_has_suffix(output, ".o"));
+    g_autoptr(GBytes) bytes =
+        patches ? spu_input_patch(input, changed->program, cli->messages) : g_bytes_ref(changed->source);
+    return bytes && spu_cli_write(cli, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }

@@ -1,4 +1,5 @@
 /* Writes the edits of a disassembly into a copy of its binary. */
+#include "binary/grow.h"
 #include "input/input-private.h"
 
 typedef struct {
@@ -26,7 +27,7 @@ static bool check_layout(const Patcher *self)
         if (was->address != now->address || was->size != now->size || !g_str_equal(was->name, now->name))
             return refuse_shift(self, was->name);
     }
-    if (longer->n_sections > n_shared)
+    if (longer->n_sections > n_shared && (longer == self->before || self->binary->is_relocatable))
         return refuse_shift(self, longer->sections[n_shared].name);
     for (guint i = 0; i < self->binary->object->symbols->len; i++) {
         const char *name = g_array_index(self->binary->object->symbols, SpuSymbol, i).name;
@@ -155,5 +156,9 @@ GBytes *spu_input_patch(const SpuInput *self, const SpuProgram *edited, SpuMessa
     if (!check_layout(&patcher) || !copy_sections(&patcher) ||
         (self->binary->is_relocatable && !move_relocations(&patcher)))
         return NULL;
-    return g_bytes_new_take(g_steal_pointer(&file), size);
+    g_autoptr(GBytes) patched = g_bytes_new_take(g_steal_pointer(&file), size);
+    if (edited->n_sections == before->n_sections)
+        return g_steal_pointer(&patched);
+    return spu_image_grow(patched, self->binary->image_offset, self->binary->image_size, edited, before->n_sections,
+                          self->path, messages);
 }

@@ -15,7 +15,7 @@ guint32 spu_arrangement_label(const SpuArrangement *self, SpuLabelId label)
 
 gint32 spu_arrangement_growth(const SpuArrangement *self)
 {
-    guint32 growth = self->new_end - self->end;
+    guint32 growth = self->new_end - self->end + self->annex_end - self->annex;
     for (SpuLabelId label = 1; label <= self->rewrite.aims->len; label++)
         growth += spu_rewrite_aim(&self->rewrite, label)->kind == SPU_AIM_CONSTANT ? SPU_QUAD_BYTES : 0;
     return (gint32)growth;

@@ -1,6 +1,8 @@
 /* Lists the old words and the new pieces in the order in which they will stand. */
+#include "analysis/room.h"
 #include "base/search.h"
 #include "rewrite/rewrite-private.h"
+#include "rewrite/spacing.h"
 
 /* Old hints and hinted runs this near a change may be affected by it. */
 #define MARGIN_BYTES SPU_HINT_REACH_BYTES
@@ -10,6 +12,7 @@ typedef struct {
     const SpuProgram *program;
     guint next_stretch;
     guint32 address;
+    const SpuStretch *annexed; /* the latest */
 } Lister;
 
 guint32 spu_spot_size(const SpuSpot *self)
@@ -123,7 +126,10 @@ static void append_stretch(Lister *self, const SpuStretch *stretch)
         g_array_append_val(spots, spot);
     }
     guint32 end = stretch->kind == SPU_STRETCH_INSERT ? self->address : stretch->last + 4;
-    spu_arrangement_append_padded(self->arrangement, spots, &self->address, has_cycles ? end : SPU_NO_ADDRESS);
+    if (stretch->is_annexed)
+        spu_annex_enclose(self->arrangement, stretch, spots);
+    spu_arrangement_append_padded(self->arrangement, spots, &self->address,
+                                  has_cycles && !stretch->is_annexed ? end : SPU_NO_ADDRESS);
 }
 
 /* Insertions ahead of a word, those before it, what replaces it, and those after it. */
@@ -204,7 +210,12 @@ static guint32 append_word(Lister *self, guint32 old)
     spot.piece.insn = *spu_program_insn(self->program, old);
     spot.piece.origin = old;
     self->next_stretch += stretch != NULL;
-    if (stretch && is_one_for_one(stretch)) {
+    spot.is_bypassed = spu_stretch_covers(self->annexed, old);
+    if (stretch && stretch->is_annexed) {
+        self->annexed = stretch;
+        spot.piece = spu_annex_way_in(self->arrangement, (SpuStretch *)stretch);
+        spot.state = SPU_SPOT_CHANGED;
+    } else if (stretch && is_one_for_one(stretch)) {
         spot.piece = *piece_at(stretch, 0);
         spot.state = SPU_SPOT_CHANGED;
     } else if (stretch) {
@@ -223,7 +234,7 @@ static guint32 append_word(Lister *self, guint32 old)
 
 static bool list_spots(SpuArrangement *arrangement)
 {
-    Lister self = {arrangement, arrangement->program, 0, arrangement->first};
+    Lister self = {arrangement, arrangement->program, 0, arrangement->first, NULL};
     const SpuSection *section = spu_program_section_at(self.program, arrangement->first);
     for (guint32 at = arrangement->first, padding = at; at < arrangement->end; at += 4) {
         const SpuWord *word = spu_program_word(self.program, at);
@@ -238,13 +249,17 @@ static bool list_spots(SpuArrangement *arrangement)
         append_insertions(&self, at, SPU_INSERT_AFTER);
         padding = at + 4;
     }
+    self.address = arrangement->annex;
+    for (guint i = 0; i < arrangement->rewrite.stretches->len; i++)
+        if (((const SpuStretch *)arrangement->rewrite.stretches->pdata[i])->is_annexed)
+            append_stretch(&self, arrangement->rewrite.stretches->pdata[i]);
     return self.next_stretch == arrangement->rewrite.stretches->len;
 }
 
 static guint claim_to_be_home(const SpuSpot *spot)
 {
     if (spot->state != SPU_SPOT_NEW && spot->old == spot->piece.origin)
-        return 5;
+        return spot->is_bypassed ? 0 : 5;
     return spot->piece.is_home ? 4 : spot->piece.is_kept ? 3 : spot->piece.wants_hint ? 2 : 1;
 }
 
@@ -262,11 +277,13 @@ void spu_arrangement_lay_out(SpuArrangement *self)
     memset(self->places, 0xff, (count + 1) * sizeof *self->places);
     memset(self->homes, 0xff, (count + 1) * sizeof *self->homes);
     self->new_end = self->first;
+    self->annex_end = self->annex;
     for (guint i = 0; i < self->spots->len; i++) {
         SpuSpot *spot = spu_spot_at(self, i);
         guint word = has_spot(self, spot->piece.origin) ? (spot->piece.origin - self->first) / 4 : count;
-        spot->address = self->new_end;
-        self->new_end += spu_spot_size(spot);
+        guint32 *end = spu_spot_is_annexed(spot) ? &self->annex_end : &self->new_end;
+        spot->address = *end;
+        *end += spu_spot_size(spot);
         if (spot->piece.kind == SPU_PIECE_LABEL && spot->piece.target)
             g_array_index(self->addresses, guint32, spot->piece.target - 1) = spot->address;
         else if (spot->piece.kind == SPU_PIECE_LABEL)
@@ -291,7 +308,7 @@ guint spu_arrangement_find(const SpuArrangement *self, guint32 address)
     guint index;
     SPU_LOWER_BOUND(index, self->spots->len,
                     spu_spot_at(self, index)->address + spu_spot_size(spu_spot_at(self, index)) <= address);
-    return address < self->first ? self->spots->len : index;
+    return index < self->spots->len && spu_spot_at(self, index)->address <= address ? index : self->spots->len;
 }
 
 static void cover(SpuArrangement *self, guint32 first, guint32 last)
@@ -336,12 +353,13 @@ static void find_extent(SpuArrangement *self)
 }
 
 /* Fills each stretch up to the size that it had. */
-static bool keep_addresses(SpuArrangement *self, SpuMessages *messages)
+static bool keep_addresses(SpuArrangement *self)
 {
     for (guint i = 1, shift = 0; i <= self->spots->len; i++) {
         const SpuSpot *last = spu_spot_at(self, i - 1);
         const SpuStretch *stretch = last->stretch;
-        if (!stretch || stretch->kind != SPU_STRETCH_REPLACE || (i < self->spots->len && last[1].stretch == stretch))
+        if (!stretch || stretch->kind != SPU_STRETCH_REPLACE || stretch->is_annexed ||
+            (i < self->spots->len && last[1].stretch == stretch))
             continue;
         for (guint32 at = last->address + spu_spot_size(last) + shift; at <= stretch->last; at += 4, shift += 4, i++) {
             SpuSpot nop = spu_spot_beside(spu_spot_at(self, i - 1), spu_piece_of_word(spu_padding_word(at)));
@@ -349,10 +367,11 @@ static bool keep_addresses(SpuArrangement *self, SpuMessages *messages)
         }
     }
     spu_arrangement_lay_out(self);
-    const SpuStretch *first = self->rewrite.stretches->len ? self->rewrite.stretches->pdata[0] : NULL;
-    return self->new_end == self->end ||
-           spu_refuse_writing(self->program, first ? first->first : 0,
-                              spu_phrase_new(N_("this code has no relocations, so it must keep its size")), messages);
+    for (guint i = 0; i < self->spots->len && !(self->rewrite.flags & SPU_WRITING_EXACT); i++)
+        if (spu_spot_at(self, i)->state == SPU_SPOT_OLD && spu_spot_is_word(spu_spot_at(self, i)) &&
+            spu_spot_at(self, i)->address != spu_spot_at(self, i)->old)
+            return false;
+    return self->new_end == self->end;
 }
 
 static void copy_place(gpointer address, gpointer label, gpointer places)
@@ -360,9 +379,56 @@ static void copy_place(gpointer address, gpointer label, gpointer places)
     g_hash_table_insert(places, address, label);
 }
 
+static bool arrange(SpuArrangement *self, const SpuRewrite *rewrite, SpuMessages *messages)
+{
+    g_array_set_size(self->spots, 0);
+    g_ptr_array_set_size(self->notes, 0);
+    g_array_append_vals(g_array_set_size(self->rewrite.aims, 0), rewrite->aims->data, rewrite->aims->len);
+    g_hash_table_remove_all(self->rewrite.places);
+    g_hash_table_foreach(rewrite->places, copy_place, self->rewrite.places);
+    if (!list_spots(self))
+        return spu_refuse_writing(self->program, self->first,
+                                  spu_phrase_new(N_("the changes overlap, or stand where there is no instruction")),
+                                  messages);
+    spu_arrangement_lay_out(self);
+    if (rewrite->flags & SPU_WRITING_EXACT)
+        return true;
+    spu_arrangement_hint(self);
+    if (!spu_arrangement_guard(self, messages))
+        return false;
+    spu_arrangement_feed_fetch(self);
+    if (!self->program->fixed_addresses)
+        spu_arrangement_align_data(self);
+    return true;
+}
+
+static bool may_annex(const SpuArrangement *self)
+{
+    return self->program->fixed_addresses && !(self->rewrite.flags & (SPU_WRITING_EXACT | SPU_WRITING_IN_PLACE));
+}
+
+static bool arrange_at_fixed_addresses(SpuArrangement *self, const SpuRewrite *rewrite, SpuMessages *messages)
+{
+    const SpuStretch *first = self->rewrite.stretches->len ? self->rewrite.stretches->pdata[0] : NULL;
+    while (arrange(self, rewrite, messages)) {
+        if (may_annex(self) && spu_arrangement_choose_annexed(self, false))
+            continue;
+        if (keep_addresses(self))
+            return spu_arrangement_has_room(self, messages);
+        if (!may_annex(self) || !spu_arrangement_choose_annexed(self, true))
+            return spu_refuse_writing(
+                self->program, first ? first->first : 0,
+                spu_spacing_describe(&(SpuSpacing){.kind = SPU_SPACING_FIXED, .owner = first ? first->first : 0},
+                                     rewrite->revision->analysis),
+                messages);
+    }
+    return false;
+}
+
 SpuArrangement *spu_arrangement_new_on(const SpuRewrite *rewrite, SpuRevision *revision, SpuMessages *messages)
 {
     g_autoptr(SpuArrangement) self = g_new(SpuArrangement, 1);
+    bool is_fixed = revision->program->fixed_addresses;
     *self = (SpuArrangement){*rewrite,
                              revision,
                              revision->program,
@@ -371,26 +437,17 @@ SpuArrangement *spu_arrangement_new_on(const SpuRewrite *rewrite, SpuRevision *r
                              .addresses = g_array_new(FALSE, FALSE, sizeof(guint32))};
     self->rewrite.aims = g_array_copy(rewrite->aims);
     self->rewrite.places = g_hash_table_new(NULL, NULL);
-    g_hash_table_foreach(rewrite->places, copy_place, self->rewrite.places);
     self->rewrite.stretches = g_ptr_array_new();
     g_ptr_array_extend(self->rewrite.stretches, rewrite->stretches, NULL, NULL);
     g_ptr_array_sort(self->rewrite.stretches, compare_stretches);
+    self->own_stretches = g_ptr_array_new_with_free_func(spu_stretch_free);
+    if (may_annex(self))
+        spu_arrangement_group(self);
+    self->annex = is_fixed && !(rewrite->flags & SPU_WRITING_EXACT) ? spu_room(rewrite->revision->analysis)->first : 0;
     find_extent(self);
     self->places = g_new(guint32, (self->end - self->first) / 4 + 1);
     self->homes = g_new(gint32, (self->end - self->first) / 4 + 1);
-    if (!list_spots(self)) {
-        spu_refuse_writing(self->program, self->first,
-                           spu_phrase_new(N_("the changes overlap, or stand where there is no instruction")), messages);
-        return NULL;
-    }
-    spu_arrangement_lay_out(self);
-    if (!(rewrite->flags & SPU_WRITING_EXACT)) {
-        spu_arrangement_hint(self);
-        if (!spu_arrangement_guard(self, messages))
-            return NULL;
-        spu_arrangement_feed_fetch(self);
-    }
-    if (self->program->fixed_addresses && !keep_addresses(self, messages))
+    if (!(is_fixed ? arrange_at_fixed_addresses : arrange)(self, rewrite, messages))
         return NULL;
     if (!(rewrite->flags & SPU_WRITING_EXACT))
         spu_arrangement_retire_far_hints(self);
@@ -409,6 +466,7 @@ void spu_arrangement_free(SpuArrangement *self)
     g_array_unref(self->rewrite.aims);
     g_hash_table_unref(self->rewrite.places);
     g_ptr_array_unref(self->rewrite.stretches);
+    g_ptr_array_unref(self->own_stretches);
     g_array_unref(self->spots);
     g_ptr_array_unref(self->notes);
     g_array_unref(self->addresses);

@@ -53,7 +53,7 @@ static bool can_move(const SpuArrangement *arrangement, const SpuSymbol *label)
     const SpuStretch *stretch = find_replacement(arrangement, label->value);
     const SpuSymbol *other;
     if (!is_named(label) || label->flags || !statement || statement->kind != SPU_STATEMENT_LABEL ||
-        statement->parent != SPU_NONE || !stretch || stretch->first == stretch->last)
+        statement->parent != SPU_NONE || !stretch || stretch->first == stretch->last || stretch->is_annexed)
         return false;
     for (guint nth = 0; (other = spu_program_label_at(program, label->value, nth)); nth++)
         if (other->statement != SPU_NONE && program->statements[other->statement].kind == SPU_STATEMENT_ASSIGNMENT)

@@ -27,7 +27,11 @@ struct SpuStretch {
     guint32 first, last; /* the same, for an insertion */
     GArray *pieces;
     bool is_echo;
+    bool is_annexed;
+    SpuLabelId entry; /* of its annex */
 };
+
+void spu_stretch_free(gpointer data);
 
 typedef struct {
     SpuLabelId label;
@@ -76,6 +80,7 @@ typedef struct {
     guint8 state;              /* SpuSpotState */
     bool is_second;            /* of a pair that the schedule has */
     bool is_data;
+    bool is_bypassed; /* an old word whose stretch is in the annex */
 } SpuSpot;
 
 struct SpuArrangement {
@@ -83,11 +88,13 @@ struct SpuArrangement {
     SpuRevision *revision; /* the Rewrite's, or the same with some calls written out */
     const SpuProgram *program;
     guint32 first, end; /* the old words that have spots */
+    GPtrArray *own_stretches;
+    guint32 annex; /* where an annex would begin */
     GArray *spots;
     GPtrArray *notes; /* SpuPhrase */
 
     /* Set by spu_arrangement_lay_out(). */
-    guint32 new_end;
+    guint32 new_end, annex_end;
     guint32 *places;   /* by (old address - first) / 4 */
     gint32 *homes;     /* likewise: the spot of that instruction, or SPU_NONE */
     GArray *addresses; /* guint32, by label - 1 */
@@ -107,7 +114,12 @@ static inline bool spu_spot_is_word(const SpuSpot *self)
 
 static inline guint32 spu_spot_flags(const SpuSpot *self)
 {
-    return spu_spot_is_word(self) && !self->is_data ? self->piece.insn.flags : 0;
+    return spu_spot_is_word(self) && !self->is_data && !self->is_bypassed ? self->piece.insn.flags : 0;
+}
+
+static inline bool spu_spot_is_annexed(const SpuSpot *self)
+{
+    return self->stretch && self->stretch->is_annexed;
 }
 
 guint32 spu_spot_size(const SpuSpot *self);
@@ -138,7 +150,18 @@ guint32 spu_arrangement_put_odd(SpuArrangement *self, SpuPiece piece, guint32 fi
 /* The same in a cycle of its own, just before the spot at @index. */
 void spu_arrangement_insert_pair(SpuArrangement *self, guint index, SpuPiece piece);
 
-/* hints.c and guards.c */
+/* annex.c */
+void spu_arrangement_group(SpuArrangement *self);
+/* Marks the stretches that are too long for their places, or all. False if it has marked none. */
+bool spu_arrangement_choose_annexed(SpuArrangement *self, bool takes_all);
+SpuPiece spu_annex_way_in(SpuArrangement *self, SpuStretch *stretch);
+void spu_annex_enclose(SpuArrangement *self, const SpuStretch *stretch, GArray *spots);
+/* The address of the first new constant. */
+guint32 spu_arrangement_constants(const SpuArrangement *self);
+bool spu_arrangement_has_room(const SpuArrangement *self, SpuMessages *messages);
+
+/* hints.c, guards.c and data.c */
+void spu_arrangement_align_data(SpuArrangement *self);
 void spu_arrangement_hint(SpuArrangement *self);
 void spu_arrangement_retire_far_hints(SpuArrangement *self);
 bool spu_arrangement_guard(SpuArrangement *self, SpuMessages *messages);

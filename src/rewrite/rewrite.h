@@ -58,6 +58,7 @@ typedef enum {
     SPU_WRITING_WITH_COMMENTS = 1 << 1, /* the comment lines above a statement move with it */
     SPU_WRITING_ANY_SETTING = 1 << 2,   /* the change is right whatever the settings are, so none is guarded */
     SPU_WRITING_ANY_REGISTERS = 1 << 3, /* it takes no register by number, so their names are not guarded */
+    SPU_WRITING_IN_PLACE = 1 << 4,      /* where addresses are fixed, refuse rather than make an annex */
 } SpuWritingFlags;
 
 SpuRewrite *spu_rewrite_new(SpuRevision *revision);
@@ -77,7 +78,8 @@ SpuPhrase *spu_rewrite_obstacle(SpuRevision *revision, guint32 first, guint32 la
 /* Stretches may be opened and filled in any order, but must not overlap. */
 
 /* Control that went to @first goes to the stretch's start, and its end falls into the word after @last, which keeps
- * its address modulo 8 if any piece has a cycle. A macro call that it touches is written out. */
+ * its address modulo 8 if any piece has a cycle. A macro call that it touches is written out. Where addresses are fixed
+ * and it does not fit, it goes to an annex in spu_room(), behind a branch. */
 SpuStretch *spu_rewrite_replace(SpuRewrite *self, guint32 first, guint32 last);
 /* Takes whole statements out, and leaves their labels. Nothing can be added to the result. */
 SpuStretch *spu_rewrite_remove(SpuRewrite *self, guint32 first, guint32 last);

@@ -1,6 +1,7 @@
 /* Comments that are written here go into the user's source, which is not translated. */
 #include "rewrite/text.h"
 
+#include "analysis/room.h"
 #include "rewrite/clipping.h"
 #include "rewrite/labels.h"
 #include "rewrite/lines.h"
@@ -374,7 +375,7 @@ static void write_spots(Writer *self)
             change_in_place(self, begin);
         else if (spot->state == SPU_SPOT_NEW && !stretch)
             insert(self, spot->old, SPU_INSERT_BEFORE, begin, end);
-        else if (stretch && stretch->kind == SPU_STRETCH_REPLACE)
+        else if (stretch && stretch->kind == SPU_STRETCH_REPLACE && !stretch->is_annexed)
             replace(self, stretch, begin, end);
         else if (stretch && stretch->kind == SPU_STRETCH_INSERT && !stretch->is_echo)
             insert(self, stretch->first, stretch->where, begin, end);
@@ -386,7 +387,8 @@ static bool is_inside_replacement(const Writer *self, const SpuStatement *statem
     GBytes *source = self->revision->source;
     for (guint i = 0; i < self->rewrite->stretches->len; i++) {
         const SpuStretch *stretch = self->rewrite->stretches->pdata[i];
-        if (stretch->kind == SPU_STRETCH_REPLACE && statement > written_at(self, stretch->first) &&
+        if (stretch->kind == SPU_STRETCH_REPLACE && !stretch->is_annexed &&
+            statement > written_at(self, stretch->first) &&
             statement->begin < spu_line_end(source, written_at(self, stretch->last)->end))
             return true;
     }
@@ -402,7 +404,8 @@ static void take_statements(Writer *self)
                                 ? spu_rewrite_aim(self->rewrite, spot->piece.target)
                                 : NULL;
         guint32 top = !aim ? SPU_NO_ADDRESS : aim->namesake != SPU_NO_ADDRESS ? aim->namesake : aim->noted;
-        const SpuStatement *note = spu_stretch_covers(spot->stretch, top) ? note_of(self, top) : NULL;
+        const SpuStatement *note =
+            spu_stretch_covers(spot->stretch, top) && !spu_spot_is_annexed(spot) ? note_of(self, top) : NULL;
         if (note && g_hash_table_add(self->taken, (gpointer)note) && !is_inside_replacement(self, note))
             spu_edit_remove(self->edit, self->revision, note);
         if (spot->piece.statement != SPU_NONE && spot->piece.is_home)
@@ -447,7 +450,24 @@ void spu_edit_append(SpuEdit *edit, const SpuRevision *revision, const GString *
     spu_edit_splice(edit, size, size, lines->str, (gssize)lines->len);
 }
 
-static void write_constants(Writer *self)
+/* Where addresses are fixed, each has its own, and a name that says which. */
+static void write_section(const Writer *self, const SpuSpeller *speller, bool is_code, guint32 address, GString *lines)
+{
+    g_autoptr(GString) section = g_string_new(NULL);
+    g_autofree char *number = self->program->fixed_addresses ? g_strdup_printf(".0x%x", address) : g_strdup("");
+    if (lines->len == 0)
+        return;
+    spu_speller_directive(speller, section, ".pushsection", "%s%s" SPU_ADDED_SECTION_SUFFIX ",\"%s\",@progbits",
+                          is_code ? ".text" : ".rodata", number, is_code ? "ax" : "a");
+    if (self->program->fixed_addresses)
+        g_string_append_printf(section, "# spuvis: address 0x%x%s", address, speller->ending);
+    spu_speller_directive(speller, section, ".align", "4");
+    append_lines(section, is_code ? speller->definitions : NULL);
+    g_string_append_printf(section, "%s%s.popsection%s", lines->str, speller->indent, speller->ending);
+    spu_edit_append(self->edit, self->revision, section);
+}
+
+static void write_sections(Writer *self)
 {
     const SpuStretch *stretch = self->rewrite->stretches->len ? self->rewrite->stretches->pdata[0] : NULL;
     const SpuStatement *model = stretch ? written_at(self, stretch->first) : NULL;
@@ -455,24 +475,21 @@ static void write_constants(Writer *self)
         return;
     g_auto(SpuSpeller) speller;
     spu_speller_init(&speller, self->arrangement, self->assignments, model, model + 1);
-    g_autoptr(GString) lines = g_string_new(NULL);
+    g_autoptr(GString) code = g_string_new(NULL), constants = g_string_new(NULL);
+    for (guint i = 0; i < self->arrangement->spots->len; i++)
+        if (spu_spot_is_annexed(spot_at(self, i)))
+            write_spot(self, &speller, i, NULL, code);
     for (SpuLabelId label = 1; label <= self->rewrite->aims->len; label++) {
         const SpuAim *aim = spu_rewrite_aim(self->rewrite, label);
         const guint32 *words = aim->value.words;
         if (aim->kind != SPU_AIM_CONSTANT || !self->labelling->names[label - 1])
             continue;
-        if (lines->len == 0) {
-            spu_speller_directive(&speller, lines, ".pushsection", ".rodata.spuvis,\"a\",@progbits");
-            spu_speller_directive(&speller, lines, ".align", "4");
-        }
-        g_string_append_printf(lines, "%s:%s", self->labelling->names[label - 1], speller.ending);
-        spu_speller_directive(&speller, lines, ".long", "0x%08x,0x%08x,0x%08x,0x%08x", words[0], words[1], words[2],
+        g_string_append_printf(constants, "%s:%s", self->labelling->names[label - 1], speller.ending);
+        spu_speller_directive(&speller, constants, ".long", "0x%08x,0x%08x,0x%08x,0x%08x", words[0], words[1], words[2],
                               words[3]);
     }
-    if (lines->len == 0)
-        return;
-    g_string_append_printf(lines, "%s.popsection%s", speller.indent, speller.ending);
-    spu_edit_append(self->edit, self->revision, lines);
+    write_section(self, &speller, true, self->arrangement->annex, code);
+    write_section(self, &speller, false, spu_arrangement_constants(self->arrangement), constants);
 }
 
 SpuEdit *spu_arrangement_write(const SpuArrangement *self, GHashTable *calls, SpuMessages *messages)
@@ -485,7 +502,7 @@ SpuEdit *spu_arrangement_write(const SpuArrangement *self, GHashTable *calls, Sp
     take_statements(&writer);
     write_spots(&writer);
     write_rest(&writer);
-    write_constants(&writer);
+    write_sections(&writer);
     if (writer.blamed != SPU_NO_ADDRESS) {
         g_hash_table_remove_all(calls);
         spu_refuse_writing(

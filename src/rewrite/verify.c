@@ -1,5 +1,6 @@
 /* Compares what an edited text assembles to with the arrangement that it was written from. A .set, a numeric label or a
  * macro that has been crossed can make the same text mean something else, and the proof sees only today's addresses. */
+#include "analysis/room.h"
 #include "base/search.h"
 #include "rewrite/speller.h"
 #include "rewrite/text.h"
@@ -43,15 +44,22 @@ static void expect_words(Comparison *self, guint32 begin, guint32 end)
     }
 }
 
+static void expect_spots(Comparison *self, bool of_annex)
+{
+    for (guint i = 0; i < self->arrangement->spots->len; i++) {
+        const SpuSpot *spot = spu_spot_at(self->arrangement, i);
+        if (spu_spot_is_word(spot) && spu_spot_is_annexed(spot) == of_annex &&
+            (spot->state != SPU_SPOT_OLD || is_item(self->before, spot->old)))
+            g_array_append_vals(self->items, &((Item){.spot = *spot}), 1);
+    }
+}
+
 static void expect(Comparison *self)
 {
     expect_words(self, 0, self->arrangement->first);
-    for (guint i = 0; i < self->arrangement->spots->len; i++) {
-        const SpuSpot *spot = spu_spot_at(self->arrangement, i);
-        if (spu_spot_is_word(spot) && (spot->state != SPU_SPOT_OLD || is_item(self->before, spot->old)))
-            g_array_append_vals(self->items, &((Item){.spot = *spot}), 1);
-    }
+    expect_spots(self, false);
     expect_words(self, self->arrangement->end, 4 * self->before->n_words);
+    expect_spots(self, true);
 }
 
 static guint8 *blank_relocations(const SpuProgram *program)
@@ -86,6 +94,8 @@ static bool same_words(Comparison *self)
         Item *item = nth_item(self, index++);
         const SpuPiece *piece = &item->spot.piece;
         item->address = at;
+        if (self->before->fixed_addresses && at != item->spot.address)
+            return false;
         self->blamed = piece->origin;
         if (item->spot.state == SPU_SPOT_OLD
                 ? spu_read_word(self->new_image + at) != spu_read_word(self->old_image + item->spot.old)
@@ -221,7 +231,8 @@ static bool same_references(const Comparison *self, const Item *item)
 static bool same_data(const Comparison *self, const SpuSection *old)
 {
     const SpuSection *new = find_twin(self->after, self->before, old);
-    if (!new || new->size < old->size || (new->size > old->size && !g_str_has_suffix(old->name, ".spuvis")) ||
+    if (!new || new->size < old->size ||
+        (new->size > old->size && !g_str_has_suffix(old->name, SPU_ADDED_SECTION_SUFFIX)) ||
         memcmp(self->old_image + old->address, self->new_image + new->address, old->size) != 0)
         return false;
     for (guint32 at = 0; at < old->size && !(old->flags & SPU_SECTION_ZEROS); at += 4)

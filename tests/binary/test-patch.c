@@ -34,6 +34,28 @@ static void test_relocations_follow_their_instructions(void)
     g_assert_true(g_bytes_equal(copy, expected));
 }
 
+static void test_new_segment(void)
+{
+    static const char annex[] = ".section .text.spuvis,\"ax\",@progbits\n# spuvis: address 0x3010\nil $9,9\nbi $0\n";
+    for (Contents contents = WITH_SYMBOLS; contents <= SEGMENTS_ONLY; contents++) {
+        g_autoptr(GBytes) image = build_executable(sample, contents);
+        g_auto(Opened) opened = open_bytes(image, NULL);
+        g_autofree char *text = g_strconcat(opened.text, annex, NULL);
+        g_autoptr(SpuProgram) edited = test_program(text);
+        g_autoptr(SpuMessages) messages = spu_messages_new();
+        g_autoptr(GBytes) copy = spu_input_patch(opened.input, edited, messages);
+        g_autofree char *said = spu_messages_format(messages, SPU_WORDING_ENGLISH);
+        g_assert_cmpstr(said, ==, "");
+        g_auto(Opened) reopened = open_bytes(copy, NULL);
+        g_assert_cmpmem(reopened.program->image, 0x3020, edited->image, 0x3020);
+
+        g_autoptr(GBytes) host = build_host(32, (GBytes *[]){image, image, NULL});
+        g_auto(Opened) embedded = open_bytes(host, &(SpuInputOptions){.member = "1"});
+        assert_contains(embedded.text, "# spuvis: keep-size\n");
+        g_assert_null(spu_input_patch(embedded.input, edited, NULL));
+    }
+}
+
 static void test_what_a_patch_cannot_do(void)
 {
     static const char *const edits[][2] = {
@@ -58,5 +80,6 @@ int main(int argc, char **argv)
     g_test_add_func("/patch/executable-inside-another-file", test_executable_inside_another_file);
     g_test_add_func("/patch/relocations-follow-their-instructions", test_relocations_follow_their_instructions);
     g_test_add_func("/patch/what-a-patch-cannot-do", test_what_a_patch_cannot_do);
+    g_test_add_func("/patch/new-segment", test_new_segment);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 #include "analysis/figures.h"
 #include "analysis/hang.h"
+#include "analysis/room.h"
 #include "rewrite/arrangement.h"
 #include "support.h"
 
@@ -163,6 +164,70 @@ static void test_guards_against_hanging(void)
     g_assert_cmpuint(run.second_guard, !=, SPU_NO_ADDRESS);
 }
 
+static void test_table_after_code(void)
+{
+    g_autoptr(SpuRevision) revision = test_revision("f: il $5,1\nloop: mpy $5,$5,$5\n ai $4,$4,-1\n brnz $4,loop\n"
+                                                    " lqr $6,table\n bi $0\n.align 2\ntable: .long f\n");
+    SpuLabelId kernel;
+    g_autoptr(SpuRewrite) rewrite = rewrite_loop(revision, &kernel);
+    spu_stretch_add(spu_rewrite_insert(rewrite, 0, SPU_INSERT_AFTER), spu_insn_decode(SPU_WORD_LNOP), SPU_NO_ADDRESS);
+    g_autoptr(SpuProposal) proposal = write_all(rewrite);
+    g_assert_cmpuint(test_address(proposal->after->program, "table") % 16, ==, 8);
+}
+
+static SpuRevision *whole_program(const char *start, const char *data)
+{
+    g_autofree char *text = g_strdup_printf("# spuvis: fixed-addresses\n# spuvis: entry 0\n.text\n# spuvis: address 0\n"
+                                            "_start: ila $1,0x3ffd0\n%s il $4,3\n il $5,1\n"
+                                            "loop: a $5,$5,$5\n ai $4,$4,-1\n brnz $4,loop\n"
+                                            " wrch $ch28,$5\n stop 0x2000\n"
+                                            ".data\n# spuvis: address 0x100\n.long %s,0,0,0\n",
+                                            start, data);
+    return test_revision(text);
+}
+
+static void test_annex(void)
+{
+    g_autoptr(SpuRevision) revision = whole_program(" ila $9,0x110\n ceq $9,$9,$3\n", "0x800");
+    g_assert_cmpuint(spu_room(revision->analysis)->first, ==, 0x180);
+    g_assert_cmpuint(spu_room(revision->analysis)->end, ==, 0x800);
+    SpuLabelId kernel;
+    g_autoptr(SpuRewrite) rewrite = rewrite_loop(revision, &kernel);
+    g_autoptr(SpuProposal) proposal = write_all(rewrite);
+    const SpuProgram *before = revision->program, *after = proposal->after->program;
+    guint32 top = test_address(before, "loop");
+    g_assert_cmpuint(spu_program_target(after, top), ==, 0x180);
+    g_assert_cmpmem(before->image, top, after->image, top);
+    g_assert_cmpmem(before->image + top + 4, 0x100, after->image + top + 4, 0x100);
+    g_assert_cmpuint(spu_room(proposal->after->analysis)->first, >,
+                     g_array_index(proposal->labels, guint32, kernel - 1));
+}
+
+static void test_no_room(void)
+{
+    static const struct {
+        const char *start, *data;
+        SpuRoomKind kind;
+    } cases[] = {
+        {"", "0x110", SPU_ROOM_HEAP},
+        {" ila $9,0x110\n stqd $2,0($9)\n", "0", SPU_ROOM_HEAP},
+        {" rdch $9,$ch29\n ai $8,$9,16\n wrch $ch16,$8\n", "0", SPU_ROOM_OUTSIDE},
+        {" br 1f\nf: ai $1,$1,-32\n brsl $0,f\n bi $0\n1: brsl $0,f\n", "0", SPU_ROOM_RECURSION},
+        {" sf $1,$3,$1\n", "0", SPU_ROOM_VARIED_FRAME},
+        {"# spuvis: keep-size\n", "0", SPU_ROOM_KEEPS_SIZE},
+        {" ila $1,0x900\n", "0", SPU_ROOM_FOUND},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(SpuRevision) revision = whole_program(cases[i].start, cases[i].data);
+        g_assert_cmpint(spu_room(revision->analysis)->kind, ==, cases[i].kind);
+        SpuLabelId kernel;
+        g_autoptr(SpuRewrite) rewrite = rewrite_loop(revision, &kernel);
+        g_autoptr(SpuMessages) messages = spu_messages_new();
+        g_assert_null(spu_rewrite_write(rewrite, messages));
+        g_assert_nonnull(spu_messages_find(messages, "cannot-write"));
+    }
+}
+
 static bool assembles(const char *text, const char *path, const char *define)
 {
     g_autoptr(GBytes) source = g_bytes_new(text, strlen(text));
@@ -240,6 +305,9 @@ int main(int argc, char **argv)
     g_test_add_func("/writer/labels-of-macros", test_labels_of_macros);
     g_test_add_func("/writer/other-names", test_other_names);
     g_test_add_func("/writer/guards-against-hanging", test_guards_against_hanging);
+    g_test_add_func("/writer/table-after-code", test_table_after_code);
+    g_test_add_func("/writer/annex", test_annex);
+    g_test_add_func("/writer/no-room", test_no_room);
     g_test_add_func("/writer/settings", test_settings);
     g_test_add_func("/writer/composed-edits", test_composed_edits);
     return g_test_run();
