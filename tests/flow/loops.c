@@ -98,6 +98,8 @@ char *flow_random_body(GRand *random)
 {
     GString *body = g_string_new("lr $12,$10; lr $13,$11\n");
     add_statements(random, body, 0);
+    if (g_rand_int_range(random, 0, 4) == 0)
+        g_string_append_printf(body, "lr $7,$%s\n", pick(random, "10 12 13"));
     g_string_append(body, g_rand_int_range(random, 0, 4) ? "put $12\n" : "a $8,$8,$12\n");
     return g_string_free(body, FALSE);
 }

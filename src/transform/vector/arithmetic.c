@@ -218,12 +218,14 @@ static SpuColumn as_it_is(SpuWidening *self, SpuOp op, const SpuColumn *args)
     guint width = 8 * spu_op_lane_bytes(op);
     if (width > self->bits || spu_ops[op].unit == SPU_UNIT_DP)
         return no_column;
+    guint span = self->bits;
     for (guint i = 0; i < spu_op_count_reads(op); i++)
-        if (args[i].span < (op == SPU_OP_MPYH && i == 1 ? 16 : width))
-            return no_column;
+        span = MIN(span, op == SPU_OP_MPYH && i == 1 && args[i].span >= 16 ? WORD_BITS : args[i].span / width * width);
     bool is_test = op == SPU_OP_FCEQ || op == SPU_OP_FCGT || op == SPU_OP_FCMEQ || op == SPU_OP_FCMGT;
-    return described(each(self, op, args, 0), width,
-                     is_test ? (SpuLaneInterval){-1, 0} : spu_lane_interval_of_type(width, false));
+    if (!span)
+        return no_column;
+    return described(each(self, op, args, 0), span,
+                     is_test ? (SpuLaneInterval){-1, 0} : spu_lane_interval_of_type(span, false));
 }
 
 static SpuColumn shift(SpuWidening *self, SpuOp op, const SpuColumn *args, const guint32 *constant)

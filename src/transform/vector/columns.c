@@ -55,6 +55,48 @@ static SpuColumn of_counter(SpuWidening *self, SpuRef carried, guint word)
     return spu_column_apply(self, SPU_OP_A, terms, NULL);
 }
 
+/* Whether the first value of @carried is in @range. Unless the code ahead of the loop says, the guard tests it. */
+static bool starts_within(SpuWidening *self, SpuRef carried, SpuLaneInterval range)
+{
+    SpuRoutine *routine = self->routine;
+    SpuRef initial = spu_routine_at(routine, carried)->initial;
+    guint reg = spu_routine_at(routine, carried)->reg;
+    SpuWords known;
+    if (reg != SPU_NO_REGISTER &&
+        spu_known_before(routine->analysis, routine->head, reg, routine->first, routine->last, &known) &&
+        ((gint32)known.words[0] < range.low || (gint32)known.words[0] > range.high))
+        return false;
+    SpuRef above = spu_build_offset(&self->builder, initial, (gint32)-range.low);
+    spu_routine_require(routine, spu_build_unary(&self->builder, SPU_OP_ROTMI, above, -(gint32)self->bits), true,
+                        "the value from the trip before fits a lane");
+    return true;
+}
+
+/* The column that it follows, moved on by a lane. */
+static SpuColumn of_echo(SpuWidening *self, SpuRef carried, guint word)
+{
+    SpuColumn next = spu_widening_column(self, spu_routine_at(self->routine, carried)->next, word);
+    if (!next.span)
+        return no_column;
+    SpuColumn column = {.span = MIN(next.span, self->bits)};
+    column.range = spu_lane_interval_of_type(column.span, false);
+    SpuLaneInterval range = spu_column_range(&next, WORD_BITS, true);
+    SpuLaneInterval lane = spu_lane_interval_of_type(self->bits, range.low < 0);
+    if (!word && self->bits < WORD_BITS && range.low >= lane.low && range.high <= lane.high &&
+        starts_within(self, carried, lane))
+        column = (SpuColumn){.span = WORD_BITS, .range = lane};
+    guint size = self->bits / 8;
+    for (guint quad = 0; quad < self->n_quads; quad++) {
+        SpuBytes bytes;
+        for (guint i = 0; i < SPU_QUAD_BYTES; i++)
+            bytes.of[i] = i >= size ? (SpuByte){next.quads[quad], i - size}
+                          : quad    ? (SpuByte){next.quads[quad - 1], SPU_QUAD_BYTES - size + i}
+                                    : (SpuByte){carried, 4 * word + 4 - size + i};
+        column.quads[quad] = spu_bytes_assemble(&self->builder, &bytes);
+    }
+    return column;
+}
+
 /* The other words of an element's register hold the rest of its quadword, so they need a stream that is aligned. */
 static SpuColumn of_element(SpuWidening *self, const SpuStreamAccess *access, guint word)
 {
@@ -130,12 +172,14 @@ static SpuColumn make_column(SpuWidening *self, SpuRef value, guint word)
 {
     SpuNode node = *spu_routine_at(self->routine, value);
     const SpuStreamAccess *access = spu_streams_load_of(&self->streams, value);
+    if (!self->n_quads)
+        return no_column;
     if (node.is_known)
         return of_constant(self, node.value.words[word]);
     if (node.kind == SPU_NODE_INPUT)
         return of_steady(self, value, word, range_of_input(self, node.reg));
     if (node.kind == SPU_NODE_CARRIED)
-        return of_counter(self, value, word);
+        return spu_is_echo(self->routine, value) ? of_echo(self, value, word) : of_counter(self, value, word);
     if (access)
         return of_element(self, access, word);
     SpuColumn column = of_operation(self, &node, word);

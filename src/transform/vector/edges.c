@@ -42,7 +42,7 @@ static bool is_plain_map(const SpuRoutine *scalar, const SpuStreams *streams, gu
         if (spu_routine_at(scalar, ref)->kind == SPU_NODE_CARRIED &&
             !(spu_is_counter(scalar, ref, &step) && spu_immediate_fits(SPU_OP_MPYI, step)))
             return false;
-    return n_stored == 1 && !scalar->exits->len && scalar->count.distance != SPU_NONE &&
+    return trips > 1 && n_stored == 1 && !scalar->exits->len && scalar->count.distance != SPU_NONE &&
            is_power_of_two(scalar->count.step);
 }
 
@@ -128,6 +128,7 @@ static SpuRoutine *masked_lead_new(const SpuRoutine *scalar, const SpuStreams *s
     SpuBuilder *builder = &widening.builder;
     guint stream = (guint)first_aligned(streams), step = (guint)streams->of[stream].step;
     widening.streams.of[stream].is_aligned = false;
+    widening.ignores_neighbours = true;
     SpuStoredQuad quad = spu_widening_stored_quad(&widening, stream, 0);
     if (!quad.is_whole)
         return NULL;
@@ -197,6 +198,7 @@ SpuRoutine *spu_trail_new(const SpuRoutine *scalar, const SpuStreams *streams, g
     for (guint i = 0; count_unaligned(streams) > 1 && i < streams->count; i++)
         widening.streams.of[i].is_aligned = true;
     guint stream = (guint)first_aligned(streams);
+    widening.ignores_neighbours = true;
     SpuStoredQuad quad = spu_widening_stored_quad(&widening, stream, 0);
     if (quad.is_stored != SPU_NONE)
         return NULL;

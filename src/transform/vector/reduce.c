@@ -3,6 +3,7 @@
  *
  * All four words of the total are kept right. Each is folded from a column of its own, and those are mostly the same
  * column, so that the work is shared. */
+#include "transform/values/known.h"
 #include "transform/vector/widening.h"
 
 #define WORD_BITS 32u
@@ -15,7 +16,8 @@ typedef struct {
 
 static bool is_comparison(SpuOp op)
 {
-    return op == SPU_OP_CGT || op == SPU_OP_CLGT;
+    return op == SPU_OP_CGT || op == SPU_OP_CLGT || op == SPU_OP_CGTH || op == SPU_OP_CLGTH || op == SPU_OP_CGTB ||
+           op == SPU_OP_CLGTB;
 }
 
 static SpuRef join_terms(SpuWidening *self, SpuOp op, SpuRef identity, SpuRef term, SpuRef more)
@@ -70,7 +72,7 @@ static bool find_extreme(const SpuRoutine *routine, SpuRef total, Reduction *red
 
 static bool find_reduction(SpuWidening *self, SpuRef total, Reduction *reduction)
 {
-    static const SpuOp ops[] = {SPU_OP_A, SPU_OP_XOR, SPU_OP_OR, SPU_OP_AND};
+    static const SpuOp ops[] = {SPU_OP_A, SPU_OP_AH, SPU_OP_XOR, SPU_OP_OR, SPU_OP_AND};
     for (guint i = 0; i < G_N_ELEMENTS(ops); i++) {
         *reduction = (Reduction){.op = ops[i]};
         reduction->term = term_of(self, ops[i], spu_routine_at(self->routine, total)->next, total);
@@ -109,17 +111,16 @@ static bool treats_words_alike(const SpuWidening *self, SpuRef value)
 static SpuRef combine(SpuBuilder *builder, const Reduction *reduction, SpuRef a, SpuRef b)
 {
     SpuRef result = spu_build_binary(builder, reduction->op, a, b);
-    if (reduction->op == SPU_OP_A || reduction->op == SPU_OP_XOR || reduction->op == SPU_OP_OR ||
-        reduction->op == SPU_OP_AND)
+    if (!is_comparison(reduction->op))
         return result;
     return reduction->keeps_greater ? spu_build_select(builder, result, a, b) : spu_build_select(builder, result, b, a);
 }
 
 /* Leaves the fold of all lanes in each. */
-static SpuRef fold(SpuWidening *self, const Reduction *reduction, const SpuRef *quads, guint bits)
+static SpuRef fold(SpuWidening *self, const Reduction *reduction, const SpuRef *quads, guint n_quads, guint bits)
 {
     SpuRef total = quads[0];
-    for (guint quad = 1; quad < self->n_quads; quad++)
+    for (guint quad = 1; quad < n_quads; quad++)
         total = combine(&self->builder, reduction, total, quads[quad]);
     for (guint turn = SPU_QUAD_BYTES / 2; turn >= bits / 8; turn /= 2)
         total = combine(&self->builder, reduction, total,
@@ -173,17 +174,37 @@ static SpuRef fold_word(SpuWidening *self, Reduction reduction, guint word)
     if (reduction.op == SPU_OP_A) {
         for (guint quad = 0; quad < self->n_quads; quad++)
             column.quads[quad] = add_within_words(self, column.quads[quad], range);
-        return fold(self, &reduction, column.quads, WORD_BITS);
+        return fold(self, &reduction, column.quads, self->n_quads, WORD_BITS);
     }
     if (is_comparison(reduction.op) && self->bits < WORD_BITS)
         reduction.op = narrow_comparison(is_signed && reduction.op == SPU_OP_CGT, self->bits);
-    return extend(self, fold(self, &reduction, column.quads, self->bits), is_signed);
+    return extend(self, fold(self, &reduction, column.quads, self->n_quads, self->bits), is_signed);
+}
+
+/* Where the term is an element as it is loaded, with its neighbours, every lane of the total meets every element. */
+static SpuRef fold_elements(SpuWidening *self, const Reduction *reduction)
+{
+    const SpuStreamAccess *access = spu_streams_load_of(&self->streams, reduction->term);
+    const SpuStream *stream = access ? &self->streams.of[access->stream] : NULL;
+    if (!stream || !stream->is_aligned || stream->is_stored || stream->step != (gint32)access->element.size ||
+        access->offset != stream->low || spu_op_lane_bytes(reduction->op) > access->element.size)
+        return SPU_NONE;
+    SpuRef quads[SPU_MAX_COLUMN_QUADS] = {SPU_NONE};
+    guint n_quads = self->trips * access->element.size / SPU_QUAD_BYTES;
+    for (guint quad = 0; quad < n_quads; quad++)
+        quads[quad] = spu_widening_load(self, access->stream, (gint32)quad);
+    return fold(self, reduction, quads, n_quads, 8 * access->element.size);
 }
 
 SpuRef spu_widening_reduce(SpuWidening *self, SpuRef carried)
 {
     Reduction reduction;
     if (!find_reduction(self, carried, &reduction))
+        return SPU_NONE;
+    SpuRef elements = fold_elements(self, &reduction);
+    if (elements != SPU_NONE)
+        return combine(&self->builder, &reduction, carried, elements);
+    if (spu_op_lane_bytes(reduction.op) < WORD_BITS / 8 && !spu_op_is_bitwise(reduction.op))
         return SPU_NONE;
     self->ignores_turns = treats_words_alike(self, reduction.term);
     SpuBytes words;

@@ -18,6 +18,14 @@ static void place(SpuWidening *self, const SpuStreamAccess *store, SpuRef value,
     }
 }
 
+static bool touches(const SpuWidening *self, const SpuStreamAccess *store, gint32 index)
+{
+    for (guint trip = 0; trip < self->trips; trip++)
+        if (spu_widening_offset(self, store, trip) / (gint32)SPU_QUAD_BYTES == index)
+            return true;
+    return false;
+}
+
 static bool fill_from(SpuBytes *bytes, SpuRef value)
 {
     bool has_gaps = false;
@@ -50,7 +58,7 @@ SpuStoredQuad spu_widening_stored_quad(SpuWidening *self, guint stream, gint32 i
     bool is_certain = false;
     for (guint i = 0; i < self->streams.accesses->len; i++) {
         const SpuStreamAccess *store = spu_streams_access(&self->streams, i);
-        if (!store->is_store || store->stream != stream)
+        if (!store->is_store || store->stream != stream || !touches(self, store, index))
             continue;
         if (store->element.when == SPU_NONE) {
             place(self, store, store->element.value, index, &bytes);
@@ -64,6 +72,8 @@ SpuStoredQuad spu_widening_stored_quad(SpuWidening *self, guint stream, gint32 i
         bytes = spu_bytes_of(spu_build_select(builder, mask, fresh, spu_bytes_assemble(builder, &bytes)));
         written = written == SPU_NONE ? mask : spu_build_binary(builder, SPU_OP_OR, written, mask);
     }
+    if (!is_certain && written == SPU_NONE)
+        return (SpuStoredQuad){SPU_NONE, SPU_NONE, false};
     bool has_gaps = fill_from(&bytes, old);
     return (SpuStoredQuad){spu_bytes_assemble(builder, &bytes),
                            is_certain ? SPU_NONE : spu_build_unary(builder, SPU_OP_GBB, written, 0),
@@ -86,6 +96,8 @@ static void store_quad(SpuWidening *self, guint stream, gint32 index)
 {
     SpuBuilder *builder = &self->builder;
     SpuStoredQuad quad = spu_widening_stored_quad(self, stream, index);
+    if (quad.data == SPU_NONE)
+        return;
     SpuRef address = spu_widening_start(self, stream);
     gint32 offset = index * (gint32)SPU_QUAD_BYTES;
     if (quad.is_stored != SPU_NONE) {

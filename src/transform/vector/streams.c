@@ -1,7 +1,9 @@
 #include "transform/vector/streams.h"
 
-#define MAX_ELEMENTS_IN_STEP 4 /* past this, picking the elements out costs more than it saves */
-#define MAX_REACH 16           /* bytes between the accesses of one stream */
+#include "semantics/facts.h"
+
+#define MAX_ELEMENTS_IN_STEP 16 /* past this, picking the elements out costs more than it saves */
+#define MAX_REACH 64            /* bytes between the accesses of one stream */
 
 static bool has_stream_step(const SpuRoutine *routine, const SpuElement *element, gint32 *step)
 {
@@ -39,22 +41,95 @@ static bool add_access(SpuStreams *self, SpuStreamAccess access, gint32 step)
     return true;
 }
 
-/* Elements must not straddle quadwords, and the stores of one trip must not reach into those of the next. */
+/* Of a structure, the first field is the one that is likely to start a quadword, whether it is stored or not. */
+static void include_leading_fields(SpuStream *stream)
+{
+    guint32 grain = MIN((guint32)(stream->step & -stream->step), SPU_QUAD_BYTES);
+    gint32 low = stream->low - (gint32)((stream->base.constant + (guint32)stream->low) % grain);
+    if (grain > stream->size && (stream->low - low) % (gint32)stream->size == 0 &&
+        stream->high - low <= ABS(stream->step))
+        stream->low = low;
+}
+
+/* Elements must not straddle quadwords, and the stores of one trip must not reach into those of the next. Stores that
+ * have a quadword each have nothing to share. */
 static bool are_regular(const SpuStreams *self)
 {
+    guint n_stores[SPU_MAX_STREAMS] = {0};
     for (guint i = 0; i < self->accesses->len; i++) {
         const SpuStreamAccess *access = spu_streams_access(self, i);
-        const SpuStream *stream = &self->of[access->stream];
-        if ((access->offset - stream->low) % (gint32)access->element.size ||
-            (stream->is_stored && stream->high - stream->low > ABS(stream->step)))
+        n_stores[access->stream] += access->is_store;
+        if ((access->offset - self->of[access->stream].low) % (gint32)access->element.size)
+            return false;
+    }
+    for (guint i = 0; i < self->count; i++) {
+        const SpuStream *stream = &self->of[i];
+        if (stream->is_stored && (stream->high - stream->low > ABS(stream->step) ||
+                                  (n_stores[i] == 1 && ABS(stream->step) >= (gint32)SPU_QUAD_BYTES)))
             return false;
     }
     return self->count > 0;
 }
 
+/* What a register was made from ahead of the loop. */
+typedef struct {
+    SpuRef input;
+    guint source;
+    guint32 definition; /* of @source, or SPU_NO_ADDRESS */
+    gint32 offset;
+} PointerOrigin;
+
+static PointerOrigin origin_of(const SpuRoutine *routine, SpuRef input)
+{
+    guint reg = spu_routine_at(routine, input)->reg;
+    PointerOrigin origin = {input, reg, spu_sole_definition(routine->analysis, routine->head, reg), 0};
+    const SpuInsn *insn = spu_program_insn(routine->analysis->program, origin.definition);
+    if (origin.definition == SPU_NO_ADDRESS || (insn->op != SPU_OP_AI && spu_copy_source(insn) == SPU_NO_REGISTER))
+        return origin;
+    return (PointerOrigin){input, insn->ra, spu_sole_definition(routine->analysis, origin.definition, insn->ra),
+                           insn->op == SPU_OP_AI ? insn->immediate : 0};
+}
+
+static bool is_base(const SpuRoutine *routine, SpuRef input)
+{
+    for (SpuRef ref = input; ref < spu_routine_size(routine); ref++) {
+        const SpuNode *node = spu_routine_at(routine, ref);
+        if (spu_node_is(node, SPU_OP_LQX) && (node->args[0] == input || node->args[1] == input))
+            return spu_routine_at(routine, input)->kind == SPU_NODE_INPUT && !spu_routine_at(routine, input)->is_known;
+    }
+    return false;
+}
+
+/* A compiler keeps a[i] and a[i + 1] behind two registers. With a test that they are so, they are one stream. */
+static void relate_pointers(SpuRoutine *routine)
+{
+    g_autoptr(GArray) origins = g_array_new(FALSE, FALSE, sizeof(PointerOrigin));
+    for (SpuRef ref = 0, size = spu_routine_size(routine); ref < size; ref++) {
+        if (!is_base(routine, ref))
+            continue;
+        PointerOrigin own = origin_of(routine, ref);
+        const PointerOrigin *other = (const PointerOrigin *)(void *)origins->data;
+        guint index = 0;
+        while (index < origins->len &&
+               (other[index].source != own.source || other[index].definition != own.definition ||
+                ABS(other[index].offset - own.offset) > MAX_REACH))
+            index++;
+        if (index == origins->len) {
+            g_array_append_val(origins, own);
+            continue;
+        }
+        SpuRef twin = spu_routine_offset(routine, other[index].input, own.offset - other[index].offset);
+        spu_routine_replace(routine, ref, twin);
+        spu_routine_require(routine, spu_routine_add(routine, SPU_OP_CEQ, ref, twin, SPU_NONE, 0), false,
+                            "the two point into one array");
+    }
+    spu_routine_tidy(routine);
+}
+
 bool spu_streams_find(SpuStreams *self, SpuRoutine *routine)
 {
     *self = (SpuStreams){.accesses = g_array_new(FALSE, FALSE, sizeof(SpuStreamAccess))};
+    relate_pointers(routine);
     SpuRef scratch = spu_routine_scratch(routine);
     self->n_nodes = spu_routine_size(routine);
     for (SpuRef ref = 0; ref < self->n_nodes; ref++) {
@@ -73,6 +148,8 @@ bool spu_streams_find(SpuStreams *self, SpuRoutine *routine)
             return false;
         }
     }
+    for (guint i = 0; i < self->count; i++)
+        include_leading_fields(&self->of[i]);
     return are_regular(self);
 }
 

@@ -22,16 +22,22 @@ static double cycles_of(const SpuRoutine *routine)
     return MAX(MAX(estimate.even, estimate.odd), estimate.recurrence) / routine->trips;
 }
 
+static bool is_recurrence(const SpuRoutine *routine, SpuRef ref)
+{
+    gint32 step;
+    return spu_routine_at(routine, ref)->kind == SPU_NODE_CARRIED && !spu_is_counter(routine, ref, &step) &&
+           !spu_is_echo(routine, ref);
+}
+
 /* Gives how many of them take every trip. */
 static guint find_nexts(SpuWidening *widening, SpuRef *nexts)
 {
     guint n_unreduced = 0;
     for (SpuRef ref = 0; ref < widening->streams.n_nodes; ref++) {
-        gint32 step;
         nexts[ref] = SPU_NONE;
         if (spu_routine_at(widening->routine, ref)->kind != SPU_NODE_CARRIED)
             continue;
-        if (!spu_is_counter(widening->routine, ref, &step)) {
+        if (is_recurrence(widening->routine, ref)) {
             nexts[ref] = spu_widening_reduce(widening, ref);
             n_unreduced += nexts[ref] == SPU_NONE;
         }
@@ -77,10 +83,9 @@ static void widen_exits(SpuWidening *widening)
     g_array_append_val(exits, exit);
 }
 
-static WidePass widen(const SpuRoutine *scalar, const SpuStreams *streams, guint bits)
+static WidePass widen(const SpuRoutine *scalar, const SpuStreams *streams, guint trips, guint bits)
 {
     g_autoptr(SpuRoutine) routine = spu_routine_copy(scalar);
-    guint trips = MAX(spu_streams_period(streams), 8 * SPU_QUAD_BYTES / bits);
     WidePass candidate = {.bits = bits};
     if (!spu_streams_keep_apart(streams, routine, trips))
         return candidate;
@@ -88,6 +93,7 @@ static WidePass widen(const SpuRoutine *scalar, const SpuStreams *streams, guint
     spu_widening_init(&widening, routine, streams, trips, bits);
     g_autofree SpuRef *nexts = g_new(SpuRef, streams->n_nodes);
     candidate.n_unreduced = find_nexts(&widening, nexts);
+    widening.ignores_neighbours = true;
     if (routine->count.distance == SPU_NONE && routine->closing.value != SPU_NONE)
         g_array_append_val(routine->exits, routine->closing);
     if (routine->exits->len)
@@ -104,9 +110,12 @@ static WidePass widen(const SpuRoutine *scalar, const SpuStreams *streams, guint
     routine->closing.value = SPU_NONE;
     routine->has_results = false;
     g_array_set_size(routine->results, 0);
-    spu_routine_note(routine, widening.has_scalar_work || candidate.n_unreduced
-                                  ? spu_phrase_new(N_("shared the loads and stores of %u trips"), trips)
-                                  : spu_phrase_new(N_("vectorized, with %u elements in a pass"), trips));
+    if (trips == 1)
+        spu_routine_note(routine, spu_phrase_new(N_("shared the loads and stores of neighbouring elements")));
+    else if (widening.has_scalar_work || candidate.n_unreduced)
+        spu_routine_note(routine, spu_phrase_new(N_("shared the loads and stores of %u trips"), trips));
+    else
+        spu_routine_note(routine, spu_phrase_new(N_("vectorized, with %u elements in a pass"), trips));
     spu_routine_tidy(routine);
     candidate.cycles = cycles_of(routine);
     candidate.routine = spu_routine_size(routine) <= MAX_WIDE_NODES ? g_steal_pointer(&routine) : NULL;
@@ -119,9 +128,13 @@ static WidePass widen_best(const SpuRoutine *scalar, const SpuStreams *streams)
     for (guint i = 0; i < streams->count; i++)
         size = MAX(size, streams->of[i].size);
     WidePass best = {0};
-    for (guint bits = 8 * size; bits <= 32; bits *= 2) {
-        WidePass candidate = widen(scalar, streams, bits);
-        bool is_better = candidate.routine && (!best.routine || candidate.cycles < best.cycles);
+    guint period = spu_streams_period(streams);
+    /* Where a quadword holds just one or two structures, a pass without lanes is the last that is tried. */
+    for (guint bits = 8 * size; bits <= (period < SPU_QUAD_WORDS ? 64 : 32); bits *= 2) {
+        WidePass candidate = bits > 32 ? widen(scalar, streams, period, 32)
+                                       : widen(scalar, streams, MAX(period, 8 * SPU_QUAD_BYTES / bits), bits);
+        bool is_better =
+            candidate.routine && (!best.routine || candidate.cycles < best.cycles * (bits > 32 ? LEAST_GAIN : 1));
         spu_routine_free(is_better ? best.routine : candidate.routine);
         if (is_better)
             best = candidate;
@@ -134,9 +147,8 @@ static WidePass widen_best(const SpuRoutine *scalar, const SpuStreams *streams)
 static void choose_alignments(const SpuRoutine *scalar, SpuStreams *streams)
 {
     bool has_recurrence = false, has_aligned = false;
-    gint32 step;
     for (SpuRef ref = 0; ref < spu_routine_size(scalar); ref++)
-        has_recurrence |= spu_routine_at(scalar, ref)->kind == SPU_NODE_CARRIED && !spu_is_counter(scalar, ref, &step);
+        has_recurrence |= is_recurrence(scalar, ref);
     for (guint i = 0; i < streams->count; i++)
         has_aligned |= streams->of[i].is_aligned;
     streams->of[0].is_aligned |= !has_aligned && (has_recurrence || streams->count > MAX_UNALIGNED_STREAMS);
@@ -167,8 +179,12 @@ static WidePass choose(const SpuRoutine *scalar, SpuStreams *streams)
 static double scalar_cycles(const SpuRoutine *scalar, const SpuStreams *streams)
 {
     double cycles = cycles_of(scalar);
-    for (guint i = 0; i < streams->count; i++)
-        cycles = MAX(cycles, streams->of[i].is_stored ? SCALAR_STORE_CYCLES : 0);
+    guint n_stores[SPU_MAX_STREAMS] = {0};
+    for (guint i = 0; i < streams->accesses->len; i++) {
+        const SpuStreamAccess *access = spu_streams_access(streams, i);
+        n_stores[access->stream] += access->is_store;
+        cycles = MAX(cycles, n_stores[access->stream] * SCALAR_STORE_CYCLES);
+    }
     return cycles;
 }
 

@@ -1,7 +1,7 @@
 /* A pass's loads, and the values that it computes trip by trip. */
 #include "transform/vector/widening.h"
 
-#define KEY_RANGE 64 /* of the trips and the quadwords' indexes in a table's keys */
+#define KEY_RANGE 256 /* of the trips and the quadwords' indexes in a table's keys */
 
 void spu_widening_init(SpuWidening *self, SpuRoutine *routine, const SpuStreams *streams, guint trips, guint bits)
 {
@@ -60,6 +60,16 @@ bool spu_depends_on(const SpuRoutine *routine, SpuRef value, SpuRef carried)
             is_needed[node->args[i]] = true;
     }
     return false;
+}
+
+bool spu_is_echo(const SpuRoutine *routine, SpuRef carried)
+{
+    gint32 step;
+    for (SpuRef ref = 0; ref < spu_routine_size(routine); ref++)
+        if (spu_routine_at(routine, ref)->kind == SPU_NODE_CARRIED && !spu_is_counter(routine, ref, &step) &&
+            spu_depends_on(routine, spu_routine_at(routine, carried)->next, ref))
+            return false;
+    return !spu_is_counter(routine, carried, &step);
 }
 
 SpuRef spu_widening_start(SpuWidening *self, guint stream)
@@ -163,13 +173,12 @@ static SpuRef copy_for_trip(SpuWidening *self, SpuRef value, guint trip)
         return trip ? spu_build_offset(&self->builder, value, (gint32)((guint32)step * trip)) : value;
     }
     const SpuStreamAccess *access = spu_streams_load_of(&self->streams, value);
-    if (access && self->streams.of[access->stream].is_aligned) {
+    if (access && (self->streams.of[access->stream].is_aligned || self->ignores_neighbours)) {
         /* Its neighbours in a stored stream would be those from before the pass. Only the element is right. */
-        self->is_refused |= self->streams.of[access->stream].is_stored && !self->has_scalar_work;
-        gint32 offset = spu_widening_offset(self, access, trip);
-        SpuRef quad = spu_widening_load(self, access->stream, quad_of(offset));
-        gint32 turn = (offset + (gint32)access->element.size - 4) & (gint32)(SPU_QUAD_BYTES - 1);
-        return turn ? spu_build_unary(&self->builder, SPU_OP_ROTQBYI, quad, turn) : quad;
+        self->is_refused |= self->streams.of[access->stream].is_stored && !self->ignores_neighbours;
+        SpuByte first = spu_widening_byte(self, access->stream, spu_widening_offset(self, access, trip));
+        gint32 turn = (gint32)((first.index + access->element.size - 4) % SPU_QUAD_BYTES);
+        return turn ? spu_build_unary(&self->builder, SPU_OP_ROTQBYI, first.value, turn) : first.value;
     }
     if (spu_node_flags(&node) & SPU_IS_LOAD) {
         self->is_refused |= is_stored_quad(self, value);

@@ -26,11 +26,12 @@ typedef struct {
     SpuStreams streams; /* its own alignments; the accesses are borrowed */
     guint trips;
     guint bits;    /* of a lane */
-    guint n_quads; /* of a column */
+    guint n_quads; /* of a column; 0 if the pass is too short for one */
     /* The other words of a loaded element are its neighbours. Where the order of trips does not matter, the element
      * itself may stand for them. */
     bool ignores_turns;
-    bool has_scalar_work; /* a store or an exit could not go by lanes */
+    bool ignores_neighbours; /* from here on, values are needed only for stores and tests */
+    bool has_scalar_work;    /* a store or an exit could not go by lanes */
     bool is_refused;
 
     GHashTable *in_trip, *columns, *quads; /* private */
@@ -43,6 +44,8 @@ void spu_widening_clear(SpuWidening *self);
 SpuRef spu_widening_in_trip(SpuWidening *self, SpuRef value, guint trip);
 /* Whether each trip adds the constant @step to every word of @carried. */
 bool spu_is_counter(const SpuRoutine *routine, SpuRef carried, gint32 *step);
+/* Whether @carried is only a value of the trip before, which no other such value goes into. */
+bool spu_is_echo(const SpuRoutine *routine, SpuRef carried);
 /* Whether @value needs @carried, in the same trip; or any carried value, if that is SPU_NONE. */
 bool spu_depends_on(const SpuRoutine *routine, SpuRef value, SpuRef carried);
 
@@ -67,7 +70,7 @@ SpuLaneInterval spu_column_range(const SpuColumn *self, guint bits, bool is_sign
 
 /* The quadwords of a stored stream as the pass leaves them, and whether each has a store in the original. */
 typedef struct {
-    SpuRef data;
+    SpuRef data;      /* SPU_NONE if no store touches it */
     SpuRef is_stored; /* the preferred word is not zero; SPU_NONE if it always has */
     bool is_whole;    /* every byte is new */
 } SpuStoredQuad;
