@@ -68,7 +68,7 @@ static void unwrap_assembler_listing(SpuListingLines *lines, GString *out)
     gssize include = -1; /* where the line before starts in @out, if it is an .include */
     bool is_placed = false;
     while (spu_listing_lines_next_text(lines) && !is_symbol_table(lines->text)) {
-        if (!parse_listed(lines->text, &listed) || !listed.source || *listed.source == '>')
+        if (!parse_listed(lines->text, &listed) || !listed.source)
             continue;
         if (include >= 0 && listed.number == 1)
             g_string_insert(out, include, "# ");
@@ -78,6 +78,8 @@ static void unwrap_assembler_listing(SpuListingLines *lines, GString *out)
             g_string_prepend(out, origin);
         }
         is_placed |= listed.address != SPU_NO_ADDRESS;
+        if (*listed.source == '>')
+            continue;
         include = g_str_has_prefix(listed.source + strspn(listed.source, " \t"), ".include") ? (gssize)out->len : -1;
         g_string_append_printf(out, "%s\n", listed.source);
     }

@@ -186,6 +186,8 @@ static void skip_literal(Explorer *self, Lead literal, guint32 resumed)
 {
     for (guint32 at = literal.address; at < resumed && is_in_code_section(self, at); at += 4)
         self->map[at / 4].role = MAX(self->map[at / 4].role, SPU_ROLE_DATA);
+    if (is_in_code_section(self, resumed))
+        self->map[resumed / 4].is_jumped_to = true;
     add_lead(self, (Lead){resumed, literal.is_certain});
 }
 
