@@ -19,13 +19,16 @@ static bool is_code(const SpuWriter *self, guint32 address)
            self->map[address / 4].role == SPU_ROLE_CODE;
 }
 
-/* Whether execution can run into @address from the code before it, padding aside. */
+/* Whether execution can run into @address from the code before it. No-ops are padding, unless something leads to one.
+ */
 static bool is_run_into(const SpuWriter *self, guint32 address)
 {
     guint32 at = address - 4;
-    while (is_code(self, at) && spu_insn_is_nop(spu_program_insn(self->program, at)) &&
-           address - at < 4 * SPU_QUAD_BYTES)
-        at -= 4;
+    for (;
+         is_code(self, at) && spu_insn_is_nop(spu_program_insn(self->program, at)) && address - at < 4 * SPU_QUAD_BYTES;
+         at -= 4)
+        if (self->map[at / 4].is_jumped_to || self->map[at / 4].is_called || spu_program_label_at(self->program, at, 0))
+            return true;
     return is_code(self, at) && !spu_ends_flow(spu_program_insn(self->program, at));
 }
 

@@ -80,18 +80,23 @@ static guint count(const SpuMachine *machine, guint channel)
     }
 }
 
-static SpuPhrase *check_direction(const SpuInsn *insn)
+/* A PS3 reads 0 from a channel that it lacks or that is for writing, and ignores the opposite mistake. */
+static bool is_misused(const SpuInsn *insn)
 {
-    SpuChannelDirection direction = spu_channel_direction(insn->immediate);
-    bool reads = spu_channel_use(insn) == SPU_CHANNEL_READ;
-    if (direction == SPU_CHANNEL_ABSENT)
-        return spu_phrase_new(N_("The Cell has no channel %d."), insn->immediate);
-    if (reads == (direction == SPU_CHANNEL_FOR_READING))
-        return NULL;
+    SpuChannelUse use = spu_channel_use(insn);
+    SpuChannelDirection needed = use == SPU_CHANNEL_READ ? SPU_CHANNEL_FOR_READING : SPU_CHANNEL_FOR_WRITING;
+    return use != SPU_CHANNEL_COUNTED && spu_channel_direction(insn->immediate) != needed;
+}
+
+static SpuPhrase *explain_misuse(const SpuInsn *insn)
+{
     g_autofree char *number = g_strdup_printf("$ch%d", insn->immediate);
     const char *name = spu_channel_name(insn->immediate) ? spu_channel_name(insn->immediate) : number;
-    return reads ? spu_phrase_new(N_("%s can only be written."), name)
-                 : spu_phrase_new(N_("%s can only be read."), name);
+    if (spu_channel_direction(insn->immediate) == SPU_CHANNEL_ABSENT)
+        return spu_phrase_new(N_("the Cell has no channel %d; check the number"), insn->immediate);
+    return spu_channel_use(insn) == SPU_CHANNEL_READ
+               ? spu_phrase_new(N_("%s can only be written, so this reads 0; check the channel"), name)
+               : spu_phrase_new(N_("%s can only be read, so this does nothing; check the channel"), name);
 }
 
 static void wait_forever(SpuMachine *machine, guint channel)
@@ -121,11 +126,8 @@ bool spu_channels_wait(SpuMachine *machine, const SpuInsn *insn)
 {
     const SpuChannels *self = &machine->channels;
     guint channel = insn->immediate;
-    if (spu_channel_use(insn) == SPU_CHANNEL_COUNTED)
+    if (spu_channel_use(insn) == SPU_CHANNEL_COUNTED || is_misused(insn))
         return true;
-    SpuPhrase *misuse = check_direction(insn);
-    if (misuse)
-        spu_machine_end(machine, SPU_STATUS_FAULT, machine->address, misuse);
     spu_channels_advance(machine, machine->clock.cycle);
     while (machine->status == SPU_STATUS_PAUSED && !count(machine, channel)) {
         if (self->interrupts_enabled && spu_channels_have_event(self))
@@ -248,6 +250,13 @@ void spu_channels_execute(SpuMachine *machine, const SpuInsn *insn)
     guint channel = insn->immediate;
     spu_channels_advance(machine, machine->clock.cycle);
     SpuChannelUse use = spu_channel_use(insn);
+    if (is_misused(insn)) {
+        if (use == SPU_CHANNEL_READ)
+            *rt = spu_scalar(0);
+        if (spu_machine_wants_warning(machine, SPU_WARNING_WRONG_CHANNEL, machine->address))
+            spu_machine_warn(machine, SPU_WARNING_WRONG_CHANNEL, machine->address, explain_misuse(insn));
+        return;
+    }
     if (use == SPU_CHANNEL_WRITTEN)
         write_channel(machine, channel, spu_preferred(*rt));
     else

@@ -6,6 +6,7 @@
 #include "sim/scan.h"
 
 #define CALL_SHIFT 24 /* the word after the stop holds the call's number, and below it the address of its arguments */
+#define NO_ADDRESS_BITS 0xfc0000u
 #define FAILED G_MAXUINT32 /* -1, and EOF */
 #define PAGE_BYTES 4096
 #define CYCLES_PER_MICROSECOND 3200
@@ -341,8 +342,11 @@ bool spu_linux_serve_stop(SpuMachine *machine, guint code)
 {
     if (code != STOP_C_LIBRARY && code != STOP_POSIX && code != STOP_SYSTEM_CALL && code != STOP_MAIN_MEMORY)
         return false;
-    g_autoptr(GString) text = g_string_new(NULL);
     guint32 request = spu_core_word(&machine->core, machine->address + 4), number = request >> CALL_SHIFT;
+    /* Outside Linux these codes are like any other. */
+    if (code == STOP_SYSTEM_CALL ? !request || request >= SPU_LOCAL_STORE_SIZE : !number || request & NO_ADDRESS_BITS)
+        return false;
+    g_autoptr(GString) text = g_string_new(NULL);
     PpuCall call = {.machine = machine, .arguments = request & SPU_ADDRESS_MASK, .text = text};
     if (code == STOP_SYSTEM_CALL) {
         serve_system_call(&call);

@@ -174,8 +174,10 @@ static void request_tag_status(SpuMachine *machine, guint32 condition)
 {
     SpuMfc *self = &machine->mfc;
     if (condition > LAST_TAG_CONDITION) {
-        fault(machine,
-              spu_phrase_new(N_("A tag update is 0 (now), 1 (any) or 2 (all), and this one is %u."), condition));
+        if (spu_mfc_wants_warning(machine, machine->address))
+            spu_machine_warn(
+                machine, SPU_WARNING_IGNORED_BITS, machine->address,
+                spu_phrase_new(N_("a tag update of %u asks for nothing; give 0 (now), 1 (any) or 2 (all)"), condition));
         return;
     }
     /* An unread status stays until the new one can replace it. */

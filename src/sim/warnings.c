@@ -8,6 +8,7 @@ static const char *const names[] = {
     [SPU_WARNING_OUTPUT_LIMIT] = "output-limit",     [SPU_WARNING_MAILBOX_LIMIT] = "mailbox-limit",
     [SPU_WARNING_UNSET_REGISTER] = "unset-register", [SPU_WARNING_CODE_OVERWRITTEN] = "code-overwritten",
     [SPU_WARNING_IGNORED_BITS] = "ignored-bits",     [SPU_WARNING_UNSERVED_CALL] = "unserved-call",
+    [SPU_WARNING_WRONG_CHANNEL] = "wrong-channel",
 };
 
 void spu_warnings_reset(SpuMachine *machine)

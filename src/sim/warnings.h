@@ -17,6 +17,7 @@ typedef enum {
     SPU_WARNING_CODE_OVERWRITTEN,
     SPU_WARNING_IGNORED_BITS,
     SPU_WARNING_UNSERVED_CALL,
+    SPU_WARNING_WRONG_CHANNEL,
 } SpuWarningKind;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "sim/machine-private.h"
 
 #define WORDS_PER_QUAD 4
+#define SYNC_REACH 4 /* instructions */
 
 static void mark(SpuMachine *machine, guint32 address)
 {
@@ -54,10 +55,20 @@ guint32 spu_watch_replace_code(SpuMachine *machine, guint quad, U32x4 value)
     return first;
 }
 
+/* Code that means to rewrite itself, as newlib's exit does, follows the store with a sync. */
+static bool is_deliberate(const SpuMachine *machine, guint32 site)
+{
+    for (guint32 at = site + 4; at <= site + 4 * SYNC_REACH; at += 4)
+        if (spu_op_of_word(spu_core_word(&machine->core, at)) == SPU_OP_SYNC)
+            return true;
+    return false;
+}
+
 void spu_watch_store_near_code(SpuMachine *machine, guint32 site, guint quad, U32x4 value)
 {
     guint32 lost = spu_watch_replace_code(machine, quad, value);
-    if (lost != SPU_NO_ADDRESS && spu_machine_wants_warning(machine, SPU_WARNING_CODE_OVERWRITTEN, site))
+    if (lost != SPU_NO_ADDRESS && !is_deliberate(machine, site) &&
+        spu_machine_wants_warning(machine, SPU_WARNING_CODE_OVERWRITTEN, site))
         spu_machine_warn(machine, SPU_WARNING_CODE_OVERWRITTEN, site,
                          spu_phrase_new(N_("this store overwrites the program's own instruction at 0x%x; check the "
                                            "address that it is given"),

@@ -117,6 +117,14 @@ static void test_call_that_never_returns(void)
     assert_opens_as(dump, &(SpuInputOptions){.raw = true}, source);
 }
 
+static void test_no_function_starts_after_a_target(void)
+{
+    g_autoptr(GBytes) image = build_image("brz $3,1f; bi $0; 1: nop; ai $3,$3,1; bi $0");
+    g_auto(Opened) opened =
+        open_bytes(image, &(SpuInputOptions){.raw = true, .marks = &(SpuMark){0, 0, true}, .n_marks = 1});
+    assert_contains(opened.text, ".L0x8:\n\tnop\n\tai\t");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -126,5 +134,6 @@ int main(int argc, char **argv)
     g_test_add_func("/dump/marks-correct-the-guess", test_marks_correct_the_guess);
     g_test_add_func("/dump/relative-table-and-own-address", test_relative_table_and_own_address);
     g_test_add_func("/dump/call-that-never-returns", test_call_that_never_returns);
+    g_test_add_func("/dump/no-function-starts-after-a-target", test_no_function_starts_after_a_target);
     return g_test_run();
 }

@@ -67,9 +67,6 @@ static void test_dead_ends(void)
         {"rdch $3,$SPU_RdSigNotify1", SPU_STATUS_WAITING, "--signal1"},
         {"rdch $3,$SPU_RdEventStat", SPU_STATUS_FAULT, "forever"},
         {"rdch $3,$MFC_RdTagStat", SPU_STATUS_FAULT, "forever"},
-        {"rdch $3,$SPU_WrOutMbox", SPU_STATUS_FAULT, "only be written"},
-        {"wrch $SPU_RdDec,$3", SPU_STATUS_FAULT, "only be read"},
-        {"wrch $ch99,$3", SPU_STATUS_FAULT, "no channel 99"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(ends); i++) {
         g_autoptr(SpuRun) run = run_with_macros(ends[i].source, "");

@@ -22,7 +22,10 @@ static const Case cases[] = {
      "--mailbox 0,1,2,3", "4 0 1 2 3 4", "queue 4"},
     {"try-to-receive", "put_in SPU_WrOutMbox,4; stop 0x111; mail SPU_RdInMbox; stop 0x2000", "", "4 8001000a",
      "status 0"},
-    {"monitor-channels", "put_in ch69,1; put_in ch70,1; mail_count ch71; rdch $3,$ch71", "", "1", "only be written"},
+    {"monitor-channels", "put_in ch69,1; put_in ch70,1; mail_count ch71; stop 0x2000", "", "1", "status 0"},
+    {"reserved-tag-update", "put_in MFC_WrTagUpdate,3; wait 1; mail_count MFC_RdTagStat; stop 0x2000", "", "0",
+     "status 0"},
+    {"stop-that-is-no-call", "stop 0x2100", "", "", "0x2100"},
     {"jump-into-nothing", "ila $3,0x4000; bi $3", "", "", "0x4000, where local store is empty"},
     {"branch-to-the-end", "br 1f; nop; 1:", "", "", "code 0"},
 };
@@ -45,6 +48,15 @@ static void test_printf(void)
                  "--mailbox 0x55 --load 0x1000=u32:0x2000,0,0,0,-3,0,0,0,f64:0.5 --load '0x2000=str:%d %.2f'");
     g_assert_cmpstr(spu_machine_output(run->machine)->str, ==, "-3 0.50");
     assert_mail(run->machine, "1000 1000000 0 7 55");
+}
+
+/* As the CellGov project observed on a console. */
+static void test_wrong_channels(void)
+{
+    g_autoptr(SpuRun) run = test_run(
+        MACROS "il $2,5; mail SPU_WrDec\nput_in SPU_RdSRR0,8; mail SPU_RdSRR0; mail_count ch99; stop 0x2000", "");
+    assert_mail(run->machine, "0 0 0");
+    assert_warnings(run->machine, "wrong-channel:2 wrong-channel:3");
 }
 
 static void test_idioms(void)
@@ -88,5 +100,6 @@ int main(int argc, char **argv)
     g_test_add_func("/ps3/printf", test_printf);
     g_test_add_func("/ps3/idioms", test_idioms);
     g_test_add_func("/ps3/profile-adds-up", test_profile_adds_up);
+    g_test_add_func("/ps3/wrong-channels", test_wrong_channels);
     return g_test_run();
 }

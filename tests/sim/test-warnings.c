@@ -47,6 +47,7 @@ static const Case cases[] = {
     {"code-overwritten", "stqr $3,1f\nbr 2f; .align 4\n1: nop; lnop; nop; lnop; 2:", "code-overwritten:2"},
     {"code-overwritten-at-the-second-try",
      "lqr $7,1f; stqr $7,1f\nstqr $3,1f\nbr 2f; .align 4\n1: nop; lnop; nop; lnop; 2:", "code-overwritten:3"},
+    {"code-rewritten-on-purpose", "stqr $3,1f\nsync; br 2f; .align 4\n1: nop; lnop; nop; lnop; 2:", ""},
     {"data-among-the-code", "stqr $3,1f\nbr 2f; .align 4\n1: .long 0; .align 4; 2:", ""},
     {"stack-of-its-own",
      "ila $1,stack+256\nstqd $1,-256($1)\nstqd $1,-272($1)\n"

@@ -118,8 +118,8 @@ static void spu_callers_view_class_init(SpuCallersViewClass *class)
 static void spu_callers_view_init(SpuCallersView *self)
 {
     self->rows = gtk_string_list_new(NULL);
-    self->heading = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
-                                 (const char *[]){"caption-heading", "callers-heading", NULL}, NULL);
+    self->heading = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1,
+                                 "css-classes", (const char *[]){"caption-heading", "callers-heading", NULL}, NULL);
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
     g_signal_connect_object(factory, "setup", G_CALLBACK(setup_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(factory, "bind", G_CALLBACK(bind_cb), self, G_CONNECT_SWAPPED);

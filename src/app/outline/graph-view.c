@@ -115,7 +115,7 @@ static GtkWidget *add_button(SpuGraphView *self, const SpuGraphNode *node)
     spu_widget_take_name(button, spu_text_new(node->is_hot ? N_("Block %s, on the hot path") : N_("Block %s"), name));
     spu_titled_row_take(row, name, describe_block(self, block));
     for (GtkWidget *label = gtk_widget_get_first_child(row); label; label = gtk_widget_get_next_sibling(label))
-        g_object_set(label, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
+        g_object_set(label, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
     if (heat && !spu_count_at(heat->lines, self->analysis->program, block->first).executions)
         gtk_widget_set_opacity(row, COLD_OPACITY);
     gtk_button_set_child(GTK_BUTTON(button), row);
@@ -139,7 +139,7 @@ static void fill_cb(gpointer data)
     gint32 wanted = self->wanted;
     if (wanted != SPU_NONE && gtk_adjustment_get_upper(self->vertical) >= self->graph->height - 1) {
         self->wanted = SPU_NONE;
-        gtk_adjustment_set_value(self->vertical, self->graph->nodes[wanted].y - page / 3);
+        gtk_adjustment_set_value(self->vertical, self->graph->nodes[wanted].y - page / 6);
     }
     double top = gtk_adjustment_get_value(self->vertical);
     for (guint i = 0; i < self->graph->n_nodes; i++)
@@ -166,6 +166,17 @@ static void clear(SpuGraphView *self)
     g_clear_pointer(&self->analysis, spu_analysis_unref);
 }
 
+/* The picked block, or else the top of the hot path. */
+static gint32 find_node_to_show(SpuGraphView *self)
+{
+    const SpuGraphNode *nodes = self->graph->nodes;
+    gint32 found = (gint32)(spu_flow_block_at(self->analysis->flow, address_of_interest(self)) - nodes[0].block);
+    for (guint i = 0; i < self->graph->n_nodes && spu_page_get_pick(self->page).cursor == SPU_NO_ADDRESS; i++)
+        if (nodes[i].is_hot && (!nodes[found].is_hot || nodes[i].row < nodes[found].row))
+            found = (gint32)i;
+    return found;
+}
+
 /* A graph that is hidden is not kept up. */
 static void update(SpuGraphView *self)
 {
@@ -183,8 +194,7 @@ static void update(SpuGraphView *self)
     self->graph = spu_flow_graph_new(self->analysis, function, find_hot_loop(self, self->analysis, function),
                                      NODE_CHARACTERS * width, ceil(NODE_LINES * height));
     self->buttons = g_new0(GtkWidget *, self->graph->n_nodes);
-    self->wanted =
-        (gint32)(spu_flow_block_at(self->analysis->flow, address_of_interest(self)) - self->graph->nodes[0].block);
+    self->wanted = find_node_to_show(self);
     gtk_widget_set_size_request(GTK_WIDGET(self), (int)ceil(self->graph->width), (int)ceil(self->graph->height));
     scrolled_cb(self);
 }

@@ -8,6 +8,9 @@ GtkWidget *spu_titled_row_new(void)
     GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
     GtkWidget *detail = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                      "css-classes", (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL);
+    /* The list keeps the width that it is given. */
+    gtk_label_set_max_width_chars(GTK_LABEL(title), 1);
+    gtk_label_set_max_width_chars(GTK_LABEL(detail), 1);
     gtk_widget_set_valign(box, GTK_ALIGN_CENTER);
     gtk_box_append(GTK_BOX(box), title);
     gtk_box_append(GTK_BOX(box), detail);
