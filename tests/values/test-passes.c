@@ -312,6 +312,49 @@ static void test_random_loops(void)
     g_assert_cmpuint(n_changed, >, n_loops / 2);
 }
 
+/* Stages on widened bytes or halfwords, in which "H" stands for the "h" of an instruction on halfwords. */
+static char *random_widened_loop(GRand *random)
+{
+    static const char *const stages[] = {
+        "aH X,X,Y; clgtH $17,X,$20; selb X,X,$20,$17",
+        "sfH X,Y,X; cgtHi $17,X,0; and X,X,$17",
+        "aH X,X,Y; rotHmi X,X,-1",
+        "cgtH $17,X,Y; selb X,X,Y,$17",
+        "sfH $17,X,Y; sfH $18,Y,X; cgtH $19,X,Y; selb X,$17,$18,$19",
+        "cgtH X,X,Y",
+        "aH X,X,Y",
+        "xor X,X,Y",
+        "rotmaHi X,X,-2",
+        "shlHi X,X,1",
+    };
+    bool on_bytes = g_rand_boolean(random);
+    g_autoptr(GString) body = g_string_new(WIDEN);
+    if (g_rand_int_range(random, 0, 4) == 0)
+        g_string_append(body, on_bytes ? "xsbh $13,$13; xsbh $14,$14;" : SIGNS);
+    g_string_append(body, "\n.irp x,13,14\n");
+    for (gint32 left = g_rand_int_range(random, 1, 4); left > 0; left--) {
+        g_string_append_printf(body, "%s\n", stages[g_rand_int(random) % G_N_ELEMENTS(stages)]);
+        g_string_replace(body, "Y", pick(random, "$(\\x+2) $(\\x+2) $6 $21"), 0);
+    }
+    g_string_replace(body, "X", "$\\x", 0);
+    g_string_replace(body, "H", on_bytes ? "h" : "", 0);
+    g_string_append(body, g_rand_int_range(random, 0, 4) ? ".endr" PACK : ".endr; a $12,$13,$14");
+    return loop_around(on_bytes ? "ilh $20,255; ilh $21,100" : HALVES "; ila $20,65535; il $21,1000", body->str);
+}
+
+static void test_random_widened_loops(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(8);
+    guint n_loops = g_test_thorough() ? 300 : 16, n_changed = 0;
+    for (guint i = 0; i < n_loops; i++) {
+        g_autofree char *source = random_widened_loop(random);
+        g_autoptr(SpuRevision) revision = test_revision(source);
+        g_autoptr(SpuRoutine) original = lift(revision), routine = rewritten(original, 0.5);
+        n_changed += compare_runs(original, routine, source) > 0 && count_work(routine) < count_work(original);
+    }
+    g_assert_cmpuint(n_changed, >, n_loops / 2);
+}
+
 /* What is known of two values alike. */
 static SpuValueRange range_of_both(const SpuWords *a, const SpuWords *b)
 {
@@ -359,6 +402,7 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/passes/signed-amount", test_signed_amount);
     g_test_add_func("/passes/random-loops", test_random_loops);
+    g_test_add_func("/passes/random-widened-loops", test_random_widened_loops);
     g_test_add_func("/passes/ranges", test_ranges);
     return g_test_run();
 }
