@@ -131,6 +131,7 @@ static guint compare_runs(const SpuRoutine *original, const SpuRoutine *routine,
             before.memory[i] = random_words(random, G_MAXUINT32);
         before.registers[3] = spu_words_splat(512);
         before.registers[4] = spu_words_splat(0);
+        before.registers[8] = spu_words_splat(trial % 2 ? 16 : 32);
         before.registers[5] = spu_words_splat(100);
         MachineState after = before;
         g_assert_true(run(original, &before));
@@ -157,7 +158,7 @@ typedef struct {
 #define PACK "; shufb $12,$13,$14,$32"
 #define HALVES "lqr $30,halves; lqr $31,halves+16; lqr $32,halves+32"
 #define SIGNS "xshw $13,$13; xshw $14,$14; xshw $15,$15; xshw $16,$16;"
-#define BOTH(step) ".irp x,13,14\n" step "\n.endr\n"
+#define BOTH(step) "\n.irp x,13,14\n" step "\n.endr\n"
 
 static const PassCase cases[] = {
     {"copies", "", "lr $13,$10; ai $14,$13,0; a $12,$14,$11", 4, 2, false},
@@ -202,6 +203,20 @@ static const PassCase cases[] = {
          "sfh $17,$\\x,$(\\x+2); sfh $18,$(\\x+2),$\\x; cgthi $19,$17,0; selb $\\x,$18,$17,$19") "ah $12,$13,$14",
      7, 2, false},
     {"count-brighter", "", WIDEN "cgth $13,$13,$15; cgth $14,$14,$16; ah $12,$13,$14", 7, 2, false},
+    {"channels-by-shifts", "ilh $20,255",
+     "rothmi $13,$10,-8; andhi $14,$10,255" BOTH(
+         "ahi $\\x,$\\x,30; clgthi $17,$\\x,255; selb $\\x,$\\x,$20,$17") "shlhi $13,$13,8; a $12,$13,$14",
+     5, 2, false},
+    {"keeps-alpha", "il $20,255",
+     "rotmi $13,$10,-16; rotmi $14,$10,-8; lr $15,$10\n.irp x,13,14,15\n"
+     "andi $\\x,$\\x,255; ai $\\x,$\\x,30; clgti $17,$\\x,255; selb $\\x,$\\x,$20,$17\n.endr\n"
+     "rotmi $12,$10,-24; shli $12,$12,24; shli $13,$13,16; shli $14,$14,8; or $12,$12,$13; or $14,$14,$15; or "
+     "$12,$12,$14",
+     6, 2, false},
+    {"product-by-shifts", "",
+     "rotmi $13,$10,-24; shli $14,$13,3; sf $14,$13,$14; shli $14,$14,2; a $14,$14,$13; a $12,$14,$11", 5, 2, false},
+    {"three-neighbours", "", "lqd $13,32($4); lqd $14,16($4); a $12,$10,$13; xor $12,$12,$14", 4, 2, false},
+    {"pointer-set-ahead", "ai $8,$4,16", "lqd $13,0($8); ai $8,$8,16; a $12,$10,$13", 3, 2, true},
     {"argument-cut-ahead", "andi $6,$6,255", "mpyu $13,$10,$6; mpyh $14,$6,$10; a $12,$13,$14", 3, 2, true},
     {"small-carried-value", "il $7,0", "mpyh $13,$7,$11; a $12,$13,$10; rotmi $7,$10,-24; a $12,$12,$7", 4, 2, true},
     {"steady-alignment", "", "a $13,$4,$6; cwd $13,4($13); shufb $12,$10,$11,$13", 4, 2, false},

@@ -55,7 +55,7 @@ static void trace_move(const SpuValueWay *way, guint n_moved, SpuByteMap *map)
 }
 
 /* Logic passes a byte on if it does so at every corner of what is known. */
-static void trace_logic(const SpuValueWay *way, SpuByteMap *map)
+static void trace_logic(const SpuValueWay *way, SpuOp op, SpuByteMap *map)
 {
     guint count = spu_op_count_reads(way->op);
     const SpuValueRange *ranges[SPU_MAX_READS] = {NULL};
@@ -64,13 +64,23 @@ static void trace_logic(const SpuValueWay *way, SpuByteMap *map)
         ranges[operand] = &way->operands[operand]->range;
     for (guint corner = 0; corner < 1u << count; corner++) {
         spu_range_corner(ranges, count, corner, inputs);
-        SpuWords result = spu_op_apply(way->op, inputs);
+        SpuWords result = spu_op_apply(op, inputs);
         for (guint i = 0; i < count * SPU_QUAD_WORDS; i++)
             changed[i / 4].words[i % 4] |= result.words[i % 4] ^ inputs[i / 4].words[i % 4];
     }
     for (guint i = 0; i < count * SPU_QUAD_BYTES; i++)
         if (spu_words_byte(&changed[i / SPU_QUAD_BYTES], i % SPU_QUAD_BYTES) == 0)
             map->at[i % SPU_QUAD_BYTES] = (SpuByteOrigin){way->operands[i / SPU_QUAD_BYTES], i % SPU_QUAD_BYTES};
+}
+
+/* A sum of values that have no bit in common. */
+static bool joins_parts(const SpuValueWay *way)
+{
+    if (way->op != SPU_OP_A && way->op != SPU_OP_AH)
+        return false;
+    SpuWords common = spu_op_apply(
+        SPU_OP_AND, (SpuWords[SPU_MAX_READS]){way->operands[0]->range.maybe, way->operands[1]->range.maybe});
+    return spu_words_equal(&common, &(SpuWords){0});
 }
 
 void spu_eclass_trace_bytes(SpuEClass *self)
@@ -83,7 +93,9 @@ void spu_eclass_trace_bytes(SpuEClass *self)
         if (way->provisos)
             continue;
         if (spu_op_is_bitwise(way->op))
-            trace_logic(way, &self->near);
+            trace_logic(way, way->op, &self->near);
+        else if (joins_parts(way))
+            trace_logic(way, SPU_OP_OR, &self->near);
         else if (n_moved && (!way->operands[n_moved] || way->operands[n_moved]->kind == SPU_ECLASS_CONSTANT))
             trace_move(way, n_moved, &self->near);
     }

@@ -96,8 +96,15 @@ void spu_egraph_merge(SpuEClass *a, SpuEClass *b, SpuRewriteKind kind);
 GArray *spu_egraph_new_provisos(SpuEGraph *self);
 guint spu_op_latency(SpuOp op);
 
+/* Takes the bytes that random inputs leave clear to be so, in a graph without rewrites. What is built on that must be
+ * checked against the values themselves. */
+void spu_egraph_guess_clear_bytes(SpuEGraph *self);
+
 /* match.c: offers what the rules make of @way. */
 void spu_egraph_apply_rules(SpuEGraph *self, SpuEClass *value, const SpuValueWay *way);
+
+/* products.c */
+void spu_egraph_offer_products(SpuEGraph *self, SpuEClass *value);
 
 /* bytes.c */
 void spu_eclass_trace_bytes(SpuEClass *self);

@@ -169,6 +169,8 @@ static SpuPhrase *explain(SpuRewriteKind kind)
         return spu_phrase_new(N_("Combined what does not change, ahead of the loop."));
     case SPU_REWRITE_FUSE:
         return spu_phrase_new(N_("Fused instructions."));
+    case SPU_REWRITE_PRODUCT:
+        return spu_phrase_new(N_("Multiplied values that fit 16 bits, in place of shifting and adding them."));
     case SPU_REWRITE_SHUFFLE:
         return spu_phrase_new(N_("Composed shifts, masks and shuffles that only move bytes."));
     case SPU_REWRITE_PIPE:

@@ -1,9 +1,11 @@
 /* Values that are in a register already: loaded, stored or computed earlier in the pass, or in the pass before. */
+#include "semantics/facts.h"
 #include "transform/loop.h"
 #include "transform/values/forms.h"
 #include "transform/values/values.h"
 
 #define MAX_ROUNDS 4
+#define MAX_WORDS_AHEAD 64
 #define BARRIERS (SPU_IS_CHANNEL | SPU_IS_SYNC)
 
 typedef enum {
@@ -46,14 +48,63 @@ static void replace(Reuser *self, SpuRef old, SpuRef with, ReuseKind kind)
     self->has_changed = true;
 }
 
-/* Whether @later, @distance passes on, has the very address that @earlier has. */
-static bool same_address(const Reuser *self, SpuRef earlier, SpuRef later, guint distance)
+/* Follows @gap, a sum of registers, back through the instructions ahead of the loop until they cancel. */
+static bool cancels_ahead(const SpuRoutine *routine, SpuSum gap)
 {
-    SpuSum first = spu_routine_address(self->routine, earlier), second = spu_routine_address(self->routine, later);
-    SpuSum gap = second;
+    const SpuProgram *program = routine->analysis->program;
+    for (guint32 at = routine->first - 4; gap.n_terms > 0 && routine->first - at <= 4 * MAX_WORDS_AHEAD; at -= 4) {
+        if (at > routine->first || !spu_program_is_code(program, at))
+            return false;
+        const SpuInsn *insn = spu_program_insn(program, at);
+        guint32 factor = 0;
+        for (guint i = 0; i < gap.n_terms; i++)
+            factor += gap.terms[i].node == insn->write ? gap.terms[i].factor : 0;
+        SpuLinear form;
+        if (factor == 0)
+            continue;
+        if (!spu_linear_result(insn, &form))
+            return false;
+        gap.constant += factor * form.constant;
+        spu_sum_add(&gap, &(SpuSum){0, 1, {{insn->write, 1}}}, -factor);
+        for (guint i = 0; i < form.n_terms; i++)
+            if (!spu_sum_add(&gap, &(SpuSum){0, 1, {{form.terms[i].reg, form.terms[i].factor}}}, factor))
+                return false;
+    }
+    return gap.n_terms == 0 && gap.constant == 0;
+}
+
+/* A compiler gives a[i] and a[i + 1] a register each. The code ahead of the loop shows that, and a test makes sure. */
+static bool is_likely_zero(const SpuRoutine *routine, const SpuSum *gap)
+{
+    SpuSum registers = {.constant = gap->constant};
+    for (guint i = 0; i < gap->n_terms; i++) {
+        const SpuNode *node = spu_routine_at(routine, gap->terms[i].node);
+        node = node->kind == SPU_NODE_CARRIED ? spu_routine_at(routine, node->initial) : node;
+        if (node->kind != SPU_NODE_INPUT)
+            return false;
+        spu_sum_add(&registers, &(SpuSum){0, 1, {{node->reg, 1}}}, gap->terms[i].factor);
+    }
+    gint32 step;
+    return spu_routine_step(routine, gap, &step) && step == 0 && cancels_ahead(routine, registers);
+}
+
+/* Whether @later, @distance passes on, has the very address that @earlier has. If that needs a test, @requires adds it.
+ */
+static bool same_address(Reuser *self, SpuRef earlier, SpuRef later, guint distance, bool requires)
+{
+    SpuSum first = spu_routine_address(self->routine, earlier), gap = spu_routine_address(self->routine, later);
     gint32 step = 0;
-    return spu_sum_add(&gap, &first, G_MAXUINT32) && gap.n_terms == 0 &&
-           (distance == 0 || spu_routine_step(self->routine, &second, &step)) && gap.constant + (guint32)step == 0;
+    if ((distance > 0 && !spu_routine_step(self->routine, &gap, &step)) || !spu_sum_add(&gap, &first, G_MAXUINT32))
+        return false;
+    gap.constant += (guint32)step;
+    if (gap.n_terms == 0)
+        return gap.constant == 0;
+    if (!is_likely_zero(self->routine, &gap))
+        return false;
+    if (requires)
+        spu_routine_require(self->routine, spu_routine_first_value(self->routine, &gap), true,
+                            "two pointers lie as the code ahead sets them");
+    return true;
 }
 
 /* What the quadword holds after the access. */
@@ -63,26 +114,26 @@ static SpuRef content_after(const Reuser *self, SpuRef access)
     return spu_node_flags(node) & SPU_IS_LOAD ? access : node->args[spu_op_count_reads(node->op) - 1];
 }
 
-/* The last access before @load that has its address, going back at most one pass, with no store between that may meet
- * it. If @requires, the tests that keep those stores off are added. */
-static SpuRef find_source(Reuser *self, SpuRef load, bool requires)
+/* The last access before @load that has its address, in this pass or *@distance before, with no store between that may
+ * meet it. If @requires, the tests that this needs are added. */
+static SpuRef find_source(Reuser *self, SpuRef load, bool requires, guint *distance)
 {
-    for (SpuRef back = 1; back <= self->size; back++) {
-        SpuRef other = (load + self->size - back) % self->size;
-        guint distance = other >= load;
+    for (SpuRef at = self->size + load; at-- > 0;) {
+        SpuRef other = at % self->size;
         guint32 flags = flags_at(self, other);
+        *distance = at < self->size;
         if (flags & BARRIERS)
             return SPU_NONE;
         if (other == load && node_at(self, load)->args[0] == SPU_NONE)
             return other;
-        if (flags & (SPU_IS_LOAD | SPU_IS_STORE) && same_address(self, other, load, distance))
+        if (flags & (SPU_IS_LOAD | SPU_IS_STORE) && same_address(self, other, load, *distance, requires))
             return other;
         SpuOverlap overlap =
-            flags & SPU_IS_STORE ? spu_routine_overlap(self->routine, other, load, distance) : SPU_OVERLAP_NEVER;
+            flags & SPU_IS_STORE ? spu_routine_overlap(self->routine, other, load, *distance) : SPU_OVERLAP_NEVER;
         if (overlap > SPU_OVERLAP_TESTABLE)
             return SPU_NONE;
         if (overlap == SPU_OVERLAP_TESTABLE && requires)
-            spu_routine_require_apart(self->routine, other, load, distance);
+            spu_routine_require_apart(self->routine, other, load, *distance);
     }
     return SPU_NONE;
 }
@@ -115,15 +166,16 @@ static SpuRef carry(Reuser *self, SpuRef initial, SpuRef next)
 
 static void reuse_load(Reuser *self, SpuRef load, bool from_last_pass)
 {
-    SpuRef source = find_source(self, load, false);
+    guint distance;
+    SpuRef source = find_source(self, load, false, &distance);
     /* A loop that neither counts nor stores may be waiting for a transfer to change this. */
     bool may_wait = self->routine->count.distance == SPU_NONE && !(self->flags & SPU_IS_STORE);
     if (source == SPU_NONE ||
-        (source >= load && (!from_last_pass || may_wait || self->flags & BARRIERS || self->routine->runs_once)))
+        (distance > 0 && (!from_last_pass || may_wait || self->flags & BARRIERS || self->routine->runs_once)))
         return;
-    find_source(self, load, true);
+    find_source(self, load, true, &distance);
     bool was_stored = flags_at(self, source) & SPU_IS_STORE;
-    if (source < load)
+    if (distance == 0)
         replace(self, load, content_after(self, source), was_stored ? REUSE_STORED : REUSE_REPEATED);
     else if (source == load)
         replace(self, load, load_ahead(self, load), REUSE_HOISTED);
@@ -139,7 +191,7 @@ static void drop_if_overwritten(Reuser *self, SpuRef store)
         if (flags & (BARRIERS | SPU_IS_HALT) ||
             (flags & SPU_IS_LOAD && spu_routine_overlap(self->routine, store, later, 0) != SPU_OVERLAP_NEVER))
             return;
-        if (flags & SPU_IS_STORE && same_address(self, store, later, 0)) {
+        if (flags & SPU_IS_STORE && same_address(self, store, later, 0, true)) {
             replace(self, store, later, REUSE_OVERWRITTEN);
             return;
         }

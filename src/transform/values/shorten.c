@@ -139,40 +139,74 @@ static bool has_inputs_in_line(const SpuCone *cone)
     return cone->invariants == 0;
 }
 
+/* The search is asked for the bytes of @value that @packing lists, as if they were a value of their own. */
+static bool split_packed(SpuEGraph *graph, const SpuByteMap *packing, guint width, SpuCone *cone)
+{
+    return spu_cone_init(cone, spu_egraph_gather(graph, packing, SPU_REWRITE_LANES)) && spu_cone_split(cone, width) &&
+           has_inputs_in_line(cone);
+}
+
+/* @map takes bytes from the packed value, which is the root of @cone, and they are found where its inputs lie. */
+static bool offer_in_line(Shortener *self, SpuEClass *value, SpuCone *cone, const SpuLaneRecipe *recipe, SpuByteMap map)
+{
+    SpuEClass *inputs[SPU_MAX_LANE_INPUTS];
+    for (guint i = 0; i < cone->n_inputs; i++)
+        inputs[i] = cone->inputs[i].at[0].source;
+    SpuValueWay last = add_recipe(self->graph, recipe, inputs);
+    SpuEClass *result = last.op == SPU_OP_INVALID ? last.operands[0] : spu_egraph_add(self->graph, last);
+    for (SpuByteOrigin *origin = map.at; origin < map.at + SPU_QUAD_BYTES; origin++)
+        if (origin->source == cone->steps[cone->n_steps - 1])
+            *origin = (SpuByteOrigin){result, cone->inputs[0].at[origin->byte].byte};
+    SpuValueWay way = spu_value_way(SPU_REWRITE_LANES, SPU_OP_INVALID,
+                                    spu_egraph_gather(self->graph, &map, SPU_REWRITE_LANES), NULL, NULL);
+    way.provisos = spu_egraph_new_provisos(self->graph);
+    if (way.operands[0])
+        spu_egraph_offer(self->graph, value, way);
+    return way.operands[0] != NULL;
+}
+
 /* A value that stays wide, such as a difference that is summed, can be computed narrow and widened last. Its siblings
- * then share the work. The search is asked for @value as if it were packed. */
+ * then share the work. */
 static bool widen_last(Shortener *self, SpuEClass *value, guint n_own, guint narrow, guint wide)
 {
     SpuByteMap packing, widening = {0};
     for (guint i = 0; i < SPU_QUAD_BYTES; i++)
         packing.at[i] = (SpuByteOrigin){value, (i / narrow * wide + wide - narrow + i % narrow) % SPU_QUAD_BYTES};
-    SpuEClass *packed = spu_egraph_gather(self->graph, &packing, SPU_REWRITE_LANES);
     SpuCone cone;
-    if (!spu_cone_init(&cone, packed) || !spu_cone_split(&cone, narrow) || !has_inputs_in_line(&cone))
+    if (!split_packed(self->graph, &packing, narrow, &cone))
         return false;
-    SpuInsn insn = spu_node_insn(&(SpuNode){.op = value->ways[0].op});
+    SpuInsn insn = {.op = (guint8)value->ways[0].op};
     bool is_mask = spu_is_comparison(&insn) && spu_op_lane_bytes(insn.op) == wide;
     SpuWords seen = spu_cone_sample_operand(&cone);
-    for (guint lane = 0; lane < SPU_QUAD_BYTES / wide; lane++)
-        if (!is_mask && spu_words_lane(&seen, lane, wide) > spu_lane_mask(narrow))
-            return false;
-    SpuLaneRecipe recipe;
-    if (!find_recipe(self, &cone, wide, n_own - 1, &recipe))
-        return false;
-
-    SpuEClass *inputs[SPU_MAX_LANE_INPUTS];
-    for (guint i = 0; i < cone.n_inputs; i++)
-        inputs[i] = cone.inputs[i].at[0].source;
-    SpuValueWay last = add_recipe(self->graph, &recipe, inputs);
-    SpuEClass *result = last.op == SPU_OP_INVALID ? last.operands[0] : spu_egraph_add(self->graph, last);
-    for (guint i = 0; i < SPU_QUAD_BYTES; i++)
+    for (guint8 i = 0; i < SPU_QUAD_BYTES; i++) {
         if (is_mask || i % wide >= wide - narrow)
-            widening.at[i] = (SpuByteOrigin){result, cone.inputs[0].at[i / wide * narrow + i % narrow].byte};
-    SpuValueWay way = spu_value_way(SPU_REWRITE_LANES, SPU_OP_INVALID,
-                                    spu_egraph_gather(self->graph, &widening, SPU_REWRITE_LANES), NULL, NULL);
-    way.provisos = spu_egraph_new_provisos(self->graph);
-    spu_egraph_offer(self->graph, value, way);
-    return true;
+            widening.at[i] = (SpuByteOrigin){cone.steps[cone.n_steps - 1], i / wide * narrow + i % narrow};
+        else if (spu_words_byte(&seen, i))
+            return false;
+    }
+    SpuLaneRecipe recipe;
+    return find_recipe(self, &cone, wide, n_own - 1, &recipe) && offer_in_line(self, value, &cone, &recipe, widening);
+}
+
+/* Some bytes may only be passed on, as the alpha of a pixel is. All are computed, and those are put back. */
+static bool spare_some_bytes(Shortener *self, SpuEClass *value, guint n_own, guint wide)
+{
+    guint16 worked = 0;
+    for (guint i = 0; i < SPU_QUAD_BYTES; i++)
+        worked |= (value->far.at[i].source && spu_cone_is_step(value->far.at[i].source)) << i;
+    if (__builtin_popcount(worked) <= (int)SPU_QUAD_BYTES / 2 || worked == G_MAXUINT16)
+        return false;
+    SpuByteMap packing, spared = value->far;
+    for (guint8 i = 0; i < SPU_QUAD_BYTES; i++)
+        packing.at[i] = (SpuByteOrigin){value, worked >> i & 1 ? i : (guint8)__builtin_ctz(worked)};
+    SpuCone cone;
+    if (!split_packed(self->graph, &packing, 1, &cone))
+        return false;
+    for (guint8 i = 0; i < SPU_QUAD_BYTES; i++)
+        if (worked >> i & 1)
+            spared.at[i] = (SpuByteOrigin){cone.steps[cone.n_steps - 1], i};
+    SpuLaneRecipe recipe;
+    return find_recipe(self, &cone, wide, n_own - 2, &recipe) && offer_in_line(self, value, &cone, &recipe, spared);
 }
 
 /* Two lanes that read the very same bytes are parts of one. */
@@ -208,10 +242,10 @@ static bool try_round(Shortener *self, SpuCone *cone, guint n_own, SearchRound r
         SpuOp op = cone->steps[step]->ways[0].op;
         widest = MAX(widest, spu_op_lane_bytes(op) % SPU_QUAD_BYTES);
         has_product |= spu_ops[op].unit == SPU_UNIT_FI;
-        moves_bytes |= spu_op_lane_bytes(op) == SPU_QUAD_BYTES;
+        moves_bytes |= spu_op_count_moved(op) > 0;
     }
     /* The rules know more of products than the search does. */
-    if (round != ROUND_NARROWING && has_product)
+    if (has_product)
         return false;
     if (round == ROUND_WIDENING_LAST) {
         for (guint narrow = 1; narrow < widest && widest <= sizeof(guint32); narrow *= 2)
@@ -219,6 +253,9 @@ static bool try_round(Shortener *self, SpuCone *cone, guint n_own, SearchRound r
                 return true;
         return false;
     }
+    if (round == ROUND_NARROWING && widest > 1 && n_own > SPU_QUICK_RECIPE &&
+        spare_some_bytes(self, root, n_own, widest))
+        return true;
     guint width = choose_width(cone, widest);
     return width > 0 && (width < widest) == (round == ROUND_NARROWING) && shorten_at_width(self, cone, n_own, widest);
 }
@@ -245,6 +282,7 @@ bool spu_shorten_lanes(SpuRoutine *routine, const SpuTransformContext *context)
     g_autofree bool *is_replaced = g_new0(bool, count);
     g_autoptr(SpuRecipeBook) book = spu_recipe_book_new(context->job);
     Shortener self = {graph, count, readers, is_replaced, book, false};
+    spu_egraph_guess_clear_bytes(graph);
     count_readers(&self);
     for (SearchRound round = 0; round < N_ROUNDS; round++) {
         spu_recipe_book_set_effort(book, context->effort * (round == ROUND_NARROWING ? 1 : LATER_EFFORT));
