@@ -78,4 +78,4 @@ typedef struct {
 } SpuCommand;
 
 extern const SpuCommand spu_command_analyze, spu_command_move, spu_command_disasm, spu_command_compare, spu_command_run,
-    spu_command_optimize;
+    spu_command_optimize, spu_command_prove;

@@ -16,6 +16,7 @@ static const SpuCommand *const commands[] = {
     &spu_command_compare,
     &spu_command_run,
     &spu_command_optimize,
+    &spu_command_prove,
     NULL,
 };
 

@@ -4,6 +4,7 @@ cli_sources = files(
   'command-disasm.c',
   'command-move.c',
   'command-optimize.c',
+  'command-prove.c',
   'command-run.c',
   'main.c',
   'open.c',

@@ -17,12 +17,14 @@ typedef struct {
     /* The code from here on is proved once for each value of the low four bits of these registers of the new code.
      * That is for a count that a mask is made from: the alignments of pointers are tried without being asked. */
     SpuRegisters split;
+    guint trips; /* of the old loop, in one pass of a new loop that starts here; 0 has them guessed */
 } SpuAnchor;
 
 typedef struct {
     SpuPromises promises; /* those that the old code's comments make are added */
     /* Compare only this function, with what it calls. NULL compares the whole programs. */
     const char *entry;
+    bool only_common; /* without an entry: compare the functions that both define, and nothing else */
     const SpuAnchor *anchors;
     guint n_anchors;
     double seconds;            /* 0 for the default */

@@ -297,7 +297,8 @@ static void fill_in(const Comparison *self, SpuProposal *proposal)
     }
     for (guint i = 0; i < rewrite->anchors->len; i++) {
         const SpuLabelAnchor *anchor = &g_array_index(rewrite->anchors, SpuLabelAnchor, i);
-        SpuAnchor placed = {anchor->before, g_array_index(proposal->labels, guint32, anchor->label - 1), anchor->split};
+        SpuAnchor placed = {anchor->before, g_array_index(proposal->labels, guint32, anchor->label - 1), anchor->split,
+                            spu_rewrite_aim(rewrite, anchor->label)->iterations};
         if (placed.after != SPU_NO_ADDRESS)
             g_array_append_val(proposal->anchors, placed);
     }

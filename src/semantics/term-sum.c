@@ -178,6 +178,21 @@ guint32 spu_term_offset(const SpuTerms *self, SpuTerm term)
     return node->kind == SPU_TERM_SUM || node->kind == SPU_TERM_CONSTANT ? node->parameter : 0;
 }
 
+guint32 spu_term_highest(const SpuTerms *self, SpuTerm term)
+{
+    const SpuTermNode *node = &self->nodes[term];
+    if (node->kind != SPU_TERM_SUM)
+        return spu_term_most(self, term);
+    gint64 low = node->parameter, high = low;
+    for (guint i = 0; i < node->n_arguments && high - low <= G_MAXINT32; i += 2) {
+        gint64 reach =
+            (gint64)(gint32)self->nodes[node->arguments[i + 1]].parameter * spu_term_most(self, node->arguments[i]);
+        *(reach < 0 ? &low : &high) += CLAMP(reach, -(gint64)G_MAXUINT32, (gint64)G_MAXUINT32);
+    }
+    bool is_exact = low >= 0 && high - low <= G_MAXINT32 && high <= spu_width_mask(node->width);
+    return is_exact ? (guint32)high : spu_term_most(self, term);
+}
+
 SpuTerm spu_term_without_offset(SpuTerms *self, SpuTerm term)
 {
     return spu_term_scale(self, term, 1, -spu_term_offset(self, term));

@@ -138,6 +138,8 @@ SpuTerm spu_term_scale(SpuTerms *self, SpuTerm term, guint32 factor, guint32 off
 SpuTerm spu_term_multiply(SpuTerms *self, SpuTerm a, SpuTerm b);
 /* The constant that a sum adds, or the whole of a constant; else 0. */
 guint32 spu_term_offset(const SpuTerms *self, SpuTerm term);
+/* A value that @term, unsigned, never exceeds. */
+guint32 spu_term_highest(const SpuTerms *self, SpuTerm term);
 SpuTerm spu_term_without_offset(SpuTerms *self, SpuTerm term);
 
 static inline SpuTerm spu_term_add(SpuTerms *self, SpuTerm a, SpuTerm b)

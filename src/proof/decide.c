@@ -1,0 +1,384 @@
+/* Questions on their way to the solver. Most never get there: a sample refutes them, or the same question has been
+ * answered about other symbols, as happens for each byte of a vector. */
+#include "proof/prover.h"
+
+#define PLACEHOLDER_NAMES (1u << 28) /* above those of the prover's own symbols */
+#define LARGE_QUESTION 300           /* terms */
+#define SHALLOW 3
+
+bool spu_facts_is_conjunction(const SpuTerms *terms, SpuTerm condition)
+{
+    const SpuTermNode *node = &terms->nodes[condition];
+    return node->kind == SPU_TERM_AND ||
+           (node->kind == SPU_TERM_NOT && spu_term_is(terms, node->arguments[0], SPU_TERM_OR));
+}
+
+bool spu_facts_add(SpuTerms *terms, GArray *facts, SpuTerm condition)
+{
+    SpuTermNode node = spu_term_node(terms, condition);
+    if (node.kind == SPU_TERM_CONSTANT)
+        return node.parameter;
+    for (guint i = 0; i < facts->len; i++) {
+        if (spu_term_at(facts, i) == condition)
+            return true;
+        if (spu_term_at(facts, i) == spu_term_not(terms, condition))
+            return false;
+    }
+    g_array_append_val(facts, condition);
+    if (!spu_facts_is_conjunction(terms, condition))
+        return true;
+    SpuTermNode list = node.kind == SPU_TERM_AND ? node : spu_term_node(terms, node.arguments[0]);
+    for (guint i = 0; i < list.n_arguments; i++)
+        if (!spu_facts_add(terms, facts,
+                           node.kind == SPU_TERM_AND ? list.arguments[i] : spu_term_not(terms, list.arguments[i])))
+            return false;
+    return true;
+}
+
+void spu_prover_assume(SpuProver *self, GArray *facts)
+{
+    if (facts == self->facts)
+        return;
+    for (guint i = 0; self->facts && i < self->facts->len; i++)
+        spu_term_assume(self->terms, spu_term_at(self->facts, i), false);
+    facts = facts ? g_array_ref(facts) : NULL;
+    g_clear_pointer(&self->facts, g_array_unref);
+    self->facts = facts;
+    for (guint i = 0; facts && i < facts->len; i++)
+        spu_term_assume(self->terms, spu_term_at(facts, i), true);
+    g_hash_table_remove_all(self->overlaps);
+}
+
+/* The load that @term is, or is a part of. */
+static SpuTerm load_of(const SpuTerms *terms, SpuTerm term)
+{
+    SpuTerm whole = spu_term_is(terms, term, SPU_TERM_EXTRACT) ? terms->nodes[term].arguments[0] : term;
+    return spu_term_is(terms, whole, SPU_TERM_LOAD) ? whole : SPU_NO_TERM;
+}
+
+static bool is_leaf(const SpuTerms *terms, SpuTerm term, gpointer more)
+{
+    return spu_term_is(terms, term, SPU_TERM_SYMBOL) || spu_term_is(terms, term, SPU_TERM_OPAQUE) ||
+           load_of(terms, term) || (more && g_hash_table_contains(more, spu_term_key(term)));
+}
+
+/* Each byte of a load is a leaf of its own. Gives the bytes of a leaf, from the right, and returns the first's key. */
+static guint32 keys_of_leaf(const SpuTerms *terms, SpuTerm leaf, guint *first, guint *last)
+{
+    const SpuTermNode *node = &terms->nodes[leaf];
+    SpuTerm load = load_of(terms, leaf);
+    guint low = load && load != leaf ? node->parameter : 0;
+    *first = low / 8;
+    *last = load ? (low + node->width - 1) / 8 : 0;
+    return 4 * (load ? load : leaf);
+}
+
+/* The keys (guint32) of the leaves of @term. */
+static const GArray *leaves_of(SpuProver *prover, SpuTerm term)
+{
+    GArray *keys = g_hash_table_lookup(prover->leaves, spu_term_key(term));
+    if (keys)
+        return keys;
+    keys = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) reached = spu_terms_reach(prover->terms, &term, 1, is_leaf, NULL);
+    for (guint i = 0, byte, last; i < reached->len; i++) {
+        if (!is_leaf(prover->terms, spu_term_at(reached, i), NULL))
+            continue;
+        for (guint32 base = keys_of_leaf(prover->terms, spu_term_at(reached, i), &byte, &last); byte <= last; byte++) {
+            guint32 key = base + byte;
+            g_array_append_val(keys, key);
+        }
+    }
+    g_hash_table_insert(prover->leaves, spu_term_key(term), keys);
+    return keys;
+}
+
+static void add_keys(GHashTable *set, const GArray *keys)
+{
+    for (guint i = 0; i < keys->len; i++)
+        g_hash_table_add(set, spu_term_key(spu_term_at(keys, i)));
+}
+
+static guint count_among(GHashTable *set, const GArray *keys)
+{
+    guint count = 0;
+    for (guint i = 0; i < keys->len; i++)
+        count += g_hash_table_contains(set, spu_term_key(spu_term_at(keys, i)));
+    return count;
+}
+
+/* The facts about the leaves of @goal alone; or with @is_closed all that have a bearing on it, however remote. */
+static GArray *facts_about(SpuProver *prover, SpuTerm goal, bool is_closed)
+{
+    GArray *chosen = g_array_new(FALSE, FALSE, sizeof(SpuTerm));
+    guint n_facts = prover->facts ? prover->facts->len : 0;
+    g_autofree bool *is_chosen = g_new0(bool, n_facts + 1);
+    g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
+    if (n_facts)
+        add_keys(keys, leaves_of(prover, goal));
+    for (bool grows = true; grows;) {
+        grows = false;
+        for (guint i = 0; i < n_facts; i++) {
+            SpuTerm fact = spu_term_at(prover->facts, i);
+            if (is_chosen[i] || spu_facts_is_conjunction(prover->terms, fact))
+                continue;
+            const GArray *own = leaves_of(prover, fact);
+            if (count_among(keys, own) < (is_closed ? 1 : own->len))
+                continue;
+            is_chosen[i] = true;
+            g_array_append_val(chosen, fact);
+            add_keys(keys, own);
+            grows = is_closed;
+        }
+    }
+    return chosen;
+}
+
+bool spu_facts_mention_all_of(SpuProver *prover, SpuTerm term)
+{
+    if (!prover->facts || !prover->facts->len)
+        return false;
+    g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < prover->facts->len; i++)
+        add_keys(keys, leaves_of(prover, spu_term_at(prover->facts, i)));
+    const GArray *own = leaves_of(prover, term);
+    return count_among(keys, own) == own->len;
+}
+
+static bool a_sample_satisfies(SpuProver *prover, const GArray *conditions)
+{
+    for (guint sample = 0; sample < SPU_N_SAMPLES; sample++) {
+        guint i = 0;
+        while (i < conditions->len && spu_sample(prover, sample, spu_term_at(conditions, i)))
+            i++;
+        if (i == conditions->len)
+            return true;
+    }
+    return false;
+}
+
+static SpuTerm placeholder(SpuTerms *terms, GHashTable *named, guint32 key, guint width)
+{
+    if (!spu_term_lookup(named, key))
+        spu_term_insert(named, key, spu_term_symbol(terms, width, PLACEHOLDER_NAMES + g_hash_table_size(named)));
+    return spu_term_lookup(named, key);
+}
+
+static SpuTerm stand_in(SpuTerms *terms, GHashTable *named, SpuTerm leaf)
+{
+    SpuTermNode node = spu_term_node(terms, leaf);
+    guint first, last;
+    guint32 key = keys_of_leaf(terms, leaf, &first, &last);
+    if (!load_of(terms, leaf)) {
+        SpuTerm free = spu_term_and(terms, placeholder(terms, named, key, node.width),
+                                    spu_term_constant(terms, node.width, ~node.zeros));
+        return spu_term_or(terms, free, spu_term_constant(terms, node.width, node.ones));
+    }
+    SpuTerm bytes[4] = {0};
+    for (guint byte = first; byte <= last; byte++)
+        bytes[last - byte] = placeholder(terms, named, key + byte, 8);
+    guint low = node.kind == SPU_TERM_EXTRACT ? node.parameter % 8 : 0;
+    return spu_term_extract(terms, spu_term_concat_all(terms, bytes, last - first + 1), low, node.width);
+}
+
+/* All @conditions as one, with their leaves and the terms in @more made into symbols that are numbered as they come.
+ * It holds whenever they do. Sets *@is_exact if nothing was lost. */
+static SpuTerm generalize(SpuProver *prover, const GArray *conditions, GHashTable *more, bool *is_exact)
+{
+    SpuTerms *terms = prover->terms;
+    g_autoptr(GArray) reached =
+        spu_terms_reach(terms, &g_array_index(conditions, SpuTerm, 0), conditions->len, is_leaf, more);
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL), remade = g_hash_table_new(NULL, NULL);
+    *is_exact = true;
+    for (guint i = 0; i < reached->len; i++) {
+        SpuTerm term = spu_term_at(reached, i);
+        bool stands_alone = is_leaf(terms, term, more);
+        *is_exact &= !stands_alone || spu_term_is(terms, term, SPU_TERM_SYMBOL);
+        spu_term_insert(remade, term,
+                        stands_alone ? stand_in(terms, named, term) : spu_prover_remake(prover, term, remade));
+    }
+    SpuTerm all = spu_term_constant(terms, 1, 1);
+    for (guint i = 0; i < conditions->len; i++)
+        all = spu_term_and(terms, all, spu_term_lookup(remade, spu_term_at(conditions, i)));
+    return all;
+}
+
+static SpuSolverAnswer ask(SpuProver *prover, const SpuTerm *conditions, guint count, bool is_thorough)
+{
+    gint64 start = g_get_monotonic_time();
+    if (spu_prover_must_stop(prover))
+        return SPU_SOLVER_UNKNOWN;
+    SpuSolverAnswer answer = spu_solver_ask(prover->solver, conditions, count, 0);
+    if (answer == SPU_SOLVER_UNKNOWN && is_thorough)
+        answer = spu_solver_ask(prover->solver, conditions, count, prover->deadline);
+    spu_proof_log("solver: %s in %.1f ms", (const char *[]){"", "unknown", "possible", "impossible"}[answer],
+                  (double)(g_get_monotonic_time() - start) / 1000);
+    return answer;
+}
+
+static SpuSolverAnswer ask_in_general(SpuProver *prover, const GArray *conditions, GHashTable *more, bool is_thorough,
+                                      bool *is_exact)
+{
+    SpuTerm question = generalize(prover, conditions, more, is_exact);
+    guint32 value;
+    if (spu_term_is_constant(prover->terms, question, &value))
+        return value ? SPU_SOLVER_POSSIBLE : SPU_SOLVER_IMPOSSIBLE;
+    SpuSolverAnswer answer = spu_term_lookup(prover->answers, question);
+    if (!answer || (answer == SPU_SOLVER_UNKNOWN && is_thorough))
+        spu_term_insert(prover->answers, question, answer = ask(prover, &question, 1, is_thorough));
+    return answer;
+}
+
+typedef enum { EFFORT_IF_A_FACT_BEARS, EFFORT_SMALL, EFFORT_ALL } Effort;
+
+static bool follows(SpuProver *prover, SpuTerm goal, Effort effort, GHashTable *more)
+{
+    guint32 value;
+    if (spu_term_is_constant(prover->terms, goal = spu_term_settle(prover->terms, goal), &value))
+        return value;
+    g_autoptr(GArray) all = facts_about(prover, goal, true);
+    if (!all->len && effort == EFFORT_IF_A_FACT_BEARS)
+        return false;
+    SpuTerm denial = spu_term_not(prover->terms, goal);
+    if (a_sample_satisfies(prover, g_array_append_val(all, denial)))
+        return false;
+    g_autoptr(GArray) near = facts_about(prover, goal, false);
+    g_array_append_val(near, denial);
+    bool is_exact;
+    if (near->len < all->len && (near->len > 1 || effort != EFFORT_IF_A_FACT_BEARS) &&
+        ask_in_general(prover, near, more, false, &is_exact) == SPU_SOLVER_IMPOSSIBLE)
+        return true;
+    SpuSolverAnswer answer = ask_in_general(prover, all, more, effort == EFFORT_ALL, &is_exact);
+    if (answer == SPU_SOLVER_POSSIBLE && effort == EFFORT_ALL && !is_exact) {
+        /* Facts about addresses say which loads are one. */
+        g_array_append_vals(all, prover->facts->data, prover->facts->len);
+        answer = ask(prover, &g_array_index(all, SpuTerm, 0), all->len, false);
+    }
+    return answer == SPU_SOLVER_IMPOSSIBLE;
+}
+
+bool spu_facts_suggest(SpuProver *prover, SpuTerm condition)
+{
+    return follows(prover, condition, EFFORT_IF_A_FACT_BEARS, NULL);
+}
+
+bool spu_facts_imply(SpuProver *prover, SpuTerm condition)
+{
+    return follows(prover, condition, prover->is_hasty ? EFFORT_SMALL : EFFORT_ALL, NULL);
+}
+
+bool spu_facts_are_contradictory(SpuProver *prover)
+{
+    bool is_exact;
+    return prover->facts->len && !a_sample_satisfies(prover, prover->facts) &&
+           ask_in_general(prover, prover->facts, NULL, !prover->is_hasty, &is_exact) == SPU_SOLVER_IMPOSSIBLE;
+}
+
+bool spu_facts_find_example(SpuProver *prover)
+{
+    g_autoptr(GArray) plain = g_array_new(FALSE, FALSE, sizeof(SpuTerm));
+    for (guint i = 0; i < prover->facts->len; i++) {
+        SpuTerm fact = spu_term_at(prover->facts, i);
+        g_autoptr(GArray) reached = spu_terms_reach(prover->terms, &fact, 1, NULL, NULL);
+        guint n_plain = 0;
+        while (n_plain < reached->len && spu_term_width(prover->terms, spu_term_at(reached, n_plain)))
+            n_plain++;
+        if (n_plain == reached->len)
+            g_array_append_val(plain, fact);
+    }
+    return plain->len && ask(prover, &g_array_index(plain, SpuTerm, 0), plain->len, false) == SPU_SOLVER_POSSIBLE;
+}
+
+static GHashTable *set_of(const GArray *terms)
+{
+    GHashTable *set = g_hash_table_new(NULL, NULL);
+    add_keys(set, terms);
+    return set;
+}
+
+/* Looks no further than to what both are made from. */
+static bool are_equal_nearby(SpuProver *prover, SpuTerm a, SpuTerm b)
+{
+    g_autoptr(GArray) in_a = spu_terms_reach(prover->terms, &a, 1, NULL, NULL);
+    g_autoptr(GArray) in_b = spu_terms_reach(prover->terms, &b, 1, NULL, NULL);
+    g_autoptr(GHashTable) of_a = set_of(in_a), common = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < in_b->len; i++) {
+        SpuTermNode node = spu_term_node(prover->terms, spu_term_at(in_b, i));
+        if (node.depth > SHALLOW && node.kind != SPU_TERM_EXTRACT && node.kind != SPU_TERM_CONCAT &&
+            node.kind != SPU_TERM_SPREAD && spu_term_lookup(of_a, spu_term_at(in_b, i)))
+            g_hash_table_add(common, spu_term_key(spu_term_at(in_b, i)));
+    }
+    return follows(prover, spu_term_equal(prover->terms, a, b), EFFORT_SMALL, common);
+}
+
+static guint32 signature(SpuProver *prover, SpuTerm term)
+{
+    guint32 hash = spu_term_width(prover->terms, term);
+    for (guint sample = 0; sample < SPU_N_SAMPLES; sample++)
+        hash = hash * 0x01000193 + spu_sample(prover, sample, term);
+    return hash;
+}
+
+/* One rewritten instruction makes every term after it a new one. This finds, from the inputs on, the parts of @b that
+ * equal parts of @a, and gives @b as made of those. */
+static SpuTerm sweep(SpuProver *prover, SpuTerm a, SpuTerm b)
+{
+    g_autoptr(GArray) in_a = spu_terms_reach(prover->terms, &a, 1, NULL, NULL);
+    g_autoptr(GArray) in_b = spu_terms_reach(prover->terms, &b, 1, NULL, NULL);
+    g_autoptr(GHashTable) of_a = set_of(in_a), twins = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) remade = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < in_a->len; i++)
+        spu_term_insert(twins, signature(prover, spu_term_at(in_a, i)), spu_term_at(in_a, i));
+    SpuTerm result = b;
+    for (guint i = 0; i < in_b->len && !spu_prover_must_stop(prover); i++) {
+        SpuTerm term = spu_term_at(in_b, i);
+        if (spu_term_lookup(of_a, term))
+            continue;
+        SpuTerm own = spu_prover_remake(prover, term, remade), twin = spu_term_lookup(twins, signature(prover, own));
+        guint width = spu_term_width(prover->terms, own);
+        if (twin && !spu_term_lookup(of_a, own) && width >= 8 && spu_term_width(prover->terms, twin) == width &&
+            !spu_term_is(prover->terms, own, SPU_TERM_CONSTANT) && are_equal_nearby(prover, twin, own))
+            own = twin;
+        spu_term_insert(remade, term, own);
+        result = term == b ? own : result;
+    }
+    return result;
+}
+
+/* The lowest bit at which both are joined from pieces, or 0. */
+static guint common_seam(const SpuTerms *terms, SpuTerm a, SpuTerm b)
+{
+    guint32 seams[2] = {0, 0};
+    for (guint side = 0; side < 2; side++) {
+        const SpuTermNode *node = &terms->nodes[side ? a : b];
+        if (node->kind == SPU_TERM_CONSTANT || load_of(terms, side ? a : b))
+            seams[side] = G_MAXUINT32;
+        for (guint i = node->n_arguments, at = 0; node->kind == SPU_TERM_CONCAT && i > 1; i--)
+            seams[side] |= 1u << (at += spu_term_width(terms, node->arguments[i - 1]));
+    }
+    return seams[0] & seams[1] ? (guint)__builtin_ctz(seams[0] & seams[1]) : 0;
+}
+
+bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
+{
+    SpuTerms *terms = prover->terms;
+    if (a == b)
+        return true;
+    guint seam = common_seam(terms, a, b), width = spu_term_width(terms, a);
+    if (seam)
+        return spu_words_are_equal(prover, spu_term_extract(terms, a, 0, seam), spu_term_extract(terms, b, 0, seam)) &&
+               spu_words_are_equal(prover, spu_term_extract(terms, a, seam, width - seam),
+                                   spu_term_extract(terms, b, seam, width - seam));
+    SpuTerm goal = spu_term_equal(terms, a, b);
+    g_autoptr(GArray) reached = spu_terms_reach(terms, &goal, 1, is_leaf, NULL);
+    if (reached->len <= LARGE_QUESTION && follows(prover, goal, EFFORT_SMALL, NULL))
+        return true;
+    g_autoptr(GArray) denied = facts_about(prover, goal, true);
+    SpuTerm denial = spu_term_not(terms, goal);
+    if (a_sample_satisfies(prover, g_array_append_val(denied, denial)))
+        return false;
+    if (prover->is_hasty && reached->len > LARGE_QUESTION)
+        return false;
+    b = sweep(prover, a, b);
+    return a == b || spu_facts_imply(prover, spu_term_equal(terms, a, b));
+}

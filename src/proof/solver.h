@@ -1,0 +1,16 @@
+/* Terms to Z3, and its answers back. */
+#pragma once
+#include "base/job.h"
+#include "semantics/term.h"
+
+typedef struct SpuSolver SpuSolver;
+typedef enum { SPU_SOLVER_UNKNOWN = 1, SPU_SOLVER_POSSIBLE, SPU_SOLVER_IMPOSSIBLE } SpuSolverAnswer;
+
+/* Z3 is started by the first question. @job may be NULL. */
+SpuSolver *spu_solver_new(SpuTerms *terms, const SpuJob *job);
+void spu_solver_free(SpuSolver *self);
+
+/* Whether all @conditions can hold at once. A @deadline of 0 allows a small, fixed amount of work. */
+SpuSolverAnswer spu_solver_ask(SpuSolver *self, const SpuTerm *conditions, guint count, gint64 deadline);
+/* What @term is in the example behind the last answer, which was POSSIBLE. */
+guint32 spu_solver_value(SpuSolver *self, SpuTerm term);
