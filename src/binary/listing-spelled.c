@@ -131,29 +131,32 @@ static void respell(Respeller *self, const SpuListingLine *line)
     }
 }
 
-static bool refuse(GBytes *text, guint number, const char *path, SpuMessages *messages)
+static void refuse(GBytes *text, guint number, const char *path, SpuMessages *messages)
 {
     SpuListingLines lines;
     spu_listing_lines_init(&lines, text);
     while (lines.number < number && spu_listing_lines_next_text(&lines))
         continue;
-    return spu_error(messages, "bad-listing",
-                     &(SpuPosition){path, number, 0, number ? lines.text : NULL, number ? strlen(lines.text) : 0},
-                     N_("this is a disassembly without bytes, and this instruction cannot be read; list the code with "
-                        "its bytes, as objdump -d and gdb's disassemble /r do"));
+    spu_error(messages, "bad-listing",
+              &(SpuPosition){path, number, 0, number ? lines.text : NULL, number ? strlen(lines.text) : 0},
+              N_("this is a disassembly without bytes, and this instruction cannot be read; list the code with "
+                 "its bytes, as objdump -d and gdb's disassemble /r do"));
 }
 
 SpuSpelled *spu_spelled_new(GBytes *text, const char *path, SpuMessages *messages)
 {
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Respeller respeller = {.values = values, .out = g_string_new(NULL)};
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint));
     SpuListingLines lines;
     for (spu_listing_lines_init(&lines, text); spu_listing_lines_next(&lines);)
         note_definition(&respeller, &lines.line, true);
     for (spu_listing_lines_init(&lines, text); spu_listing_lines_next(&lines);) {
         note_definition(&respeller, &lines.line, false);
-        if (spu_listing_line_is_spelled(&lines.line))
+        if (spu_listing_line_is_spelled(&lines.line)) {
             respell(&respeller, &lines.line);
+            g_array_append_val(numbers, lines.number);
+        }
         g_string_append_c(respeller.out, '\n');
     }
     g_autoptr(GBytes) source = g_string_free_to_bytes(respeller.out);
@@ -163,6 +166,13 @@ SpuSpelled *spu_spelled_new(GBytes *text, const char *path, SpuMessages *message
     if (!program) {
         refuse(text, spu_messages_first_error(errors)->line, path, messages);
         return NULL;
+    }
+    for (guint i = 0; i < numbers->len; i++) {
+        if (spu_program_line(program, 4 * i) != g_array_index(numbers, guint, i)) {
+            refuse(text, g_array_index(numbers, guint, i), path, messages);
+            spu_program_unref(program);
+            return NULL;
+        }
     }
     return g_memdup2(&(SpuSpelled){program, 0}, sizeof(SpuSpelled));
 }

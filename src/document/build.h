@@ -8,6 +8,7 @@ typedef struct {
     bool is_c;
     SpuAsmOptions options;
     const SpuCpu *cpu;
+    SpuRevision *to_fit; /* whose fixed addresses the text must keep, or NULL */
 
     SpuRevision *revision; /* NULL if the text has errors */
     SpuMessages *messages;

@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "document/build.h"
 #include "document/document-private.h"
-#include "document/fit.h"
 #include "rewrite/lines.h"
 
 static guint spliced_signal;
@@ -63,19 +62,8 @@ static void settle(SpuDocument *self, SpuRevision *revision)
     self->built = g_bytes_ref(self->source);
 }
 
-/* The file itself fits, and so does whatever Undo and Redo come back to. */
-static bool fits(SpuDocument *self, SpuBuild *build)
-{
-    return !self->revision || !self->revision->program->fixed_addresses ||
-           g_bytes_equal(self->source, self->input->source) ||
-           g_hash_table_contains(self->fitting, GUINT_TO_POINTER(g_bytes_hash(self->source))) ||
-           spu_check_fit(self->revision, build->revision, build->messages);
-}
-
 static void take_build(SpuDocument *self, SpuBuild *build)
 {
-    if (build->revision && !fits(self, build))
-        g_clear_pointer(&build->revision, spu_revision_unref);
     spu_messages_free(self->messages);
     self->messages = g_steal_pointer(&build->messages);
     spu_document_touch(self, PROP_MESSAGES);
@@ -88,9 +76,19 @@ static void take_build(SpuDocument *self, SpuBuild *build)
     settle(self, build->revision);
 }
 
+/* The file itself fits, and so does whatever Undo and Redo come back to. */
+static bool must_check_fit(SpuDocument *self)
+{
+    return self->revision && self->revision->program->fixed_addresses && !spu_document_is_c(self) &&
+           !g_bytes_equal(self->source, self->input->source) &&
+           !g_hash_table_contains(self->fitting, GUINT_TO_POINTER(g_bytes_hash(self->source)));
+}
+
 static SpuBuild *describe_build(SpuDocument *self)
 {
-    return spu_build_new(self->source, spu_document_is_c(self), &self->options, self->cpu);
+    SpuBuild *build = spu_build_new(self->source, spu_document_is_c(self), &self->options, self->cpu);
+    build->to_fit = must_check_fit(self) ? spu_revision_ref(self->revision) : NULL;
+    return build;
 }
 
 static void build_cb(GTask *task, gpointer source, gpointer build, GCancellable *cancellable)

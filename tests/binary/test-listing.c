@@ -105,6 +105,7 @@ static void test_bad_listings(void)
         {":040000003500000000\n:00000001FF\n", "bad-listing", "Intel hex"},
         {"S00600004844521B\nS1070000350000003C\n", "no-image", "S-records"},
         {" 0: 35 00 00 00 00 00\n 7: 35 00 00 00 bi $0\n", "bad-binary", "0x4"},
+        {"0 <f>:\n 0: .long\n 4: bi $0\n", "bad-listing", "test:2:"},
         {" 40000: 35 00 00 00 bi $0\n", "bad-listing", "256 KB"},
         {" 8: 35 00 00 00 bi $0\n 8: 35 00 00 80 bi $1\n", "overlays", "0x8"},
         {"a:     file format elf64-x86-64\nDisassembly of section .text:\n", "other-processor", "x86-64"},

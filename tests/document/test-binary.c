@@ -53,6 +53,17 @@ static void test_addresses_stay(void)
     g_assert_true(spu_document_is_current(document));
 }
 
+static void test_no_room_before_the_next_section(void)
+{
+    static const char text[] = "# spuvis: fixed-addresses\n# spuvis: address 0\nil $3,1\nlnop\nbi $0\n"
+                               ".data\n# spuvis: address 12\n.long 1\n";
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    g_autoptr(SpuDocument) document = spu_document_new(spu_input_from_bytes(bytes, "test.s", NULL, NULL), NULL, NULL);
+    replace(document, "il $3,1\n", "il $3,1\nil $4,2\n");
+    assert_misfit(document, "test.s:4: error: this edit needs 4 more bytes, and what is at 0xc must stay there; delete "
+                            "a no-op, such as that on line 5");
+}
+
 static void give_name(SpuDocument *document, guint32 address, const char *name)
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
@@ -84,5 +95,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/binary/addresses-stay", test_addresses_stay);
     g_test_add_func("/binary/names-are-kept", test_names_are_kept);
+    g_test_add_func("/binary/no-room-before-the-next-section", test_no_room_before_the_next_section);
     return g_test_run();
 }

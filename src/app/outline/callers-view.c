@@ -46,7 +46,9 @@ static char *describe(SpuCallersView *self, const SpuCaller *caller)
 
 static void setup_cb(SpuCallersView *self, GtkListItem *item)
 {
-    gtk_list_item_set_child(item, spu_titled_row_new());
+    GtkWidget *row = spu_titled_row_new();
+    g_object_set(gtk_widget_get_last_child(row), "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    gtk_list_item_set_child(item, row);
 }
 
 static void bind_cb(SpuCallersView *self, GtkListItem *item)
