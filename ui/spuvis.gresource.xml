@@ -31,6 +31,11 @@
     <file>examples/3-unrolled.s</file>
     <file>examples/4-balanced.s</file>
     <file>examples/5-packed.s</file>
+    <file>examples/c/1-scalar.c</file>
+    <file>examples/c/2-simd.c</file>
+    <file>examples/c/3-unrolled.c</file>
+    <file>examples/c/4-balanced.c</file>
+    <file>examples/c/5-packed.c</file>
     <file>examples/drag-me.s</file>
     <file>examples/run/branch-or-select.s</file>
     <file>examples/run/dma-double.s</file>

@@ -43,7 +43,6 @@ struct _SpuDocument {
     SpuPixelsOrigin pixels_origin;
     GHashTable *pixels; /* that the user has set, by the selection's name */
     SpuFigures figures;
-    bool has_figures;
     SpuView view;
     SpuPromises promises;
 };

@@ -1,4 +1,5 @@
 /* How a document is looked at: its selection, figures and model. */
+#include "analysis/pixels.h"
 #include "document/document-private.h"
 #include "document/follow-compiled.h"
 
@@ -11,7 +12,7 @@ static char *name_selection(SpuDocument *self)
 static void give_pixels(SpuDocument *self, double pixels)
 {
     char *name = name_selection(self);
-    self->selection.pixels = pixels;
+    self->selection.pixels = self->figures.pixels = pixels;
     self->pixels_origin = SPU_PIXELS_GIVEN;
     if (name)
         g_hash_table_insert(self->pixels, name, g_memdup2(&pixels, sizeof pixels));
@@ -20,8 +21,10 @@ static void give_pixels(SpuDocument *self, double pixels)
 static void set_selection(SpuDocument *self, const SpuSelection *selection)
 {
     self->selection = *selection;
-    self->pixels_origin = SPU_PIXELS_DEFAULT;
-    self->has_figures = false;
+    self->figures = spu_figures_measure(self->revision->analysis, selection);
+    bool is_inferred =
+        selection->pixels == 1 && spu_pixels_infer(self->revision->analysis, &self->selection, &self->figures);
+    self->pixels_origin = is_inferred ? SPU_PIXELS_INFERRED : SPU_PIXELS_DEFAULT;
     spu_document_touch(self, PROP_SELECTION);
 }
 
@@ -41,6 +44,8 @@ static void replace_revision(SpuDocument *self, SpuRevision *revision, const Spu
 {
     g_autoptr(SpuRevision) old = self->revision;
     SpuSelection selection;
+    if (self->pixels_origin == SPU_PIXELS_INFERRED)
+        self->selection.pixels = 1;
     bool is_followed = old && follow(self, old, edit, revision, &selection);
     bool keeps_pixels = is_followed && self->pixels_origin == SPU_PIXELS_GIVEN;
     if (!is_followed)
@@ -144,16 +149,12 @@ void spu_document_set_pixels(SpuDocument *self, double pixels)
     if (!self->revision || self->selection.pixels == pixels)
         return;
     give_pixels(self, pixels);
-    self->figures.pixels = pixels;
     spu_document_touch(self, PROP_SELECTION);
     spu_document_announce(self);
 }
 
 const SpuFigures *spu_document_get_figures(SpuDocument *self)
 {
-    if (self->revision && !self->has_figures)
-        self->figures = spu_figures_measure(self->revision->analysis, &self->selection);
-    self->has_figures = true;
     return self->revision ? &self->figures : NULL;
 }
 

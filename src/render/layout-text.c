@@ -47,7 +47,8 @@ char *spu_layout_compiled_line(const SpuLayout *self, guint event)
         origin == SPU_NO_ADDRESS ? NULL : spu_program_compiled_line(self->analysis->program, origin);
     if (!compiled || !compiled->file || !compiled->line)
         return NULL;
-    g_autofree char *name = g_path_get_basename(compiled->file);
+    bool is_own = g_str_equal(compiled->file, self->analysis->program->files->pdata[0]);
+    g_autofree char *name = is_own ? g_strdup("C") : g_path_get_basename(compiled->file);
     g_autofree char *text = g_strdup_printf("%s:%u", name, compiled->line);
     return spu_text_printable(text);
 }

@@ -153,10 +153,11 @@ static void paint_line_color(const SpuScene *self, guint row, guint event, const
     if (!line || !line->line || g_strcmp0(line->file, self->highlights.c_file) != 0)
         return;
     bool is_picked = line->line == self->highlights.picked_c_line;
-    double right = is_picked ? column->right : column->mnemonic - self->geometry.cell / 2;
+    bool is_whole = is_picked || !self->layout->widths.compiled_line;
+    double left = is_whole ? column->left : column->compiled_line + self->geometry.cell / 2;
+    double right = is_whole ? column->right : column->marks + self->geometry.cell / 2;
     spu_set_color(self->cr, spu_palette_line(self->palette, line->line, is_picked), 1);
-    spu_fill_rect(self->cr,
-                  (SpuRect){column->left, row * self->geometry.row, right - column->left, self->geometry.row - 1});
+    spu_fill_rect(self->cr, (SpuRect){left, row * self->geometry.row, right - left, self->geometry.row - 1});
 }
 
 static void paint_instruction(const SpuScene *self, guint row, guint event, SpuPipe pipe)

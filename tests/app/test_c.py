@@ -31,7 +31,7 @@ class Editing(WindowTest):
         return app
 
     def wait_for_operand(self, number):
-        self.app.row(rf"Line \d+: ai .*,{number}\b.*")
+        self.app.row(rf"Line \d+: ah?i .*,{number}\b.*")
         self.app.wait(lambda: f",{number}\n" in self.app.text(ASSEMBLY), "the assembly")
 
     def test_the_diagram_follows_the_text_and_its_headers(self):
@@ -39,7 +39,7 @@ class Editing(WindowTest):
         self.assertEqual(app.source(), SOURCE)
         self.write("step.h", "#define STEP 43\n")
         self.wait_for_operand(43)
-        app.click(app.row(r"Line \d+: stqd.*"))
+        app.click(app.row(r"Line \d+: stq.*"))
         app.key("F6", "End", "Left")
         app.type(" +")
         app.find(r"Line 6: expected expression.*")
@@ -67,7 +67,7 @@ class Editing(WindowTest):
     def test_a_drag_offers_the_assembly(self):
         app = self.start_on_c()
         assembly = app.text(ASSEMBLY)
-        app.drag(app.row(r"Line \d+: stqd.*"), app.above(app.row(r"Line \d+: lq.*")))
+        app.drag(app.row(r"Line \d+: stq.*"), app.above(app.row(r"Line \d+: lq.*")))
         app.find(r"The compiler orders these instructions\..*")
         app.command("edit-assembly")
         app.focus(r"• sample\.s")

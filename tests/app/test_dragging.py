@@ -20,6 +20,9 @@ from samples import (
     steady_cycles,
 )
 
+NO_ALIAS = "# spuvis: file no-alias\n"
+PROMISED_LOOP = NO_ALIAS + LOOP.partition("\n")[2]
+
 
 class Dragging(WindowTest):
     def start_on(self, source, **options):
@@ -104,14 +107,25 @@ class Dragging(WindowTest):
         app.drag(app.line(4), app.above(app.line(3)))
         app.press("Pointers Never Overlap")
         app.find(".* Move it again.")
-        self.assertEqual(app.source(), TWO_COPIES)
-        app.drag(app.line(4), app.above(app.line(3)))
+        app.wait_for_source(NO_ALIAS + TWO_COPIES)
+        app.row(r"Line 7: bi.*")
+        app.drag(app.line(5), app.above(app.line(4)))
         app.find(r"−\d+ since opened")
         self.assertEqual(mnemonics(app.source()), ["lqd", "lqd", "stqd", "stqd", "bi"])
 
-    def test_off_the_top_is_the_previous_iteration(self):
-        app = self.start_on(LOOP)
+    def test_a_promise_is_a_note_that_can_be_undone(self):
+        app = self.start_on(TWO_COPIES)
+        app.find("Results", "check box").queryAction().doAction(0)
+        app.wait_for_source("# spuvis: file returns 1\n" + TWO_COPIES)
         app.key("ctrl+shift+n")
+        app.wait_for_source(NO_ALIAS + "# spuvis: file returns 1\n" + TWO_COPIES)
+        app.find("Results", "check box").queryAction().doAction(0)
+        app.wait_for_source(NO_ALIAS + TWO_COPIES)
+        app.key("ctrl+z", "ctrl+z", "ctrl+z")
+        app.wait_for_source(TWO_COPIES)
+
+    def test_off_the_top_is_the_previous_iteration(self):
+        app = self.start_on(PROMISED_LOOP)
         app.hold(app.line(LOAD))
         app.move_to(app.point(app.find(DIAGRAM), down=0.005))
         app.find(r"Saves .* of the previous iteration, and a copy ahead of the loop\.")
@@ -122,8 +136,7 @@ class Dragging(WindowTest):
         self.assertLess(app.cycles(), LOOP_CYCLES)
 
     def test_the_ghost_of_the_previous_iteration_takes_a_drop(self):
-        app = self.start_on(LOOP, settings={"view": "'steady'"})
-        app.key("ctrl+shift+n")
+        app = self.start_on(PROMISED_LOOP, settings={"view": "'steady'"})
         app.drag(app.line(LOAD), app.above(app.row(f"Previous iteration, line {BRANCH}: .*")))
         app.find(r"−\d+ since opened")
         self.assertEqual(mnemonics(app.source()), ["lqd", "a", "stqd", "ai", "ai", "ai", "lqd", "bi"])

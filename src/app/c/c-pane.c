@@ -9,6 +9,8 @@
 #include "rewrite/lines.h"
 
 #define MOST_COLORED_LINES 20000 /* GtkSourceView reads the rest of the text again after each change */
+#define MARGIN_LINES 200
+#define FAINT_OPACITY 0.5
 #define LINE_DEPTH 0.3
 #define LABEL_DEPTH 0.1
 
@@ -22,6 +24,7 @@ struct _SpuCPane {
 
     GtkTextBuffer *buffer;
     SpuLineColors *colors;
+    GtkTextTag *faint;
     GtkTextMark *target;
     GBytes *shown;
     guint32 selection_first;
@@ -78,6 +81,18 @@ static void show_text(SpuCPane *self, GBytes *source)
     self->is_syncing = false;
 }
 
+/* The colours say the same, and these are nearly half of the lines. */
+static void dim_locations(SpuCPane *self, const SpuSelection *selection)
+{
+    GtkTextIter place, begin, end, limit;
+    gtk_text_buffer_get_iter_at_line(self->buffer, &place, MAX((int)selection->first_line - MARGIN_LINES, 0));
+    gtk_text_buffer_get_iter_at_line(self->buffer, &limit, (int)selection->last_line + MARGIN_LINES);
+    for (; gtk_text_iter_forward_search(&place, "\t.loc\t", 0, &begin, &end, &limit); place = end) {
+        gtk_text_iter_forward_to_line_end(&end);
+        gtk_text_buffer_apply_tag(self->buffer, self->faint, &begin, &end);
+    }
+}
+
 static void color_lines(SpuCPane *self, const SpuRevision *revision, const SpuSelection *selection)
 {
     guint picked = spu_document_line_of(document_of(self), spu_page_get_pick(self->page).cursor);
@@ -102,6 +117,8 @@ static void update_cb(gpointer data)
     gtk_source_buffer_set_highlight_syntax(GTK_SOURCE_BUFFER(self->buffer),
                                            gtk_text_buffer_get_line_count(self->buffer) <= MOST_COLORED_LINES);
     color_lines(self, revision, selection);
+    if (is_new || selection->first != self->selection_first)
+        dim_locations(self, selection);
 
     guint32 cursor = spu_page_get_pick(self->page).cursor;
     guint line = cursor == SPU_NO_ADDRESS ? 0 : spu_program_line(revision->program, cursor);
@@ -169,6 +186,8 @@ static void flags_entered_cb(SpuCPane *self)
 static void theme_changed_cb(SpuCPane *self)
 {
     const char *scheme = adw_style_manager_get_dark(adw_style_manager_get_default()) ? "Adwaita-dark" : "Adwaita";
+    GdkRGBA faint = spu_color_to_rgba(spu_palette(spu_theme_current())->dim, FAINT_OPACITY);
+    g_object_set(self->faint, "foreground-rgba", &faint, NULL);
     gtk_source_buffer_set_style_scheme(
         GTK_SOURCE_BUFFER(self->buffer),
         gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(), scheme));
@@ -180,6 +199,7 @@ void spu_c_pane_set_page(SpuCPane *self, SpuPage *page)
     self->page = g_object_ref(page);
     self->buffer = gtk_text_view_get_buffer(self->view);
     self->colors = spu_line_colors_new(self->buffer);
+    self->faint = gtk_text_buffer_create_tag(self->buffer, NULL, NULL);
     gtk_text_buffer_set_enable_undo(self->buffer, FALSE);
     gtk_text_buffer_get_start_iter(self->buffer, &start);
     self->target = gtk_text_buffer_create_mark(self->buffer, NULL, &start, TRUE);

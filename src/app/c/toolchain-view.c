@@ -2,11 +2,10 @@
 
 #include "app/support/settings.h"
 #include "app/support/wording.h"
-#include "base/platform.h"
 
 #include <signal.h>
 
-#define SCRIPT "spuvis-toolchain"
+#define SCRIPT "spuvis-toolchain" /* Windows has none */
 #define MOST_SHOWN_LINES 8
 
 /* As the script numbers them. */
@@ -27,15 +26,6 @@ struct _SpuToolchainView {
 };
 
 G_DEFINE_FINAL_TYPE(SpuToolchainView, spu_toolchain_view, ADW_TYPE_BIN)
-
-/* Beside this program; NULL on Windows, which cannot run it. */
-static char *find_script(void)
-{
-    g_autofree char *program = spu_platform_find_program(g_get_prgname());
-    g_autofree char *folder = program ? g_path_get_dirname(program) : NULL;
-    g_autofree char *path = folder ? g_build_filename(folder, SCRIPT, NULL) : NULL;
-    return path ? g_find_program_in_path(path) : NULL;
-}
 
 /* A compiler that the user has named comes before any that is built. */
 static const char *named_compiler(SpuToolchainView *self)
@@ -63,7 +53,7 @@ static void update(SpuToolchainView *self)
     gtk_widget_set_visible(GTK_WIDGET(self), is_needed);
     if (!is_needed)
         return;
-    g_autofree char *script = find_script(), *text = describe(self, script != NULL);
+    g_autofree char *script = spu_settings_find_beside(SCRIPT), *text = describe(self, script != NULL);
     g_autofree char *markup = g_markup_escape_text(text, -1);
     adw_status_page_set_description(self->status, markup);
     gtk_widget_set_visible(self->build, script && !self->script && !named_compiler(self));
@@ -122,7 +112,7 @@ static void line_read_cb(GObject *stream, GAsyncResult *result, gpointer data)
 
 static void build_cb(SpuToolchainView *self)
 {
-    g_autofree char *path = find_script();
+    g_autofree char *path = spu_settings_find_beside(SCRIPT);
     g_autoptr(GError) error = NULL;
     self->script = g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE, &error,
                                     path ? path : SCRIPT, NULL);

@@ -46,8 +46,12 @@ static void fill_titles(SpuFiguresView *self, const char *unit)
 {
     for (int row = 1; row < END_ROW; row++)
         spu_label_take_text(cell_at(self, COLUMN_TITLE, row), spu_figure_title(rows[row - 1], unit));
-    spu_label_take_text(self->pixels_title,
-                        unit ? spu_text_new(N_("Count of %s"), unit) : g_strdup(_("Pixels per iteration")));
+    bool is_inferred = spu_document_get_pixels_origin(self->document) == SPU_PIXELS_INFERRED;
+    const char *title = is_inferred ? _("Pixels per iteration (inferred)") : _("Pixels per iteration");
+    spu_label_take_text(self->pixels_title, unit ? spu_text_new(N_("Count of %s"), unit) : g_strdup(title));
+    gtk_widget_set_tooltip_text(
+        GTK_WIDGET(self->pixels_title),
+        is_inferred ? _("The bytes by which the loop moves on. Type another count to overrule it.") : NULL);
 }
 
 static void fill_column(SpuFiguresView *self, SpuView view)

@@ -8,6 +8,7 @@
 #define MAX_RECENT_FILES 8
 
 static GSettings *settings;
+static char *home;
 
 /* Where things lie, seen from the program's folder. */
 typedef struct {
@@ -28,7 +29,7 @@ static GSettingsSchema *find_schema_in(const char *folder)
 static GSettingsSchema *find_beside(const char *program)
 {
     g_autofree char *path = spu_platform_find_program(program);
-    g_autofree char *home = path ? g_path_get_dirname(path) : NULL;
+    home = path ? g_path_get_dirname(path) : NULL;
     for (gsize i = 0; home && i < G_N_ELEMENTS(layouts); i++) {
         g_autofree char *schemas = g_canonicalize_filename(layouts[i].schemas, home);
         g_autofree char *translations = g_canonicalize_filename(layouts[i].translations, home);
@@ -51,6 +52,12 @@ bool spu_settings_init(const char *program)
     if (schema)
         settings = g_settings_new_full(schema, NULL, NULL);
     return schema != NULL;
+}
+
+char *spu_settings_find_beside(const char *name)
+{
+    g_autofree char *path = home ? g_build_filename(home, name, NULL) : NULL;
+    return path ? g_find_program_in_path(path) : NULL;
 }
 
 GSettings *spu_settings(void)

@@ -8,6 +8,8 @@
 /* Call once, first of all, with argv[0]. Fails if the settings' schema is nowhere. */
 bool spu_settings_init(const char *program);
 GSettings *spu_settings(void);
+/* The path of the program @name in this one's folder, or NULL. The caller frees it. */
+char *spu_settings_find_beside(const char *name);
 
 /* Puts @path first among the recent files. */
 void spu_settings_add_recent(const char *path);

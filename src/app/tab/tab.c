@@ -13,7 +13,7 @@
 #define INSPECTOR_WIDTH 296
 #define NARROW_OUTLINE_WIDTH 148
 #define NARROW_INSPECTOR_WIDTH 268
-#define C_WIDTH 460
+#define C_WIDTH 490
 #define C_HEIGHT 160 /* the two texts share the height as their least heights do */
 
 struct _SpuTab {
