@@ -66,12 +66,12 @@ class Editing(WindowTest):
 
     def test_a_drag_offers_the_assembly(self):
         app = self.start_on_c()
-        assembly = app.text(ASSEMBLY)
         app.drag(app.row(r"Line \d+: stq.*"), app.above(app.row(r"Line \d+: lq.*")))
         app.find(r"The compiler orders these instructions\..*")
         app.command("edit-assembly")
         app.focus(r"• sample\.s")
-        app.wait_for_source(assembly)
+        app.find("Best single move")
+        app.row(r"Line \d+: ah?i .*,41\b.*")
         self.assertEqual((self.home / "sample.c").read_text(), SOURCE)
 
 

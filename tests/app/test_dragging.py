@@ -21,7 +21,7 @@ from samples import (
 )
 
 NO_ALIAS = "# spuvis: file no-alias\n"
-PROMISED_LOOP = NO_ALIAS + LOOP.partition("\n")[2]
+PROMISED_LOOP = "# spuvis: returns 1, no-alias\n" + LOOP.partition("\n")[2]
 
 
 class Dragging(WindowTest):
