@@ -3,7 +3,7 @@
 typedef struct {
     SpuEdit *edit, *inverse;
     bool joins;
-} Entry;
+} HistoryEntry;
 
 struct SpuHistory {
     GArray *entries;
@@ -12,14 +12,14 @@ struct SpuHistory {
 
 static void entry_clear(gpointer data)
 {
-    spu_edit_free(((Entry *)data)->edit);
-    spu_edit_free(((Entry *)data)->inverse);
+    spu_edit_free(((HistoryEntry *)data)->edit);
+    spu_edit_free(((HistoryEntry *)data)->inverse);
 }
 
 SpuHistory *spu_history_new(void)
 {
     SpuHistory *self = g_new0(SpuHistory, 1);
-    self->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    self->entries = g_array_new(FALSE, FALSE, sizeof(HistoryEntry));
     g_array_set_clear_func(self->entries, entry_clear);
     return self;
 }
@@ -32,7 +32,7 @@ void spu_history_free(SpuHistory *self)
 
 void spu_history_record(SpuHistory *self, const SpuEdit *edit, GBytes *source, bool joins)
 {
-    Entry entry = {spu_edit_copy(edit), spu_edit_invert(edit, source), joins && self->n_done > 0};
+    HistoryEntry entry = {spu_edit_copy(edit), spu_edit_invert(edit, source), joins && self->n_done > 0};
     g_array_set_size(self->entries, self->n_done++);
     g_array_append_val(self->entries, entry);
 }
@@ -49,14 +49,14 @@ bool spu_history_can_redo(const SpuHistory *self)
 
 const SpuEdit *spu_history_undo(SpuHistory *self, bool *has_more)
 {
-    const Entry *entry = &g_array_index(self->entries, Entry, --self->n_done);
+    const HistoryEntry *entry = &g_array_index(self->entries, HistoryEntry, --self->n_done);
     *has_more = entry->joins;
     return entry->inverse;
 }
 
 const SpuEdit *spu_history_redo(SpuHistory *self, bool *has_more)
 {
-    const Entry *entry = &g_array_index(self->entries, Entry, self->n_done++);
+    const HistoryEntry *entry = &g_array_index(self->entries, HistoryEntry, self->n_done++);
     *has_more = spu_history_can_redo(self) && entry[1].joins;
     return entry->edit;
 }

@@ -36,23 +36,23 @@ typedef struct {
     bool calls, has_own_assembly;
     guint arguments; /* the most registers that one of its calls passes */
     bool keeps_apart;
-} Function;
+} CompiledFunction;
 
 typedef struct {
     GPtrArray *loaded, *debug; /* char *: the lines of the sections that are loaded, and of .debug_info */
-    GHashTable *functions;     /* Function, by the line that declares it */
+    GHashTable *functions;     /* CompiledFunction, by the line that declares it */
     GHashTable *prototypes;
-} Output;
+} CompiledText;
 
 static void function_free(gpointer data)
 {
-    g_free(((Function *)data)->name);
+    g_free(((CompiledFunction *)data)->name);
     g_free(data);
 }
 
 /* With -dP, GCC writes each instruction's RTL in a comment, and that of a call lists what it passes, as in
  * "(use (reg:SI 4 $4))". Unlike a prototype, that covers printf(), a call through a pointer and one to libgcc. */
-static void read_rtl(Function *function, const char *comment)
+static void read_rtl(CompiledFunction *function, const char *comment)
 {
     function->calls |= strstr(comment, "(call_insn") != NULL;
     for (const char *use = comment; (use = strstr(use, "(use (reg")); use++) {
@@ -63,9 +63,9 @@ static void read_rtl(Function *function, const char *comment)
     }
 }
 
-static Function *declare_function(Output *self, char *line, const char *operands)
+static CompiledFunction *declare_function(CompiledText *self, char *line, const char *operands)
 {
-    Function *function = g_new0(Function, 1);
+    CompiledFunction *function = g_new0(CompiledFunction, 1);
     function->name = g_strndup(operands, strcspn(operands, ", \t"));
     g_hash_table_insert(self->functions, line, function);
     return function;
@@ -79,7 +79,7 @@ static bool is_users(const char *line, const char *comment)
 }
 
 /* Comments go: a line of them, or the name of the pattern after an instruction. */
-static void add_line(Output *self, char *line, Function **function)
+static void add_line(CompiledText *self, char *line, CompiledFunction **function)
 {
     const char *type = operands_of(line, ".type");
     char *comment = strpbrk(line, "\"'") ? NULL : strchr(line, '#');
@@ -96,9 +96,9 @@ static void add_line(Output *self, char *line, Function **function)
 }
 
 /* It cuts up @text. */
-static void sort_lines(Output *self, char *text)
+static void sort_lines(CompiledText *self, char *text)
 {
-    Function *function = NULL;
+    CompiledFunction *function = NULL;
     bool is_debug = false, is_info = false;
     for (char *line = text, *next; line; line = next) {
         next = strchr(line, '\n');
@@ -147,22 +147,22 @@ static void add_file(GString *text, const char *operands, const char *c_path)
 
 typedef struct {
     guint64 file, line;
-} Location;
+} CompiledPlace;
 
-static Location read_location(const char *operands)
+static CompiledPlace read_location(const char *operands)
 {
     char *rest;
     guint64 file = g_ascii_strtoull(operands, &rest, 10);
-    return (Location){file, g_ascii_strtoull(rest, NULL, 10)};
+    return (CompiledPlace){file, g_ascii_strtoull(rest, NULL, 10)};
 }
 
-static const SpuPrototype *find_prototype(const Output *self, const char *symbol)
+static const SpuPrototype *find_prototype(const CompiledText *self, const char *symbol)
 {
     g_autofree char *name = g_strndup(symbol, strcspn(symbol, "."));
     return g_hash_table_lookup(self->prototypes, spu_is_clone_of(symbol, name) ? name : symbol);
 }
 
-static void add_promises(GString *text, const Output *self, const Function *function)
+static void add_promises(GString *text, const CompiledText *self, const CompiledFunction *function)
 {
     const SpuPrototype *prototype = find_prototype(self, function->name);
     bool knows_calls = function->calls && !function->has_own_assembly;
@@ -176,22 +176,22 @@ static void add_promises(GString *text, const Output *self, const Function *func
         g_string_append_printf(text, "# spuvis: function %s %s\n", function->name, words);
 }
 
-static GString *write_text(const Output *self, const char *c_path)
+static GString *write_text(const CompiledText *self, const char *c_path)
 {
     g_autoptr(GHashTable) references = list_references(self->loaded);
     GString *text = g_string_new(NULL);
-    Location written = {0}, present = {0};
+    CompiledPlace written = {0}, present = {0};
     for (guint i = 0; i < self->loaded->len; i++) {
         const char *line = self->loaded->pdata[i];
         const char *location = operands_of(line, ".loc"), *file = operands_of(line, ".file");
-        const Function *function = g_hash_table_lookup(self->functions, line);
+        const CompiledFunction *function = g_hash_table_lookup(self->functions, line);
         bool is_instruction = g_ascii_isspace(*line) && g_ascii_isalpha(line[strspn(line, " \t")]);
         if (is_instruction && (present.file != written.file || present.line != written.line)) {
             written = present;
             g_string_append_printf(text, "\t.loc\t%u %u\n", (guint)present.file, (guint)present.line);
         }
         if (function) {
-            written = present = (Location){0};
+            written = present = (CompiledPlace){0};
             add_promises(text, self, function);
         }
         if (location)
@@ -204,7 +204,7 @@ static GString *write_text(const Output *self, const char *c_path)
     return text;
 }
 
-static SpuAnalysis *analyse(const Output *self, const SpuAsmOptions *options)
+static SpuAnalysis *analyse(const CompiledText *self, const SpuAsmOptions *options)
 {
     g_autoptr(GBytes) text = g_string_free_to_bytes(write_text(self, options->path));
     g_autoptr(SpuObject) object = spu_assemble(text, options, NULL);
@@ -212,12 +212,12 @@ static SpuAnalysis *analyse(const Output *self, const SpuAsmOptions *options)
     return program ? spu_analysis_new(program, &(SpuModel){.cpu = &spu_cpu_cell}, NULL) : NULL;
 }
 
-static void heed_restrict(const Output *self, const SpuAsmOptions *options)
+static void heed_restrict(const CompiledText *self, const SpuAsmOptions *options)
 {
     g_autoptr(SpuAnalysis) analysis = NULL;
     g_autoptr(GList) functions = g_hash_table_get_values(self->functions);
     for (GList *each = functions; each; each = each->next) {
-        Function *function = each->data;
+        CompiledFunction *function = each->data;
         const SpuPrototype *prototype = g_hash_table_lookup(self->prototypes, function->name);
         if (!prototype || !prototype->restricted || function->has_own_assembly)
             continue;
@@ -235,7 +235,7 @@ GString *spu_tidy_compiled(const GString *output, const SpuAsmOptions *options)
     g_autoptr(GPtrArray) loaded = g_ptr_array_new();
     g_autoptr(GPtrArray) debug = g_ptr_array_new();
     g_autoptr(GHashTable) functions = g_hash_table_new_full(NULL, NULL, NULL, function_free);
-    Output self = {loaded, debug, functions, NULL};
+    CompiledText self = {loaded, debug, functions, NULL};
     sort_lines(&self, copy);
     g_autoptr(GHashTable) prototypes = spu_compiled_prototypes(debug, names);
     self.prototypes = prototypes;

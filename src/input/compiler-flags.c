@@ -22,10 +22,10 @@ typedef struct {
     const char *folder; /* that relative paths start from; NULL for the current one */
     SpuPosition position;
     SpuMessages *messages;
-} Command;
+} CommandLine;
 
 /* GCC reads a value that begins with @ as a file of further options, which neither a name nor an absolute path does. */
-static bool add_flag(const Command *self, const Flag *flag, const char *value)
+static bool add_flag(const CommandLine *self, const Flag *flag, const char *value)
 {
     if (flag->kind == VALUE_MACRO && !g_ascii_isalpha(*value) && *value != '_')
         return spu_error(self->messages, "compiler", &self->position,
@@ -46,7 +46,7 @@ static const Flag *find_flag(const char *word)
 }
 
 /* A file that came with a project is not trusted: other flags could load a plugin or run a program. */
-static bool add_words(const Command *self, const char *const *words, bool are_trusted)
+static bool add_words(const CommandLine *self, const char *const *words, bool are_trusted)
 {
     for (; words && *words; words++) {
         const Flag *flag = find_flag(*words);
@@ -61,7 +61,7 @@ static bool add_words(const Command *self, const char *const *words, bool are_tr
     return true;
 }
 
-static bool add_each(const Command *self, const char *name, const char *const *values)
+static bool add_each(const CommandLine *self, const char *name, const char *const *values)
 {
     for (; values && *values; values++)
         if (!add_flag(self, find_flag(name), *values))
@@ -104,7 +104,7 @@ static char **list_words(JsonObject *entry)
     return g_strv_builder_end(builder);
 }
 
-static bool add_entry_of(Command self, JsonArray *entries, const char *path)
+static bool add_entry_of(CommandLine self, JsonArray *entries, const char *path)
 {
     g_autofree char *home = g_path_get_dirname(self.position.file), *name = g_path_get_basename(path);
     g_autofree char *wanted = g_canonicalize_filename(path, NULL);
@@ -139,7 +139,7 @@ static bool add_from_database(GStrvBuilder *arguments, const char *path, GPtrArr
     g_autofree char *json =
         g_utf8_make_valid(g_bytes_get_size(text) ? g_bytes_get_data(text, NULL) : "", (gssize)g_bytes_get_size(text));
     g_autoptr(JsonNode) root = json_from_string(json, NULL);
-    Command command = {arguments, NULL, {.file = database}, messages};
+    CommandLine command = {arguments, NULL, {.file = database}, messages};
     if (!root || !JSON_NODE_HOLDS_ARRAY(root))
         return spu_error(messages, "compiler", &command.position,
                          N_("this is not a JSON list of commands; have the build system write it again, or delete it"));
@@ -150,7 +150,7 @@ static bool add_from_database(GStrvBuilder *arguments, const char *path, GPtrArr
 bool spu_compiler_add_flags(GStrvBuilder *arguments, const SpuAsmOptions *options, GPtrArray *dependencies,
                             SpuMessages *messages)
 {
-    const Command command = {arguments, NULL, {.file = options->path}, messages};
+    const CommandLine command = {arguments, NULL, {.file = options->path}, messages};
     const char *text = options->compiler_flags ? options->compiler_flags : SPU_DEFAULT_COMPILER_FLAGS;
     g_auto(GStrv) words = spu_shell_split(text);
     if (!words)

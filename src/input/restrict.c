@@ -16,7 +16,7 @@ typedef guint32 Bases;
 
 typedef struct {
     Bases of[SPU_N_REGISTERS + 1];
-} State;
+} RegisterBases;
 
 typedef struct {
     const SpuProgram *program;
@@ -25,7 +25,7 @@ typedef struct {
 } Survey;
 
 /* A pointer plus anything is that pointer. The distance between two is none. */
-static Bases bases_of_sum(const State *state, const SpuLinear *sum)
+static Bases bases_of_sum(const RegisterBases *state, const SpuLinear *sum)
 {
     Bases bases = 0;
     bool has_pointer = false, is_distance = false;
@@ -45,7 +45,7 @@ static bool is_relocated(const SpuProgram *program, guint32 address)
     return count > 0;
 }
 
-static Bases bases_of_result(const SpuProgram *program, const State *state, guint32 address)
+static Bases bases_of_result(const SpuProgram *program, const RegisterBases *state, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(program, address);
     SpuLinear sum;
@@ -77,7 +77,7 @@ static bool makes_insertion_control(SpuOp op)
            op == SPU_OP_CWX || op == SPU_OP_CDD || op == SPU_OP_CDX;
 }
 
-static void execute(Survey *self, State *state, guint32 address)
+static void execute(Survey *self, RegisterBases *state, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(self->program, address);
     if (insn->flags & (SPU_IS_LOAD | SPU_IS_STORE) && !is_constant_load(self->program, address)) {
@@ -93,7 +93,7 @@ static void execute(Survey *self, State *state, guint32 address)
         state->of[insn->write] = bases_of_result(self->program, state, address);
 }
 
-static bool merge(State *into, const State *from)
+static bool merge(RegisterBases *into, const RegisterBases *from)
 {
     bool has_grown = false;
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++) {
@@ -118,7 +118,7 @@ static bool is_leaf(const SpuAnalysis *analysis, const SpuBlock *first, const Sp
 /* A block has not been reached while its stack pointer points into nothing. */
 static void survey(Survey *self, const SpuFlow *flow, const SpuBlock *first, const SpuBlock *last, Bases pointers)
 {
-    g_autofree State *states = g_new0(State, (gsize)(last - first) + 1);
+    g_autofree RegisterBases *states = g_new0(RegisterBases, (gsize)(last - first) + 1);
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++) {
         guint nth = reg - SPU_FIRST_PASSED_REGISTER;
         states[0].of[reg] = nth < N_PARAMETERS && pointers >> nth & 1 ? 1u << nth : ANYTHING;
@@ -127,7 +127,7 @@ static void survey(Survey *self, const SpuFlow *flow, const SpuBlock *first, con
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (const SpuBlock *block = first; block <= last; block++) {
-            State state = states[block - first];
+            RegisterBases state = states[block - first];
             if (!state.of[STACK_POINTER])
                 continue;
             for (guint32 at = block->first; at <= block->last; at += 4)
