@@ -1,173 +1,230 @@
-/* Optimizes each block of a selection on its own. The last goes first, so that the others keep their addresses. */
-#include "advice/advice.h"
-#include "analysis/liveness.h"
-#include "schedule/guards.h"
-#include "schedule/proof.h"
-#include "schedule/request.h"
+#include "schedule/blocks.h"
+
+#include "rewrite/arrangement.h"
+#include "schedule/plan.h"
+#include "schedule/search.h"
+
+#include <math.h>
+
+#define PIECE_BYTES 1024u
+#define MOST_NEIGHBOURS 3u /* on each side of a block, that it is timed with */
 
 typedef struct {
-    SpuRequest *request;
-    SpuRevision *revision; /* with every change so far */
-    SpuSelection selection;
-    SpuPhrase *obstacle; /* the first that was met */
-    SpuBound bound;      /* of the blocks so far, each of which may share a cycle with the next */
-    double largest;      /* the bound of the one that sets its limit */
-    guint n_searched;
-} Progress;
+    SpuCodeRange range;
+    SpuCode *code;
+    SpuLevel level;
+    double before;
+} Piece;
 
-static double time_original(const SpuPassage *passage)
+static void clear_piece(gpointer piece)
 {
-    const SpuAnalysis *analysis = passage->revision->analysis;
-    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(SpuStep));
-    for (guint32 at = passage->first; at <= passage->last; at += 4) {
+    spu_code_unref(((Piece *)piece)->code);
+}
+
+static double time_alone(const SpuAnalysis *analysis, SpuCodeRange range)
+{
+    SpuEngine engine;
+    spu_engine_init_straight(&engine, analysis->model.cpu);
+    for (guint32 at = range.first; at <= range.last; at += 4) {
         SpuStep step = spu_analysis_step(analysis, at);
-        g_array_append_val(steps, step);
+        spu_engine_step(&engine, &step, at + 4, 0);
     }
-    return spu_time_alone(analysis->model.cpu, steps);
+    return (double)engine.cycle + 1;
 }
 
-static void add_bound(Progress *self, SpuBound bound)
+static double keep_cb(SpuCode *code, gpointer data)
 {
-    self->bound.cycles += bound.cycles - (self->n_searched > 0);
-    if (bound.cycles > self->largest)
-        self->bound.limit = bound.limit;
-    self->largest = MAX(self->largest, bound.cycles);
+    Piece *piece = data;
+    if (code->parts[SPU_PART_ENTRY]->len > 0 || code->parts[SPU_PART_ENDING]->len > 0) {
+        spu_code_unref(code);
+        return INFINITY;
+    }
+    spu_code_unref(piece->code);
+    piece->code = code;
+    return code->period;
 }
 
-/* The solver gets an equal share of the time that is left. */
-static SpuListing *search_block(Progress *self, const SpuPassage *passage, guint n_left)
+static SpuBound search_piece(SpuBlockPlan *self, const SpuAnalysis *analysis, Piece *piece, const SpuOptimizeOptions *options,
+                             const SpuDeadline *deadline)
 {
-    const SpuAnalysis *analysis = self->revision->analysis;
-    SpuDeadline deadline = self->request->deadline;
-    deadline.end -= MAX(deadline.end - g_get_monotonic_time(), 0) / n_left * (n_left - 1);
-    SpuSearch search = {passage, &deadline, .to_beat = time_original(passage)};
-    SpuLevel highest = MIN(self->request->options->level, SPU_LEVEL_RENAME);
-    for (SpuLevel level = 0; level <= highest; level++) {
-        SpuBody *body =
-            spu_body_new(analysis, passage->first, passage->last, false, 1, spu_live_after(analysis, passage->last));
-        if (level == SPU_LEVEL_RENAME)
-            spu_body_fold(body, false);
-        g_autoptr(SpuGraph) graph = spu_graph_new(body, NULL, level, self->request->options->no_alias);
-        spu_search_guess(&search, graph);
+    SpuCodeRange range = piece->range;
+    SpuPromises promises = spu_promises_at(analysis, range.first, &options->promises);
+    bool has_branch = spu_program_insn(analysis->program, range.last)->flags & (SPU_IS_BRANCH | SPU_IS_STOP);
+    g_autoptr(SpuRoutine) routine = spu_routine_lift(analysis, &promises, range.first, range.last - 4 * has_branch, false);
+    SpuLevel highest = MIN(options->level, SPU_LEVEL_RENAME);
+    SpuSearch search = {.deadline = deadline, .judge = keep_cb, .data = piece, .to_beat = piece->before};
+    SpuBound bound = {piece->before, SPU_LIMIT_CHAIN};
+    for (SpuLevel level = 0; routine && level <= highest; level++) {
+        g_autoptr(SpuGraph) graph = spu_graph_new(spu_body_new(routine, (SpuApproach){level, SPU_FORM_IN_PLACE, false, false}, range.last));
+        double before = search.to_beat;
+        search.graph = graph;
+        spu_search_guess(&search);
         if (level == highest)
-            add_bound(self, spu_search_solve(&search, graph));
+            bound = spu_search_solve(&search);
+        piece->level = search.to_beat < before ? level : piece->level;
     }
-    self->request->result->timed_out |= search.timed_out;
-    self->n_searched++;
-    return search.best;
-}
-
-static void advance(Progress *self, const SpuChange *change)
-{
-    self->selection = spu_selection_follow(&self->selection, change->before, change->edit, change->after);
-    spu_revision_unref(self->revision);
-    self->revision = spu_revision_ref(change->after);
-}
-
-static void meet_obstacle(Progress *self, SpuPhrase *obstacle)
-{
-    if (self->obstacle)
-        spu_phrase_free(obstacle);
-    else
-        self->obstacle = obstacle;
-}
-
-/* The block's own loop counts too, where that is not what was selected. */
-static bool does_harm(const Progress *self, const SpuChange *change, guint32 first)
-{
-    const SpuAnalysis *analysis = self->revision->analysis;
-    const SpuLoop *loop = spu_flow_loop_at(analysis->flow, first);
-    SpuSelection around = loop ? spu_selection_of_loop(analysis, loop) : self->selection;
-    return spu_change_gain(change, &self->selection) < 0 || spu_change_gain(change, &around) < 0 ||
-           spu_count_unguarded_runs(change->after->program) > spu_count_unguarded_runs(change->before->program);
-}
-
-/* A block off the timed path gains nothing that the judge sees, but is kept, being faster on its own. */
-static bool improve_block(Progress *self, guint32 first, guint32 last, guint n_left)
-{
-    SpuRequest *request = self->request;
-    SpuPhrase *obstacle = NULL;
-    g_autoptr(SpuPassage) passage = spu_passage_new(self->revision, first, last, false, &obstacle);
-    g_autoptr(SpuListing) listing = passage ? search_block(self, passage, n_left) : NULL;
-    g_autoptr(SpuChange) change = listing ? spu_request_write(request, listing, passage, NULL, &obstacle) : NULL;
-    if (obstacle)
-        meet_obstacle(self, obstacle);
-    if (!change || does_harm(self, change, first))
-        return true;
-    SpuSelection block = {.kind = SPU_SELECTION_LINES, .first = first, .last = last};
-    if (!spu_prove(change, &block, request->options->no_alias, request->deadline.job, request->messages))
-        return false;
-    request->result->level = MAX(request->result->level, listing->level);
-    advance(self, change);
-    return true;
-}
-
-/* Where a hint goes in a loop with branches and calls is the advice's business. */
-static bool improve_hint(Progress *self)
-{
-    g_autoptr(GPtrArray) list = spu_advice_list(self->revision, &self->selection);
-    for (guint i = 0; i < list->len; i++) {
-        const SpuAdvice *advice = list->pdata[i];
-        bool is_about_hint = advice->kind == SPU_ADVICE_UNHINTED_BRANCH || advice->kind == SPU_ADVICE_LATE_HINT;
-        g_autoptr(SpuRemedy) remedy = is_about_hint ? spu_advice_find_remedy(self->revision, advice) : NULL;
-        if (!remedy)
-            continue;
-        if (!spu_prove(remedy->change, &self->selection, false, self->request->deadline.job, self->request->messages))
-            return false;
-        advance(self, remedy->change);
-        break;
-    }
-    return true;
+    self->timed_out |= search.timed_out;
+    return bound;
 }
 
 /* Padding at either end belongs to an alignment that must stay. */
-static GArray *list_blocks(const SpuAnalysis *analysis, const SpuSelection *selection)
+static GArray *cut_pieces(const SpuProgram *program, const GArray *ranges)
 {
-    GArray *blocks = g_array_new(FALSE, FALSE, sizeof(SpuBlock));
-    for (guint i = 0; i < analysis->flow->n_blocks; i++) {
-        SpuBlock block = analysis->flow->blocks[i];
-        if (selection->loop && !spu_flow_loop_has_block(analysis->flow, selection->loop, &analysis->flow->blocks[i]))
+    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(SpuCodeRange));
+    for (guint i = 0; i < ranges->len; i++) {
+        SpuCodeRange range = g_array_index(ranges, SpuCodeRange, i);
+        while (range.first < range.last && spu_program_word(program, range.first)->kind == SPU_WORD_PADDING)
+            range.first += 4;
+        while (range.first < range.last && spu_program_word(program, range.last)->kind == SPU_WORD_PADDING)
+            range.last -= 4;
+        for (guint32 at = range.first; at < range.last; at += PIECE_BYTES)
+            g_array_append_vals(pieces, &(SpuCodeRange){at, MIN(range.last, at + PIECE_BYTES - 4)}, 1);
+    }
+    return pieces;
+}
+
+/* The solver gets an equal share of the time that is left for each. */
+static void search_pieces(SpuBlockPlan *self, SpuRevision *revision, const GArray *ranges, const SpuOptimizeOptions *options,
+                          const SpuDeadline *deadline)
+{
+    double largest = 0;
+    for (guint i = 0; i < ranges->len && !spu_job_is_cancelled(deadline->job); i++) {
+        Piece piece = {.range = g_array_index(ranges, SpuCodeRange, i)};
+        SpuPhrase *obstacle = spu_rewrite_obstacle(revision, piece.range.first, piece.range.last);
+        if (obstacle) {
+            spu_phrase_free(self->obstacle ? obstacle : NULL);
+            self->obstacle = self->obstacle ? self->obstacle : obstacle;
             continue;
-        block.first = MAX(block.first, selection->first);
-        block.last = MIN(block.last, selection->last);
-        while (block.first < block.last && spu_program_word(analysis->program, block.first)->kind == SPU_WORD_PADDING)
-            block.first += 4;
-        while (block.first < block.last && spu_program_word(analysis->program, block.last)->kind == SPU_WORD_PADDING)
-            block.last -= 4;
-        if (block.first < block.last)
-            g_array_append_val(blocks, block);
+        }
+        SpuDeadline share = *deadline;
+        share.end -= MAX(share.end - g_get_monotonic_time(), 0) / (ranges->len - i) * (ranges->len - i - 1);
+        piece.before = time_alone(revision->analysis, piece.range);
+        SpuBound bound = search_piece(self, revision->analysis, &piece, options, &share);
+        self->bound = (SpuBound){self->bound.cycles + bound.cycles - (self->n_searched++ > 0), bound.cycles > largest ? bound.limit : self->bound.limit};
+        largest = MAX(largest, bound.cycles);
+        if (piece.code)
+            g_array_append_val(self->pieces, piece);
     }
-    return blocks;
 }
 
-static bool improve_all(Progress *self)
+/* Up to three stretches of code that run one after the other. */
+typedef struct {
+    SpuCodeRange ranges[3];
+    guint count;
+} Route;
+
+static double time_route(const SpuArrangement *arrangement, const SpuCpu *cpu, const Route *route, guint32 anchor)
 {
-    g_autoptr(GArray) blocks = list_blocks(self->revision->analysis, &self->selection);
-    for (guint i = blocks->len; i-- > 0 && !spu_job_is_cancelled(self->request->deadline.job);)
-        if (!improve_block(self, g_array_index(blocks, SpuBlock, i).first, g_array_index(blocks, SpuBlock, i).last,
-                           i + 1))
-            return false;
-    if (self->n_searched == 0 && self->obstacle)
-        return spu_request_refuse(self->request, g_steal_pointer(&self->obstacle));
-    return !self->selection.loop || improve_hint(self);
+    guint32 shift = (anchor - spu_arrangement_place(arrangement, anchor)) % SPU_FETCH_BYTES;
+    SpuEngine engine;
+    SpuStep step;
+    spu_engine_init_run(&engine, cpu, spu_arrangement_place(arrangement, route->ranges[0].first) + shift);
+    for (guint i = 0; i < route->count; i++) {
+        guint32 end = spu_arrangement_place(arrangement, route->ranges[i].last + 4);
+        guint32 next = i + 1 < route->count ? spu_arrangement_place(arrangement, route->ranges[i + 1].first) : end;
+        for (guint32 at = spu_arrangement_place(arrangement, route->ranges[i].first); at < end && spu_arrangement_step(arrangement, at, &step); at += 4) {
+            bool is_last = at + 4 == end || step.insn.flags & SPU_IS_BRANCH;
+            spu_step_shift(&step, shift);
+            spu_engine_step(&engine, &step, (is_last ? next : at + 4) + shift, 0);
+            if (is_last)
+                break;
+        }
+    }
+    return (double)engine.cycle;
 }
 
-bool spu_optimize_blocks(SpuRequest *self)
+static guint list_neighbours(const SpuAnalysis *analysis, SpuCodeRange range, bool are_later, SpuCodeRange *neighbours)
 {
-    SpuOptimization *result = self->result;
-    Progress progress = {self, spu_revision_ref(self->revision), .selection = *self->selection};
-    bool is_done = improve_all(&progress);
-    if (is_done && spu_selection_cost(progress.revision->analysis, &progress.selection) < result->before.cycles) {
-        SpuChange *change = g_new(SpuChange, 1);
-        *change = (SpuChange){spu_revision_ref(self->revision), spu_revision_ref(progress.revision),
-                              spu_edit_between(self->revision->source, progress.revision->source),
-                              .moved_first = SPU_NO_ADDRESS, .moved_last = SPU_NO_ADDRESS};
-        spu_request_answer(self, change, &progress.selection);
+    const SpuFlow *flow = analysis->flow;
+    const SpuBlock *block = spu_flow_block_at(flow, range.first);
+    if (are_later ? range.last < block->last : range.first > block->first) {
+        neighbours[0] = are_later ? (SpuCodeRange){range.last + 4, MIN(block->last, range.last + PIECE_BYTES)}
+                                  : (SpuCodeRange){MAX(block->first, range.first - MIN(range.first, PIECE_BYTES)), range.first - 4};
+        return 1;
     }
-    if (progress.obstacle)
-        spu_request_note(self, progress.obstacle);
-    SpuBound plain = spu_request_plain_bound(self);
-    result->bound = self->selection->loop || plain.cycles > progress.bound.cycles ? plain : progress.bound;
-    spu_revision_unref(progress.revision);
-    return is_done;
+    guint count = 0;
+    for (guint i = 0; i < (are_later ? block->n_successors : block->n_predecessors) && count < MOST_NEIGHBOURS; i++) {
+        const SpuBlock *other = are_later ? spu_flow_successor(flow, block, i) : spu_flow_predecessor(flow, block, i);
+        if (!spu_is_call(analysis->program, are_later ? block->last : other->last) && other->last - other->first < PIECE_BYTES)
+            neighbours[count++] = (SpuCodeRange){other->first, other->last};
+    }
+    return count;
+}
+
+static bool gains_in_context(const SpuAnalysis *analysis, const SpuArrangement *old, const SpuArrangement *changed, SpuCodeRange range)
+{
+    SpuCodeRange earlier[MOST_NEIGHBOURS], later[MOST_NEIGHBOURS];
+    guint n_earlier = list_neighbours(analysis, range, false, earlier), n_later = list_neighbours(analysis, range, true, later);
+    bool gains = false;
+    for (guint i = 0; i < MAX(n_earlier, 1); i++) {
+        for (guint k = 0; k < MAX(n_later, 1); k++) {
+            Route route = {0};
+            if (n_earlier > 0)
+                route.ranges[route.count++] = earlier[i];
+            route.ranges[route.count++] = range;
+            if (n_later > 0)
+                route.ranges[route.count++] = later[k];
+            double gain = time_route(old, analysis->model.cpu, &route, range.first) - time_route(changed, analysis->model.cpu, &route, range.first);
+            if (gain < 0)
+                return false;
+            gains |= gain > 0;
+        }
+    }
+    return gains;
+}
+
+/* Returns whether it has dropped any. */
+static bool drop_losers(SpuBlockPlan *self, SpuRevision *revision)
+{
+    g_autoptr(SpuRewrite) untouched = spu_rewrite_new(revision), rewrite = spu_rewrite_new(revision);
+    spu_block_plan_lay_out(self, revision, rewrite);
+    g_autoptr(SpuArrangement) old = spu_arrangement_new(untouched), changed = spu_arrangement_new(rewrite);
+    guint count = self->pieces->len;
+    for (guint i = count; i-- > 0;)
+        if (!changed || !gains_in_context(revision->analysis, old, changed, g_array_index(self->pieces, Piece, i).range))
+            g_array_remove_index(self->pieces, i);
+    return self->pieces->len < count;
+}
+
+SpuBlockPlan *spu_block_plan_new(SpuRevision *revision, const GArray *ranges, const SpuOptimizeOptions *options,
+                                 const SpuDeadline *deadline)
+{
+    SpuBlockPlan *self = g_new(SpuBlockPlan, 1);
+    *self = (SpuBlockPlan){.pieces = g_array_new(FALSE, FALSE, sizeof(Piece)), .hinted = SPU_NO_ADDRESS};
+    g_array_set_clear_func(self->pieces, clear_piece);
+    g_autoptr(GArray) pieces = cut_pieces(revision->program, ranges);
+    search_pieces(self, revision, pieces, options, deadline);
+    while (self->pieces->len > 0 && drop_losers(self, revision))
+        continue;
+    for (guint i = 0; i < self->pieces->len; i++) {
+        const Piece *piece = &g_array_index(self->pieces, Piece, i);
+        self->level = MAX(self->level, piece->level);
+        self->before += piece->before;
+        self->after += piece->code->period;
+    }
+    return self;
+}
+
+void spu_block_plan_free(SpuBlockPlan *self)
+{
+    if (!self)
+        return;
+    g_array_unref(self->pieces);
+    spu_phrase_free(self->obstacle);
+    g_free(self);
+}
+
+void spu_block_plan_lay_out(const SpuBlockPlan *self, SpuRevision *revision, SpuRewrite *rewrite)
+{
+    bool is_hinted = self->hinted == SPU_NO_ADDRESS;
+    for (guint i = 0; i < self->pieces->len; i++) {
+        const Piece *piece = &g_array_index(self->pieces, Piece, i);
+        SpuStretch *stretch = spu_rewrite_replace(rewrite, piece->range.first, piece->range.last);
+        SpuPiece *last = spu_stretch_add_items(stretch, rewrite, piece->code->parts[SPU_PART_KERNEL], NULL, NULL);
+        if (piece->range.last == self->hinted)
+            is_hinted = last->wants_hint = true;
+    }
+    if (!is_hinted)
+        spu_stretch_add(spu_rewrite_replace(rewrite, self->hinted, self->hinted), *spu_program_insn(revision->program, self->hinted), self->hinted)
+            ->wants_hint = true;
 }

@@ -6,17 +6,18 @@
 /* Periods are counted in these parts of a cycle, which holds a recurrence over up to 16 iterations exactly. */
 #define PARTS 720720
 
-static SpuBound pipe_bound(const SpuGraph *self)
+static SpuBound pipe_bound(const SpuGraph *self, guint passes)
 {
-    guint on_pipe[2] = {0, 0}, blocked = 0;
+    double on_pipe[2] = {0, 0};
+    guint blocked = 0;
     for (gint32 i = 0; i < spu_body_size(self->body); i++) {
-        const SpuOperation *operation = spu_body_at(self->body, i);
+        const SpuBodyOperation *operation = spu_body_at(self->body, i);
         if (operation->insn.unit == SPU_UNIT_DP && self->cpu->double_block)
             blocked += 1 + self->cpu->double_block;
         else if (!spu_operation_is_virtual(operation))
-            on_pipe[spu_insn_pipe(&operation->insn)]++;
+            on_pipe[spu_insn_pipe(&operation->insn)] += operation->is_overhead ? 1.0 / passes : 1;
     }
-    guint even = on_pipe[SPU_PIPE_EVEN], odd = on_pipe[SPU_PIPE_ODD], busier = MAX(even, odd);
+    double even = on_pipe[SPU_PIPE_EVEN], odd = on_pipe[SPU_PIPE_ODD], busier = MAX(even, odd);
     /* A block's cycles end at its last issue, however long that holds the pipes. */
     if (blocked && spu_operation_is_virtual(spu_body_at(self->body, spu_body_size(self->body) - 1)))
         blocked -= self->cpu->double_block;
@@ -34,7 +35,7 @@ static bool allows_period(const SpuGraph *self, SpuEdgeKind weakest, gint64 peri
         for (guint i = 0; i < self->edges->len; i++) {
             const SpuEdge *edge = &g_array_index(self->edges, SpuEdge, i);
             gint64 earliest = start[edge->from] + (gint64)edge->latency * PARTS - edge->distance * period;
-            if (edge->kind <= weakest && earliest > start[edge->to]) {
+            if (edge->kind <= weakest && !spu_body_is_counter(self->body, edge->to) && earliest > start[edge->to]) {
                 start[edge->to] = earliest;
                 changed = true;
             }
@@ -76,11 +77,16 @@ SpuBound spu_graph_bound(const SpuGraph *self)
     static const SpuLimit limits[] = {[SPU_EDGE_VALUE] = SPU_LIMIT_RECURRENCE,
                                       [SPU_EDGE_ORDER] = SPU_LIMIT_ORDER,
                                       [SPU_EDGE_ALIAS] = SPU_LIMIT_ALIAS};
-    SpuBound bound = pipe_bound(self);
+    SpuBound bound = pipe_bound(self, 1);
     for (SpuEdgeKind kind = SPU_EDGE_VALUE; kind <= SPU_EDGE_ALIAS; kind++) {
         double cycles = recurrence_above(self, kind, bound.cycles);
         if (cycles > bound.cycles)
             bound = (SpuBound){cycles, limits[kind]};
     }
     return bound;
+}
+
+double spu_graph_shared_bound(const SpuGraph *self, guint passes)
+{
+    return recurrence_above(self, SPU_EDGE_ALIAS, pipe_bound(self, passes).cycles);
 }

@@ -1,69 +1,66 @@
-/* A schedule as instructions: what leads into the kernel, the kernel, and what each way out of it must put right. */
+/* A schedule as instructions:
+ *
+ *     entry:    save the borrowed registers; test, or give up; the preheader; the prologue
+ *     kernel:   one period, with a branch to the exit if data can end the loop
+ *     ending:   the drain; what the original leaves in its registers; restore; branch if the loop is over
+ *     exit:     the original's state at the head of the pass that was cut short; restore
+ *     retreat:  restore, for the tests that give up
+ *
+ * All but the kernel are straight code, scheduled once the registers are known. */
 #pragma once
 #include "schedule/problem.h"
 
 typedef enum {
-    SPU_LABEL_NONE,
-    SPU_LABEL_PROLOGUE,
-    SPU_LABEL_KERNEL,
-    SPU_LABEL_BRANCH, /* that closes the kernel */
-    SPU_LABEL_EPILOGUE,
-    SPU_LABEL_DONE, /* where the ways out meet */
-    /* These four are for the original loop, where that is kept for the iterations left over. */
-    SPU_LABEL_REST,
-    SPU_LABEL_REST_TOP,
-    SPU_LABEL_REST_BRANCH,
-    SPU_LABEL_REST_DONE,
-    SPU_LABEL_FIRST_EXIT,
-} SpuLabel;
+    SPU_PART_TESTS, /* the entry's first part, if the proof must be told where the tests end */
+    SPU_PART_ENTRY,
+    SPU_PART_KERNEL,
+    SPU_PART_ENDING,
+    SPU_PART_EXIT,
+    SPU_PART_RETREAT,
+    SPU_N_PARTS,
+} SpuCodePart;
+
+/* Where a branch goes. */
+typedef enum { SPU_GOAL_NONE, SPU_GOAL_KERNEL, SPU_GOAL_EXIT, SPU_GOAL_RETREAT, SPU_GOAL_DONE } SpuGoal;
 
 typedef struct {
     SpuInsn insn;
-    guint32 origin;                       /* the instruction that it stands for, or SPU_NO_ADDRESS */
+    guint32 origin;                       /* as a piece's */
     gint32 cycle;                         /* in its part */
-    gint32 iteration;                     /* of the original loop, from the first that its part works on */
-    gint32 exit;                          /* its index in SpuCode.exits, if it leaves; else SPU_NONE */
-    guint target, hinted;                 /* SpuLabel */
+    gint32 trip;                          /* of the original, from the first that its part works on; or SPU_NONE */
     gint32 variables[SPU_OPERAND_RC + 1]; /* by field, until registers are assigned; SPU_NONE for a fixed register */
-    guint8 namesakes[SPU_OPERAND_RC + 1]; /* by field: the register whose name suits it, or SPU_NO_REGISTER */
-    bool is_second;                       /* of a pair */
+    guint8 namesakes[SPU_OPERAND_RC + 1]; /* as a piece's */
+    SpuGoal goal;
+    const char *comment;
+    bool has_effect;     /* it stays on its side of a branch, and runs even if nothing reads its result */
+    bool is_private;     /* an access of memory that no other access but its twin touches */
+    bool loads_constant; /* an lqr of a new quadword, which holds @constant */
+    SpuWords constant;
 } SpuItem;
 
-/* One result in one copy of the kernel, or a constant. */
 typedef struct {
-    guint8 own;      /* its register in the original, or SPU_NO_REGISTER */
-    guint8 namesake; /* that one, or the one that a constant is made from */
-    bool is_pinned;  /* it must have its own */
-} SpuVariable;
-
-/* Each part is an array of SpuItem. A block is a kernel alone. */
-typedef struct {
-    const SpuGraph *graph;
-    SpuShape shape;
-    GArray *test; /* leaves for the original loop unless an unrolled iteration can run whole */
-    GArray *prologue;
-    GArray *kernel;
-    GPtrArray *exits; /* the last belongs to the closing branch */
-    GArray *retest;   /* skips the original loop if nothing is left over */
+    GArray *parts[SPU_N_PARTS]; /* SpuItem */
+    SpuLoopForm form;
+    gint32 period, stages;
+    guint trips;     /* of the original, in a pass */
+    guint drained;   /* passes that the ending completes */
+    guint reserved;  /* trips that are left to the original at the least */
+    guint n_tests;   /* of overlap */
+    SpuRegisters borrowed;
+    SpuRegisters split; /* as an anchor's, after the tests */
 } SpuCode;
 
-/* NULL if registers run out or an offset does not fit. */
+/* NULL if registers run out. */
 SpuCode *spu_code_new(const SpuProblem *problem, const gint32 *times);
-void spu_code_free(SpuCode *self);
-
-/* Puts a register in the place of each of @variables (SpuVariable). */
-bool spu_code_assign_registers(SpuCode *self, const GArray *variables);
-
-SpuItem spu_item_make(SpuInsn insn);
+/* For a routine that runs once. With no state and no effects, that is its conditions alone. */
+SpuCode *spu_code_of_one_pass(const SpuRoutine *routine, bool may_borrow);
+/* It is immutable, and shared. These two accept NULL. */
+SpuCode *spu_code_ref(SpuCode *self);
+void spu_code_unref(SpuCode *self);
 
 static inline SpuItem *spu_item_at(const GArray *items, guint index)
 {
     return &g_array_index(items, SpuItem, index);
 }
 
-static inline GArray *spu_items_new(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(SpuItem));
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuCode, spu_code_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuCode, spu_code_unref)

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define SEED 1
-#define MOVES_PER_TASK 1000
+#define MOVES_PER_TASK 300
 #define FIRST_TEMPERATURE 0.15 /* in periods */
 #define LAST_TEMPERATURE 0.5   /* in cycles */
 
@@ -40,7 +40,7 @@ static gint32 lives_around(const Annealing *self, gint32 index)
 {
     if (index == SPU_NONE || index >= spu_body_size(self->body))
         return 0;
-    const SpuOperation *operation = spu_body_at(self->body, index);
+    const SpuBodyOperation *operation = spu_body_at(self->body, index);
     gint32 sum = life_of(self, index);
     for (guint n = 0; n < operation->uses->len; n++)
         sum += is_read(spu_use_at(operation, n)) ? life_of(self, spu_use_at(operation, n)->producer) : 0;

@@ -7,7 +7,7 @@
 /* A task is never forced into the same place twice running. */
 static gint32 choose_time(const SpuSlots *slots, gint32 index, gint32 last_tried)
 {
-    const SpuTask *task = &slots->problem->tasks[index];
+    const SpuSlotTask *task = &slots->problem->tasks[index];
     gint32 earliest, latest;
     spu_slots_window(slots, index, &earliest, &latest);
     for (gint32 time = latest; time >= task->earliest && time > latest - slots->problem->shape.period; time--)
@@ -34,7 +34,7 @@ static void force(SpuSlots *slots, gint32 index, gint32 time)
 /* The task with the longest chain leading to it has the least room to give way. */
 static gint32 most_urgent(const SpuSlots *slots)
 {
-    const SpuTask *tasks = slots->problem->tasks;
+    const SpuSlotTask *tasks = slots->problem->tasks;
     gint32 best = SPU_NONE;
     for (gint32 i = 0; i < slots->problem->n_tasks; i++)
         if (slots->times[i] == SPU_NONE && (best == SPU_NONE || tasks[i].earliest >= tasks[best].earliest))

@@ -2,12 +2,12 @@
 
 #define MAX_EMPTY_SLOTS 2
 
-static SpuTask task_of(const SpuProblem *self, const SpuOperation *operation)
+static SpuSlotTask task_of(const SpuProblem *self, const SpuBodyOperation *operation)
 {
     const SpuCpu *cpu = self->graph->cpu;
     guint unit = operation->insn.unit;
     bool blocks = unit == SPU_UNIT_DP && cpu->double_block;
-    SpuTask task = {.latest = self->shape.period * self->shape.stages - 1,
+    SpuSlotTask task = {.latest = self->shape.period * self->shape.stages - 1,
                     .pipes = blocks ? 1 << SPU_PIPE_EVEN | 1 << SPU_PIPE_ODD : 1 << spu_unit_pipe(unit),
                     .length = blocks ? 1 + cpu->double_block : 1,
                     .holds_float = unit == SPU_UNIT_FI,
@@ -17,12 +17,9 @@ static SpuTask task_of(const SpuProblem *self, const SpuOperation *operation)
         task.pipes = 0;
     /* Only a block has one. It may guard a run that starts earlier, so it comes no later than it did. */
     if (operation->insn.op == SPU_OP_HBRP)
-        task.latest = MIN(task.latest, (gint32)(operation->address - self->graph->body->first) / 8);
-    /* The kernel's first cycle must find an increment's result from before the loop at the least. */
-    if (self->shape.copies > 1 && operation->root != SPU_NO_REGISTER)
-        task.latest--;
-    for (guint n = 0; self->shape.copies == 1 && n < operation->uses->len; n++)
-        if (spu_use_at(operation, n)->is_folded && spu_use_at(operation, n)->field != SPU_OPERAND_NONE)
+        task.latest = MIN(task.latest, (gint32)(operation->origin - self->graph->body->routine->first) / 8);
+    for (guint n = 0; n < operation->uses->len; n++)
+        if (spu_use_at(operation, n)->is_folded)
             task.increment = spu_use_at(operation, n)->producer;
     return task;
 }
@@ -30,14 +27,14 @@ static SpuTask task_of(const SpuProblem *self, const SpuOperation *operation)
 static void leave_odd_slot(SpuProblem *self, gint32 first, gint32 last)
 {
     gint32 period = self->shape.period, start = period * (self->shape.stages - 1);
-    self->tasks[self->n_tasks++] = (SpuTask){start + CLAMP(first, 0, period - 1), start + CLAMP(last, 0, period - 1),
+    self->tasks[self->n_tasks++] = (SpuSlotTask){start + CLAMP(first, 0, period - 1), start + CLAMP(last, 0, period - 1),
                                              1 << SPU_PIPE_ODD, 1, .increment = SPU_NONE};
 }
 
 static void list_tasks(SpuProblem *self)
 {
     const SpuBody *body = self->graph->body;
-    self->tasks = g_new0(SpuTask, spu_body_size(body) + MAX_EMPTY_SLOTS);
+    self->tasks = g_new0(SpuSlotTask, spu_body_size(body) + MAX_EMPTY_SLOTS);
     for (; self->n_tasks < spu_body_size(body); self->n_tasks++)
         self->tasks[self->n_tasks] = task_of(self, spu_body_at(body, self->n_tasks));
     self->tasks[self->n_tasks - 1].earliest = self->tasks[self->n_tasks - 1].latest;
@@ -58,14 +55,14 @@ static void add_delay(SpuProblem *self, gint32 from, gint32 to, gint32 latency, 
 static void limit_lifetimes(SpuProblem *self, gint32 user)
 {
     const SpuGraph *graph = self->graph;
-    const SpuOperation *operation = spu_body_at(graph->body, user);
+    const SpuBodyOperation *operation = spu_body_at(graph->body, user);
     for (guint n = 0; n < operation->uses->len; n++) {
         const SpuUse *use = spu_use_at(operation, n);
         if (use->producer == SPU_NONE || use->is_folded || graph->webs[use->producer].is_ring)
             continue;
         SpuWeb web = graph->webs[use->producer];
         add_delay(self, user, web.head, spu_graph_order_latency(graph, user, web.head),
-                  self->shape.copies - use->distance - web.shift);
+                  1 - use->distance - web.shift);
     }
 }
 
@@ -77,7 +74,7 @@ static void list_delays(SpuProblem *self)
         const SpuEdge *edge = &g_array_index(graph->edges, SpuEdge, i);
         add_delay(self, edge->from, edge->to, edge->latency, edge->distance);
     }
-    for (gint32 user = 0; graph->level != SPU_LEVEL_REORDER && user < spu_body_size(graph->body); user++)
+    for (gint32 user = 0; graph->body->approach.level != SPU_LEVEL_REORDER && user < spu_body_size(graph->body); user++)
         limit_lifetimes(self, user);
 }
 
@@ -89,7 +86,7 @@ static bool narrow_windows(SpuProblem *self)
         for (guint i = 0, count = self->delays->len; i < count; i++) {
             const SpuDelay *ahead = &g_array_index(self->delays, SpuDelay, i);
             const SpuDelay *back = &g_array_index(self->delays, SpuDelay, count - 1 - i);
-            SpuTask *to = &self->tasks[ahead->to], *from = &self->tasks[back->from];
+            SpuSlotTask *to = &self->tasks[ahead->to], *from = &self->tasks[back->from];
             gint32 earliest = self->tasks[ahead->from].earliest + ahead->cycles;
             gint32 latest = self->tasks[back->to].latest - back->cycles;
             changed |= earliest > to->earliest || latest < from->latest;
@@ -137,7 +134,7 @@ void spu_problem_free(SpuProblem *self)
 gint32 spu_problem_slot_after(const SpuProblem *self, gint32 slot, gint32 cycles)
 {
     gint32 period = self->shape.period, later = slot + cycles;
-    if (self->graph->body->is_loop)
+    if (self->graph->body->routine->is_loop)
         return (later % period + period) % period;
     return later >= 0 && later < period ? later : SPU_NONE;
 }

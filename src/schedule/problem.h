@@ -1,14 +1,14 @@
 /* The question that the heuristic and the solver both answer: at which cycle does each operation issue, if a new
- * iteration starts every so many cycles? The closing branch is the last of its iteration, so all that an exit cuts
- * short is work without effects. */
+ * pass starts every so many cycles? The closing branch is the last of its pass, so all that an exit cuts short is work
+ * without effects. No value lives for longer than a period: unrolling makes the period as long as that needs. */
 #pragma once
 #include "analysis/hang.h"
+#include "base/job.h"
 #include "schedule/graph.h"
 
 typedef struct {
     gint32 period;
     gint32 stages;
-    gint32 copies; /* periods for which a value may live */
     bool guarded;  /* leaves slots for the two hbrp */
 } SpuShape;
 
@@ -25,12 +25,12 @@ typedef struct {
     bool holds_float; /* what @slips cannot issue in the next cycle */
     bool slips;
     gint32 increment; /* the operation that rewrites its pointer in place, which it cannot follow closely; or NONE */
-} SpuTask;
+} SpuSlotTask;
 
 typedef struct {
     const SpuGraph *graph;
     SpuShape shape;
-    SpuTask *tasks; /* the operations come first */
+    SpuSlotTask *tasks; /* the operations come first */
     gint32 n_tasks;
     GArray *delays; /* SpuDelay */
 } SpuProblem;

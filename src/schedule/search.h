@@ -1,25 +1,19 @@
-/* Looks for the schedule of a Graph that the judge times best. */
+/* Looks for the shortest schedule of a Graph that its judge accepts. */
 #pragma once
-#include "schedule/listing.h"
+#include "schedule/code.h"
 
-/* One search may go through several graphs of its passage. */
 typedef struct {
-    const SpuPassage *passage;
+    const SpuGraph *graph;
     const SpuDeadline *deadline;
-    double to_beat;   /* cycles, as the judge counts them */
-    SpuListing *best; /* or NULL; the caller frees it */
-    double forgone;   /* the fewest cycles of a schedule that ran out of registers; 0 if none did */
-    bool may_alias;   /* the promise of no_alias would have lifted some order */
+    /* Takes @code. Returns the cycles that a pass really takes, or INFINITY if the code will not do. */
+    double (*judge)(SpuCode *code, gpointer data);
+    gpointer data;
+    double to_beat; /* cycles a pass; it falls as schedules are found */
+    gint32 forgone; /* the shortest period for which registers ran out, or 0 */
     bool timed_out;
 } SpuSearch;
 
 /* With the heuristic alone. */
-void spu_search_guess(SpuSearch *self, const SpuGraph *graph);
-/* With the solver, until nothing better can exist or time is up. Returns the bound for one iteration of the original.
- */
-SpuBound spu_search_solve(SpuSearch *self, const SpuGraph *graph);
-
-static inline double spu_search_cycles(const SpuSearch *self)
-{
-    return self->best ? self->best->cycles : self->to_beat;
-}
+void spu_search_guess(SpuSearch *self);
+/* With the solver, until nothing better can exist or time is up. Returns the bound for one pass. */
+SpuBound spu_search_solve(SpuSearch *self);

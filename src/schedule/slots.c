@@ -13,7 +13,7 @@ static gint32 owner_after(const SpuSlots *self, gint32 time, gint32 cycles, SpuP
 
 static void mark_slots(SpuSlots *self, gint32 index, gint32 owner)
 {
-    const SpuTask *task = &self->problem->tasks[index];
+    const SpuSlotTask *task = &self->problem->tasks[index];
     for (gint32 cycle = 0; cycle < task->length; cycle++) {
         gint32 slot = spu_problem_slot_after(self->problem, self->times[index] % self->problem->shape.period, cycle);
         for (SpuPipe pipe = SPU_PIPE_EVEN; slot != SPU_NONE && pipe <= SPU_PIPE_ODD; pipe++)
@@ -36,7 +36,7 @@ void spu_slots_evict(SpuSlots *self, gint32 index)
 
 gint32 spu_slots_find_obstacle(const SpuSlots *self, gint32 index, gint32 time)
 {
-    const SpuTask *tasks = self->problem->tasks, *task = &tasks[index];
+    const SpuSlotTask *tasks = self->problem->tasks, *task = &tasks[index];
     for (gint32 cycle = 0; cycle < task->length; cycle++)
         for (SpuPipe pipe = SPU_PIPE_EVEN; pipe <= SPU_PIPE_ODD; pipe++)
             if (task->pipes >> pipe & 1 && owner_after(self, time, cycle, pipe) != SPU_NONE)
@@ -49,9 +49,11 @@ gint32 spu_slots_find_obstacle(const SpuSlots *self, gint32 index, gint32 time)
         return after;
 
     for (gint32 cycle = 0; cycle < self->problem->graph->cpu->latency[SPU_UNIT_FX]; cycle++) {
-        gint32 reader = owner_after(self, time, cycle, SPU_PIPE_ODD);
-        if (reader != SPU_NONE && tasks[reader].increment == index)
-            return reader;
+        for (SpuPipe pipe = SPU_PIPE_EVEN; pipe <= SPU_PIPE_ODD; pipe++) {
+            gint32 reader = owner_after(self, time, cycle, pipe);
+            if (reader != SPU_NONE && tasks[reader].increment == index)
+                return reader;
+        }
         if (task->increment != SPU_NONE && owner_after(self, time, -cycle, SPU_PIPE_EVEN) == task->increment)
             return task->increment;
     }

@@ -37,7 +37,7 @@ static void imply(const Encoding *self, int premise, int conclusion)
 
 static int issued_by(const Encoding *self, gint32 index, gint32 time)
 {
-    const SpuTask *task = &self->problem->tasks[index];
+    const SpuSlotTask *task = &self->problem->tasks[index];
     if (time < task->earliest)
         return NEVER;
     return time >= task->latest ? ALWAYS : self->first_by[index] + time - task->earliest;
@@ -51,7 +51,7 @@ static int in_slot(const Encoding *self, gint32 index, gint32 slot)
 /* The solver first tries each variable as false, which puts every task as late as it can go. */
 static void encode_task(Encoding *self, gint32 index)
 {
-    const SpuTask *task = &self->problem->tasks[index];
+    const SpuSlotTask *task = &self->problem->tasks[index];
     gint32 period = self->problem->shape.period;
     g_autoptr(GArray) reasons = g_array_new(FALSE, FALSE, sizeof(int));
     self->first_by[index] = self->n_variables + 1;
@@ -77,7 +77,7 @@ static void encode_task(Encoding *self, gint32 index)
 
 static void encode_delay(const Encoding *self, const SpuDelay *delay)
 {
-    const SpuTask *to = &self->problem->tasks[delay->to];
+    const SpuSlotTask *to = &self->problem->tasks[delay->to];
     for (gint32 time = to->earliest; time <= to->latest; time++)
         imply(self, issued_by(self, delay->to, time), issued_by(self, delay->from, time - delay->cycles));
 }
@@ -110,7 +110,7 @@ static void encode_neighbours(Encoding *self, gint32 slot)
     const SpuProblem *problem = self->problem;
     int is_held = ++self->n_variables;
     for (gint32 i = 0; i < problem->n_tasks; i++) {
-        const SpuTask *task = &problem->tasks[i];
+        const SpuSlotTask *task = &problem->tasks[i];
         if (task->holds_float)
             imply(self, in_slot(self, i, spu_problem_slot_after(problem, slot, -1)), is_held);
         if (task->slips)
@@ -147,7 +147,7 @@ static gint64 estimate_clauses(const SpuProblem *self)
         count += (gint64)CLAUSES_PER_CYCLE * (self->tasks[i].latest - self->tasks[i].earliest + 1);
     for (guint i = 0; i < self->delays->len; i++) {
         const SpuDelay *delay = &g_array_index(self->delays, SpuDelay, i);
-        const SpuTask *to = &self->tasks[delay->to];
+        const SpuSlotTask *to = &self->tasks[delay->to];
         count += MAX(0, MIN(to->latest, self->tasks[delay->from].latest + delay->cycles) - to->earliest);
     }
     return count;

@@ -125,7 +125,6 @@ struct SpuRoutine {
     /* SpuBinding: each register that is live at @done and that the original changes, at the end of a pass. */
     GArray *results;
     bool has_results; /* without them the last trip is always left to the original */
-    bool covers_rest; /* the phase AFTER does all the trips that whole passes leave over, and gives the results */
 
     /* It makes one pass and has no count and no exits; @state then binds the registers after that pass, to any node. */
     bool runs_once;
@@ -155,6 +154,8 @@ SpuRef spu_routine_add(SpuRoutine *self, SpuOp op, SpuRef a, SpuRef b, SpuRef c,
 SpuRef spu_routine_append(SpuRoutine *self, const SpuNode *node);
 /* @value plus @addend in every word, by whichever instruction can. */
 SpuRef spu_routine_offset(SpuRoutine *self, SpuRef value, gint32 addend);
+/* Ones in each word of @value that is above @limit, unsigned. */
+SpuRef spu_routine_exceeds(SpuRoutine *self, SpuRef value, guint32 limit);
 
 /* The address of a quadword that the routine may store rubbish to; SPU_NONE if the function has none. To the tests for
  * overlap, an access at selb(that, p) is an access at p. */

@@ -5,8 +5,8 @@
 typedef struct {
     const SpuJob *job; /* may be NULL */
     double effort;     /* 1 at the default time limit; a search scales its steps by it */
-    /* Cycles for one trip of the original, from a real modulo schedule of a tidy routine: some milliseconds. In an
-     * inner loop use spu_routine_estimate(). */
+    /* Cycles for one trip of the original, by the bound that the scheduler would work to on a tidy routine, with
+     * its memory and its counters. In an inner loop use spu_routine_estimate(). */
     double (*cost)(const SpuRoutine *routine);
 } SpuTransformContext;
 

@@ -1,0 +1,179 @@
+#include "schedule/site.h"
+
+#include "analysis/figures.h"
+#include "analysis/path.h"
+#include "analysis/pinned.h"
+
+#include <math.h>
+
+/* Where nothing says how long a loop runs, it is taken to go through one transfer, or one row of that in a nest. */
+#define LIKELY_BYTES 16384.0
+#define LIKELY_ROW_BYTES 1024.0
+#define LIKELY_STRIDE 16
+#define FEWEST_LIKELY_TRIPS 16.0
+#define MOST_LIKELY_TRIPS 1024.0
+#define MISS_CYCLES 10 /* a pass that loses more than this to branches has missed one */
+
+SpuSum spu_count_on_entry(const SpuRoutine *routine)
+{
+    SpuSum count = spu_routine_sum(routine, routine->count.distance);
+    for (guint i = count.n_terms; i-- > 0;) {
+        const SpuNode *node = spu_routine_at(routine, count.terms[i].node);
+        SpuWords value;
+        if (node->kind != SPU_NODE_INPUT ||
+            !spu_known_before(routine->analysis, routine->head, node->reg, routine->first, routine->last, &value))
+            continue;
+        SpuSum known = {.constant = -value.words[0], .n_terms = 1, .terms = {{count.terms[i].node, 1}}};
+        spu_sum_add(&count, &known, -count.terms[i].factor);
+    }
+    return count;
+}
+
+SpuPhrase *spu_loop_obstacle(SpuRevision *revision, const SpuLoop *loop)
+{
+    const SpuAnalysis *analysis = revision->analysis;
+    for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(analysis->flow, loop, block));) {
+        for (guint32 at = block->first; at <= block->last; at += 4) {
+            if (spu_is_waiting_load(analysis, at))
+                return spu_phrase_new(N_("The load on line %u waits for memory to change, so the loop takes as long as "
+                                         "that does."),
+                                      spu_program_line(analysis->program, at));
+        }
+        SpuPhrase *obstacle = spu_rewrite_obstacle(revision, block->first, block->last);
+        if (obstacle)
+            return obstacle;
+    }
+    return NULL;
+}
+
+static void find_door(SpuLoopSite *self)
+{
+    const SpuProgram *program = self->revision->program;
+    const SpuFlow *flow = self->revision->analysis->flow;
+    const SpuBlock *head = spu_flow_block_at(flow, self->head);
+    bool is_fallen_into = false;
+    guint n_ways_back = 0;
+    for (guint i = 0; i < head->n_predecessors; i++) {
+        const SpuBlock *earlier = spu_flow_predecessor(flow, head, i);
+        bool falls = earlier->last + 4 == self->head && spu_falls_through(program, earlier->last);
+        bool jumps = spu_program_insn(program, earlier->last)->flags & SPU_IS_BRANCH && !spu_is_call(program, earlier->last) &&
+                     spu_program_target(program, earlier->last) == self->head;
+        if (spu_flow_loop_has_block(flow, self->loop, earlier)) {
+            is_fallen_into |= falls;
+            n_ways_back++;
+            continue;
+        }
+        if (jumps)
+            g_array_append_val(self->jumps, earlier->last);
+        if (falls || (jumps && self->way_in == SPU_NO_ADDRESS && !spu_falls_through(program, earlier->last)))
+            self->way_in = earlier->last;
+    }
+    bool is_at_top = self->head == self->loop->first && spu_loop_is_one_piece(self->loop);
+    self->is_replaceable = is_at_top && self->done == self->loop->last + 4;
+    if (is_fallen_into)
+        self->door = self->way_in == SPU_NO_ADDRESS ? SPU_DOOR_NONE : SPU_DOOR_JUMP;
+    else
+        self->door = head->is_entry && is_at_top && n_ways_back == 1 ? SPU_DOOR_LABEL : SPU_DOOR_AHEAD;
+}
+
+static bool is_spanned_by_hint(const SpuProgram *program, guint32 address)
+{
+    for (guint32 at = address - MIN(address, SPU_HINT_REACH_BYTES); at < address + SPU_HINT_REACH_BYTES; at += 4) {
+        if (!spu_program_is_code(program, at) || !(spu_program_insn(program, at)->flags & SPU_IS_HINT))
+            continue;
+        guint32 branch = spu_program_hinted_branch(program, at);
+        if (branch != SPU_NO_ADDRESS && MIN(at, branch) <= address && MAX(at, branch) > address)
+            return true;
+    }
+    return false;
+}
+
+/* The nearest after the loop, or else before it, where new code puts no hint out of reach. */
+static void find_berth(SpuLoopSite *self)
+{
+    const SpuProgram *program = self->revision->program;
+    const SpuFlow *flow = self->revision->analysis->flow;
+    const SpuBlock *own = spu_flow_block_at(flow, self->loop->furthest);
+    for (gint step = 1; step >= -1; step -= 2) {
+        for (gint i = (gint)(own - flow->blocks); i >= 0 && i < (gint)flow->n_blocks && flow->blocks[i].function == own->function; i += step) {
+            guint32 last = flow->blocks[i].last;
+            if (spu_falls_through(program, last) || (last >= self->loop->first && last < self->loop->furthest) ||
+                spu_is_pinned(self->revision->analysis, last))
+                continue;
+            g_autoptr(SpuPhrase) obstacle = spu_rewrite_obstacle(self->revision, last, last);
+            if (!obstacle && !is_spanned_by_hint(program, last)) {
+                self->berth = last;
+                return;
+            }
+        }
+    }
+}
+
+static void guess_trips(SpuLoopSite *self, const SpuRoutine *routine, const SpuLikelihoods *likelihoods, guint stride)
+{
+    double taken, bytes = self->loop->parent == SPU_NONE ? LIKELY_BYTES : LIKELY_ROW_BYTES;
+    SpuSum count = routine->count.distance == SPU_NONE ? (SpuSum){.n_terms = 1} : spu_count_on_entry(routine);
+    self->has_fixed_count = count.n_terms == 0 && count.constant >= routine->count.step;
+    if (self->has_fixed_count)
+        self->trips = floor((double)count.constant / routine->count.step);
+    else if (spu_likelihoods_measured(likelihoods, self->loop->last, &taken) && self->is_straight && taken < 1)
+        self->trips = ceil(1 / (1 - taken));
+    else
+        self->trips = floor(CLAMP(bytes / (stride ? stride : LIKELY_STRIDE), FEWEST_LIKELY_TRIPS, MOST_LIKELY_TRIPS));
+}
+
+static void time_original(SpuLoopSite *self, const SpuPath *path)
+{
+    const SpuProgram *program = self->revision->program;
+    g_autoptr(GArray) steps = g_array_copy(path->steps);
+    SpuPass pass = spu_path_pass(path);
+    pass.steps = &g_array_index(steps, SpuStep, 0);
+    guint32 alignment = CLAMP(spu_program_section_at(program, self->head)->alignment, 8, SPU_FETCH_BYTES);
+    self->n_shifts = program->fixed_addresses ? 1 : SPU_FETCH_BYTES / alignment;
+    for (guint shift = 0; shift < self->n_shifts; shift++) {
+        self->steady[shift] = spu_steady_measure(self->revision->analysis->model.cpu, &pass).cycles;
+        pass.hint_branch += pass.hint_branch == SPU_NO_ADDRESS ? 0 : alignment;
+        pass.hint_target += pass.hint_target == SPU_NO_ADDRESS ? 0 : alignment;
+        for (guint i = 0; i < steps->len; i++)
+            spu_step_shift(&g_array_index(steps, SpuStep, i), alignment);
+    }
+}
+
+SpuLoopSite *spu_loop_site_new(SpuRevision *revision, const SpuLoop *loop, const SpuRoutine *routine,
+                               const SpuLikelihoods *likelihoods)
+{
+    g_autoptr(SpuPath) path = spu_path_new(revision->analysis, loop);
+    SpuSelection selection = spu_selection_of_loop(revision->analysis, loop);
+    SpuFigures figures = spu_figures_measure(revision->analysis, &selection);
+    SpuLoopSite *self = g_new(SpuLoopSite, 1);
+    *self = (SpuLoopSite){.revision = revision,
+                          .loop = loop,
+                          .head = routine->head,
+                          .done = routine->done,
+                          .is_straight = loop->is_one_block && routine->is_straight,
+                          .way_in = SPU_NO_ADDRESS,
+                          .jumps = g_array_new(FALSE, FALSE, sizeof(guint32)),
+                          .berth = SPU_NO_ADDRESS,
+                          .hint = path->entry_hint,
+                          .hint_branch = path->hint_branch,
+                          .hint_target = path->hint_target,
+                          .misses = figures.steady.breakdown[SPU_CYCLE_BRANCH_MISS] > MISS_CYCLES,
+                          .cycles = figures.steady.cycles,
+                          .untouched = spu_rewrite_new(revision)};
+    self->original = spu_arrangement_new(self->untouched);
+    find_door(self);
+    find_berth(self);
+    guess_trips(self, routine, likelihoods, figures.stride);
+    time_original(self, path);
+    return self;
+}
+
+void spu_loop_site_free(SpuLoopSite *self)
+{
+    if (!self)
+        return;
+    spu_arrangement_free(self->original);
+    spu_rewrite_free(self->untouched);
+    g_array_unref(self->jumps);
+    g_free(self);
+}
