@@ -19,7 +19,7 @@ core_dependencies = [
 core_sources = []
 foreach part : [
   'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'disasm', 'input', 'proof', 'rewrite', 'edit', 'advice', 'sim',
-  'transform/values', 'transform/flow', 'transform/vector', 'schedule', 'document', 'present', 'render', 'report',
+  'transform', 'transform/values', 'transform/flow', 'transform/vector', 'schedule', 'document', 'present', 'render', 'report',
 ]
   subdir(part)
 endforeach

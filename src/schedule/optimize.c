@@ -23,6 +23,18 @@ const char *spu_level_name(SpuLevel level)
     return names[level];
 }
 
+SpuSelection spu_selection_of_costliest(const SpuAnalysis *analysis, const SpuLikelihoods *likelihoods)
+{
+    const SpuLoop *costliest = NULL;
+    guint64 most = 0;
+    for (const SpuLoop *loop = analysis->flow->loops; loop < analysis->flow->loops + analysis->flow->n_loops; loop++) {
+        guint64 cycles = loop->is_innermost ? spu_likelihoods_cycles(likelihoods, loop->first, loop->furthest) : 0;
+        costliest = cycles > most ? loop : costliest;
+        most = MAX(most, cycles);
+    }
+    return costliest ? spu_selection_of_loop(analysis, costliest) : spu_selection_of_hottest(analysis);
+}
+
 gint32 spu_code_budget(const SpuProgram *program)
 {
     return MAX((gint32)(SPU_LOCAL_STORE_SIZE - program->end) - LEAST_STACK_BYTES, 0) / 2;

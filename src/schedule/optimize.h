@@ -42,6 +42,8 @@ void spu_optimization_free(SpuOptimization *self);
 GPtrArray *spu_optimize_sweep(SpuRevision *revision, const SpuSelection *selection, const SpuOptimizeOptions *options,
                               const SpuJob *job, SpuMessages *messages);
 
+/* The innermost loop on which a run has spent most; the likeliest hot one if it has entered none. */
+SpuSelection spu_selection_of_costliest(const SpuAnalysis *analysis, const SpuLikelihoods *likelihoods);
 /* The bytes by which @program may grow, and still leave its stack and heap room. */
 gint32 spu_code_budget(const SpuProgram *program);
 /* The solver's share of @seconds, from now. */

@@ -54,3 +54,11 @@ static inline guint32 spu_loop_site_shift(const SpuLoopSite *self, guint index)
 {
     return index * SPU_FETCH_BYTES / self->n_shifts;
 }
+
+/* As if the program were linked @bytes further on. */
+static inline void spu_step_shift(SpuStep *step, guint32 bytes)
+{
+    guint32 *addresses[] = {&step->address, &step->hint_branch, &step->hint_target};
+    for (guint i = 0; i < G_N_ELEMENTS(addresses); i++)
+        *addresses[i] += *addresses[i] == SPU_NO_ADDRESS ? 0 : bytes;
+}

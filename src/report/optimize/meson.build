@@ -1,1 +1,1 @@
-core_sources += files('optimization.c')
+core_sources += files('optimization.c', 'overhaul.c')

@@ -6,6 +6,8 @@
 #include "present/text.h"
 #include "report/json.h"
 
+#define LEAST_GAIN 0.05 /* cycles that are worth naming */
+
 static const char *const limit_keys[] = {
     [SPU_LIMIT_EVEN_PIPE] = "even_pipe",
     [SPU_LIMIT_ODD_PIPE] = "odd_pipe",
@@ -55,10 +57,16 @@ SpuPhrase *spu_optimization_headline(const SpuOptimization *self)
 SpuPhrase *spu_optimization_verdict(const SpuOptimization *self)
 {
     SpuNumber bound = spu_number(self->bound.cycles);
-    SpuPhrase *verdict =
-        self->optimal ? spu_phrase_new(N_("This is optimal: it meets the bound of %s cycles."), bound.text)
-                      : spu_phrase_new(N_("This is %.1f%% above the bound of %s cycles."),
-                                       100 * (spu_ratio(self->after.cycles, self->bound.cycles) - 1), bound.text);
+    double excess = 100 * (spu_ratio(self->after.cycles, self->bound.cycles) - 1);
+    SpuPhrase *verdict;
+    if (self->optimal && self->is_rewritten)
+        verdict = spu_phrase_new(N_("This is optimal for the new instructions: it meets their bound of %s cycles."), bound.text);
+    else if (self->optimal)
+        verdict = spu_phrase_new(N_("This is optimal for these instructions: it meets their bound of %s cycles."), bound.text);
+    else if (self->is_rewritten)
+        verdict = spu_phrase_new(N_("This is %.1f%% above the bound of %s cycles for the new instructions."), excess, bound.text);
+    else
+        verdict = spu_phrase_new(N_("This is %.1f%% above the bound of %s cycles for these instructions."), excess, bound.text);
     verdict = spu_phrase_append(verdict, describe_limit(self->bound.limit));
     if (self->timed_out && !self->optimal)
         verdict = spu_phrase_append(verdict, spu_phrase_new(N_("The search ran out of time, and may gain from more.")));
@@ -66,13 +74,62 @@ SpuPhrase *spu_optimization_verdict(const SpuOptimization *self)
     return spu_phrase_append(verdict, spu_explain_assumptions(figures.assumptions));
 }
 
+static SpuPhrase *describe_threshold(const SpuOptimization *self)
+{
+    return self->threshold == 0 ? NULL : spu_phrase_new(N_("Fewer than %u iterations are left to the loop as it was."), self->threshold);
+}
+
 SpuPhrase *spu_optimization_cost(const SpuOptimization *self)
 {
     if (!self->change)
         return NULL;
-    return spu_phrase_new(N_("The code goes from %u to %u bytes and from %u to %u registers, and has been verified."),
+    return spu_phrase_append(spu_phrase_new(N_("The code goes from %u to %u bytes and from %u to %u registers, and has been proved."),
                           self->before.code_bytes, self->after.code_bytes, self->before.registers,
-                          self->after.registers);
+                          self->after.registers), describe_threshold(self));
+}
+
+static GPtrArray *phrases_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)spu_phrase_free);
+}
+
+GPtrArray *spu_optimization_tricks(const SpuOptimization *self)
+{
+    GPtrArray *phrases = phrases_new();
+    for (guint i = 0; i < self->tricks->len; i++) {
+        const SpuTrick *trick = &g_array_index(self->tricks, SpuTrick, i);
+        SpuPhrase *gain = trick->gain < LEAST_GAIN ? NULL : spu_phrase_new(N_("(%s cycles an iteration)"), spu_number(trick->gain).text);
+        g_ptr_array_add(phrases, spu_phrase_append(spu_phrase_copy(trick->what), gain));
+    }
+    return phrases;
+}
+
+static SpuPhrase *describe_promise(const SpuPromises *promise)
+{
+    if (promise->no_alias)
+        return spu_phrase_or_in_window(spu_phrase_new(N_("If different pointers never overlap, promise so (--no-alias).")),
+                                       spu_phrase_new(N_("If different pointers never overlap, promise so.")));
+    if (promise->ignore_fp_flags)
+        return spu_phrase_or_in_window(spu_phrase_new(N_("If nothing reads the floating-point flags, promise so (--ignore-fp-flags).")),
+                                       spu_phrase_new(N_("If nothing reads the floating-point flags, promise so.")));
+    if (promise->has_returns)
+        return spu_phrase_or_in_window(spu_phrase_new(N_("If the result fills one register at most, promise so (--returns 1).")),
+                                       spu_phrase_new(N_("If the result fills one register at most, promise so.")));
+    return spu_phrase_or_in_window(spu_phrase_new(N_("If calls pass %u registers at most, promise so (--arguments %u)."), promise->arguments, promise->arguments),
+                                   spu_phrase_new(N_("If calls pass %u registers at most, promise so."), promise->arguments));
+}
+
+GPtrArray *spu_optimization_prospects(const SpuOptimization *self)
+{
+    GPtrArray *phrases = phrases_new();
+    for (guint i = 0; i < self->prospects->len; i++) {
+        const SpuProspect *prospect = &g_array_index(self->prospects, SpuProspect, i);
+        SpuPhrase *gain = prospect->cycles >= LEAST_GAIN
+                              ? spu_phrase_new(N_("That gains %s cycles an iteration."), spu_number(prospect->cycles).text)
+                              : spu_phrase_new(N_("That gains %.0f cycles each time the loop is entered."), prospect->overhead);
+        g_ptr_array_add(phrases, spu_phrase_append(describe_promise(&prospect->promise), gain));
+    }
+    return phrases;
 }
 
 static void add_row(SpuTable *table, const char *title, double before, double after)
@@ -117,10 +174,19 @@ void spu_optimization_print(const SpuOptimization *self, GString *out)
     print_phrase(verdict, out);
     g_string_append_c(out, '\n');
     spu_table_print(table, out);
-    g_string_append_printf(
-        out, "\n%s\n", self->change ? _("Verified by data flow and in the simulator.") : _("The source is unchanged."));
+    g_autoptr(GPtrArray) tricks = spu_optimization_tricks(self), prospects = spu_optimization_prospects(self);
+    g_autoptr(SpuPhrase) threshold = describe_threshold(self);
+    if (tricks->len > 0)
+        g_string_append_printf(out, "\n%s\n", _("Rewrites, and what they gained:"));
+    for (guint i = 0; i < tricks->len; i++)
+        print_phrase(tricks->pdata[i], g_string_append(out, "  "));
+    g_string_append_printf(out, "\n%s\n", self->change ? _("Proved to do what the original does, for all inputs.") : _("The source is unchanged."));
+    if (threshold)
+        print_phrase(threshold, out);
     for (guint i = 0; i < self->notes->len; i++)
         print_phrase(self->notes->pdata[i], out);
+    for (guint i = 0; i < prospects->len; i++)
+        print_phrase(prospects->pdata[i], out);
 }
 
 static void write_pair(SpuJson *json, const char *key, gint64 before, gint64 after)
@@ -129,6 +195,29 @@ static void write_pair(SpuJson *json, const char *key, gint64 before, gint64 aft
     spu_json_integer(json, "before", before);
     spu_json_integer(json, "after", after);
     spu_json_close_object(json);
+}
+
+static void write_gains(SpuJson *json, const SpuOptimization *self)
+{
+    spu_json_open_array(json, "rewrites");
+    for (guint i = 0; i < self->tricks->len; i++) {
+        spu_json_open_object(json, NULL);
+        spu_json_phrase(json, "what", g_array_index(self->tricks, SpuTrick, i).what);
+        spu_json_number(json, "gain", g_array_index(self->tricks, SpuTrick, i).gain);
+        spu_json_close_object(json);
+    }
+    spu_json_close_array(json);
+    spu_json_open_array(json, "promises");
+    for (guint i = 0; i < self->prospects->len; i++) {
+        const SpuProspect *prospect = &g_array_index(self->prospects, SpuProspect, i);
+        g_autofree char *promise = spu_promises_spell(&prospect->promise);
+        spu_json_open_object(json, NULL);
+        spu_json_string(json, "promise", promise);
+        spu_json_number(json, "gain", prospect->cycles);
+        spu_json_number(json, "gain_on_entry", prospect->overhead);
+        spu_json_close_object(json);
+    }
+    spu_json_close_array(json);
 }
 
 void spu_optimization_json(const SpuOptimization *self, GString *out)
@@ -141,6 +230,7 @@ void spu_optimization_json(const SpuOptimization *self, GString *out)
     spu_json_number(json, "after", self->after.cycles);
     spu_json_number(json, "bound", self->bound.cycles);
     spu_json_string(json, "limit", limit_keys[self->bound.limit]);
+    spu_json_string(json, "bound_of", self->is_rewritten ? "rewritten" : "original");
     spu_json_boolean(json, "optimal", self->optimal);
     /* A result that fails its proof is never returned. */
     spu_json_boolean(json, "verified", true);
@@ -149,6 +239,8 @@ void spu_optimization_json(const SpuOptimization *self, GString *out)
     spu_json_integer(json, "unroll", self->unroll);
     spu_json_integer(json, "stages", self->stages);
     spu_json_integer(json, "iterations", self->iterations);
+    spu_json_integer(json, "threshold", self->threshold);
+    write_gains(json, self);
     write_pair(json, "code_bytes", self->before.code_bytes, self->after.code_bytes);
     write_pair(json, "registers", self->before.registers, self->after.registers);
     spu_json_open_array(json, "notes");
