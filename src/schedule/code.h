@@ -21,7 +21,7 @@ typedef enum {
 } SpuCodePart;
 
 /* Where a branch goes. */
-typedef enum { SPU_GOAL_NONE, SPU_GOAL_KERNEL, SPU_GOAL_EXIT, SPU_GOAL_RETREAT, SPU_GOAL_DONE } SpuGoal;
+typedef enum { SPU_GOAL_NONE, SPU_GOAL_KERNEL, SPU_GOAL_EXIT, SPU_GOAL_RETREAT, SPU_GOAL_DONE } SpuBranchGoal;
 
 typedef struct {
     SpuInsn insn;
@@ -30,7 +30,7 @@ typedef struct {
     gint32 trip;                          /* of the original, from the first that its part works on; or SPU_NONE */
     gint32 variables[SPU_OPERAND_RC + 1]; /* by field, until registers are assigned; SPU_NONE for a fixed register */
     guint8 namesakes[SPU_OPERAND_RC + 1]; /* as a piece's */
-    SpuGoal goal;
+    SpuBranchGoal goal;
     const char *comment;
     bool has_effect;     /* it stays on its side of a branch, and runs even if nothing reads its result */
     bool is_private;     /* an access of memory that no other access but its twin touches */

@@ -31,11 +31,15 @@ static void force(SpuSlots *slots, gint32 index, gint32 time)
     }
 }
 
-/* The task with the longest chain leading to it has the least room to give way. */
+/* The task with the longest chain leading to it has the least room to give way. But counters go first, since each
+ * keeps all that goes by it out of the cycles that follow. */
 static gint32 most_urgent(const SpuSlots *slots)
 {
     const SpuSlotTask *tasks = slots->problem->tasks;
     gint32 best = SPU_NONE;
+    for (gint32 i = 0; spu_body_is_counter(slots->problem->graph->body, i); i++)
+        if (slots->times[i] == SPU_NONE && slots->times[spu_body_size(slots->problem->graph->body) - 1] != SPU_NONE)
+            return i;
     for (gint32 i = 0; i < slots->problem->n_tasks; i++)
         if (slots->times[i] == SPU_NONE && (best == SPU_NONE || tasks[i].earliest >= tasks[best].earliest))
             best = i;

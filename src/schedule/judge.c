@@ -7,6 +7,7 @@
 
 #define MOST_LOSS 6         /* cycles that a short count may pay */
 #define MISS_CYCLES 19      /* at the worst */
+#define MOVED_MISS 1        /* by which a miss may grow, when its target moves */
 #define SHORT_TRIPS 4       /* are stepped, besides one for each stage */
 #define LONGEST_WAY_IN 24   /* instructions ahead of the loop */
 #define MOST_STEPS 100000   /* of a walk */
@@ -157,12 +158,14 @@ static double time_left_over(const Model *self, guint trips)
     trips = self->plan->legs[SPU_LEG_TRAIL] ? MIN(trips, 1) : trips;
     if (trips == 0)
         return cycles;
-    return cycles + trips * self->left_over + MISS_CYCLES * ((main->reserved ? 0 : 2) + self->plan->hints_original);
+    return cycles + trips * self->left_over + MISS_CYCLES * ((main->reserved ? 0 : 2) + (self->plan->rehint != SPU_REHINT_NOWHERE && !spu_loop_plan_leaves_one_trip(self->plan)));
 }
 
 static double time_fast(const Model *self, guint trips)
 {
     const SpuCode *main = self->plan->legs[SPU_LEG_MAIN];
+    if (trips < self->least)
+        return self->once + time_left_over(self, trips);
     guint passes = (trips - self->least) / main->trips;
     return self->once + (double)passes * main->trips * self->plan->cycles +
            time_left_over(self, trips - self->least - passes * main->trips + main->reserved);
@@ -172,8 +175,9 @@ static double time_fast(const Model *self, guint trips)
 static guint find_threshold(const Model *self)
 {
     const SpuLoopSite *site = self->plan->site;
-    guint threshold = self->least, width = self->plan->legs[SPU_LEG_MAIN]->trips;
-    for (guint trips = self->least; trips < threshold + width; trips++) {
+    const SpuCode *rest = self->plan->legs[SPU_LEG_REST];
+    guint threshold = rest ? rest->trips + rest->reserved : self->least, width = self->plan->legs[SPU_LEG_MAIN]->trips;
+    for (guint trips = threshold; trips < MAX(threshold, self->least) + width; trips++) {
         if (time_fast(self, trips) > trips * self->per_trip - (site->misses ? MISS_CYCLES : 0))
             threshold = trips + 1;
         if (threshold > site->trips)
@@ -196,8 +200,6 @@ static Model model_of(const SpuLoopPlan *self, const SpuArrangement *arrangement
         model.per_trip = MIN(model.per_trip, site->steady[i]);
         model.left_over = MAX(model.left_over, site->steady[i]);
     }
-    if (site->hint != SPU_NO_ADDRESS && !self->hints_original && main->trips > 1)
-        model.left_over += MISS_CYCLES;
     return model;
 }
 
@@ -238,8 +240,8 @@ static bool spares_short_counts(const SpuLoopPlan *self)
             Walk old = walk_of_original(site, trips, !site->is_straight);
             Walk changed = {site, arrangement, spu_arrangement_label(arrangement, labels.entry), SPU_NO_ADDRESS,
                             site->is_straight ? SPU_NO_ADDRESS : spu_arrangement_label(arrangement, labels.original), trips};
-            guint32 shift = spu_loop_site_shift(site, i);
-            if (walk(&changed, shift) > walk(&old, shift) + MOST_LOSS)
+            guint32 shift = spu_loop_site_shift(site, i), moved = spu_arrangement_label(arrangement, labels.original) - site->head;
+            if (walk(&changed, (shift - moved) % SPU_FETCH_BYTES) + MOVED_MISS > walk(&old, shift) + MOST_LOSS)
                 return false;
         }
     }
@@ -295,10 +297,8 @@ bool spu_loop_plan_judge(SpuLoopPlan *self, gint32 most_growth)
     g_autoptr(SpuArrangement) arrangement = spu_arrangement_new(rewrite);
     if (!arrangement)
         return false;
-    if (self->hints_original && !is_hint_in_reach(arrangement, labels)) {
-        self->hints_original = false;
-        return spu_loop_plan_judge(self, most_growth);
-    }
+    if (self->rehint != SPU_REHINT_NOWHERE && !is_hint_in_reach(arrangement, labels))
+        return self->choice && ++self->rehint != SPU_REHINT_NOWHERE && spu_loop_plan_judge(self, most_growth);
     self->growth = spu_arrangement_growth(arrangement);
     if (self->growth > most_growth || !time_kernel(self, arrangement, labels.kernel) ||
         !(is_in_place ? judge_in_place : judge_fast)(self, arrangement, labels))

@@ -75,8 +75,7 @@ static double judge_cb(SpuCode *code, gpointer data)
     const SpuRoutine *plain = self->owner->versions->pdata[0];
     g_autoptr(SpuLoopPlan) plan = g_new(SpuLoopPlan, 1);
     *plan = (SpuLoopPlan){.site = site,
-                          .hints_original = code->form != SPU_FORM_IN_PLACE && site->hint != SPU_NO_ADDRESS &&
-                                            code->trips > 1 && !self->legs[SPU_LEG_TRAIL],
+                          .rehint = code->form == SPU_FORM_IN_PLACE || site->hint == SPU_NO_ADDRESS ? SPU_REHINT_NOWHERE : SPU_REHINT_AT_END,
                           .could_choose = plain->count.distance != SPU_NONE && site->berth != SPU_NO_ADDRESS && self->owner->options.level > SPU_LEVEL_REORDER,
                           .tests_gain = self->tests_gain,
                           .level = level_of(self, code),
@@ -422,6 +421,8 @@ GArray *spu_loop_search_prospects(SpuLoopSearch *self)
     const SpuLoopPlan *best = better_plan(self);
     SpuLoopFindings findings = self->findings;
     SpuProspect now = {.cycles = -1};
+    guint asked = self->options.unroll;
+    self->options.unroll = best && !spu_loop_plan_is_in_place(best) ? best->unroll : asked;
     for (guint i = 0; i < G_N_ELEMENTS(promises) && self->options.level > SPU_LEVEL_REORDER; i++) {
         if (!could_matter(routine, &promises[i]))
             continue;
@@ -433,6 +434,7 @@ GArray *spu_loop_search_prospects(SpuLoopSearch *self)
             g_array_append_val(prospects, then);
     }
     self->findings = findings;
+    self->options.unroll = asked;
     return prospects;
 }
 

@@ -30,7 +30,7 @@ static const char *tag_of(SpuRewrite *rewrite, const SpuItem *item, const char *
     if (!prefix || item->trip == SPU_NONE)
         return item->comment;
     const char *trip = prefix[0] && item->trip == 0 ? prefix : spu_rewrite_text(rewrite, "%s%s%d", prefix, prefix[0] ? "+" : "", item->trip);
-    return spu_rewrite_text(rewrite, "%s%s[%s]", item->comment ? item->comment : "", item->comment ? " " : "", trip);
+    return item->comment ? spu_rewrite_text(rewrite, "%s: %s", trip, item->comment) : trip;
 }
 
 SpuPiece *spu_stretch_add_items(SpuStretch *stretch, SpuRewrite *rewrite, const GArray *items, const SpuLabelId *goals,
@@ -93,7 +93,7 @@ static bool has_plain_end(const SpuCode *code)
     return kernel->len == 0 || spu_item_at(kernel, kernel->len - 1)->insn.flags & SPU_IS_CONDITIONAL;
 }
 
-static bool has_goal(const GArray *items, SpuGoal goal)
+static bool has_goal(const GArray *items, SpuBranchGoal goal)
 {
     for (guint i = 0; i < items->len; i++)
         if (spu_item_at(items, i)->goal == goal)
@@ -102,7 +102,7 @@ static bool has_goal(const GArray *items, SpuGoal goal)
 }
 
 /* Whether the branches of @leg for @goal go to code that stands after the last leg. */
-static bool has_stub(const Layout *self, SpuLeg leg, SpuGoal goal)
+static bool has_stub(const Layout *self, SpuLeg leg, SpuBranchGoal goal)
 {
     const SpuCode *code = self->plan->legs[leg];
     return code && code->parts[goal == SPU_GOAL_EXIT ? SPU_PART_EXIT : SPU_PART_RETREAT]->len > 0 &&
@@ -140,7 +140,7 @@ static bool add_stubs(Layout *self, bool only_asks)
 {
     bool has_any = false;
     for (SpuLeg leg = 0; leg < SPU_N_LEGS; leg++) {
-        for (SpuGoal goal = SPU_GOAL_EXIT; goal <= SPU_GOAL_RETREAT; goal++) {
+        for (SpuBranchGoal goal = SPU_GOAL_EXIT; goal <= SPU_GOAL_RETREAT; goal++) {
             has_any |= has_stub(self, leg, goal);
             if (only_asks || !has_stub(self, leg, goal))
                 continue;
@@ -156,9 +156,25 @@ static void put_back_hint(Layout *self)
 {
     SpuLabelId branch = spu_rewrite_place(self->rewrite, self->site->hint_branch);
     SpuLabelId target = self->site->door == SPU_DOOR_LABEL ? self->labels.original : spu_rewrite_place(self->rewrite, self->site->hint_target);
+    add_anchor(self, self->labels.hint, (SpuRegisters){{0, 0}});
     SpuPiece *hint = spu_stretch_add(self->stretch, spu_encode(SPU_OP_HBRR, 0, 0, 0), SPU_NO_ADDRESS);
     hint->hinted = branch;
     hint->target = target;
+}
+
+static void add_way_back(Layout *self, SpuLeg last, bool falls_into_original)
+{
+    const SpuLoopPlan *plan = self->plan;
+    bool is_likely = !has_goal(plan->legs[last]->parts[SPU_PART_ENDING], SPU_GOAL_DONE);
+    falls_into_original &= !add_stubs(self, true);
+    if (plan->rehint != SPU_REHINT_NOWHERE && spu_loop_plan_leaves_one_trip(plan) && !falls_into_original)
+        add_jump(self, self->labels.original, true);
+    else if (plan->rehint != SPU_REHINT_AT_END && !falls_into_original)
+        add_jump(self, self->after[last], is_likely);
+    if (plan->rehint == SPU_REHINT_AT_END)
+        put_back_hint(self);
+    if (plan->rehint == SPU_REHINT_AT_END && !falls_into_original)
+        add_jump(self, self->labels.original, false);
 }
 
 static void add_fast_path(Layout *self, bool falls_into_original)
@@ -167,23 +183,21 @@ static void add_fast_path(Layout *self, bool falls_into_original)
     SpuLeg last = SPU_N_LEGS - 1;
     while (!plan->legs[last])
         last--;
+    if (plan->rehint == SPU_REHINT_AT_START) {
+        put_back_hint(self);
+        add_jump(self, self->labels.original, false);
+    }
     spu_stretch_comment(self->stretch, "Fast path. What it cannot do, or leaves over, the loop as it was written does.");
     add_anchor(self, self->labels.fast = spu_rewrite_label(self->rewrite, "fast"), (SpuRegisters){{0, 0}});
     for (SpuLeg leg = 0; leg <= last; leg++) {
         if (!plan->legs[leg])
             continue;
-        bool is_direct = leg == last && !plan->hints_original;
-        self->after[leg] = is_direct ? self->labels.original : spu_rewrite_label(self->rewrite, leg == last ? "leave" : "next");
+        self->after[leg] = leg < last ? spu_rewrite_label(self->rewrite, "next") : self->labels.hint ? self->labels.hint : self->labels.original;
         add_leg(self, leg);
-        if (!is_direct)
+        if (leg < last)
             add_anchor(self, self->after[leg], (SpuRegisters){{0, 0}});
     }
-    if (plan->hints_original) {
-        self->labels.hint = self->after[last];
-        put_back_hint(self);
-    }
-    if (!falls_into_original || add_stubs(self, true))
-        add_jump(self, self->labels.original, !plan->hints_original && !has_goal(plan->legs[last]->parts[SPU_PART_ENDING], SPU_GOAL_DONE));
+    add_way_back(self, last, falls_into_original);
     add_stubs(self, false);
     self->labels.kernel = self->goals[SPU_LEG_MAIN][SPU_GOAL_KERNEL];
 }
@@ -205,6 +219,7 @@ static void lay_out_fast(Layout *self)
                                                      : spu_rewrite_insert(self->rewrite, site->head, SPU_INSERT_AHEAD);
     self->labels.entry = spu_rewrite_label(self->rewrite, "entry");
     self->labels.original = site->door == SPU_DOOR_LABEL ? spu_rewrite_label(self->rewrite, "original") : spu_rewrite_place(self->rewrite, site->head);
+    self->labels.hint = self->plan->rehint == SPU_REHINT_NOWHERE ? SPU_NO_LABEL : spu_rewrite_label(self->rewrite, "rest");
     spu_stretch_label(door, self->labels.entry);
     if (site->door == SPU_DOOR_AHEAD)
         aim_jumps_at_entry(self);
@@ -214,9 +229,11 @@ static void lay_out_fast(Layout *self)
         const SpuLabelId goals[N_GOALS] = {[SPU_GOAL_RETREAT] = self->labels.fast};
         spu_stretch_add_items(door, self->rewrite, self->plan->choice->parts[SPU_PART_ENTRY], goals, NULL);
     }
+    self->stretch = door;
+    if (self->plan->rehint == SPU_REHINT_AT_DOOR)
+        put_back_hint(self);
     if (site->door != SPU_DOOR_LABEL)
         return;
-    self->stretch = door;
     add_anchor(self, self->labels.original, (SpuRegisters){{0, 0}});
     spu_stretch_keep(door, site->loop->first, site->loop->last)->target = self->labels.original;
 }

@@ -21,12 +21,16 @@ typedef enum {
     SPU_N_LEGS,
 } SpuLeg;
 
+/* A kernel's hint displaces the loop's own. This is where that is given again, on the way back to the loop: at the
+ * first of these places from which it reaches. */
+typedef enum { SPU_REHINT_AT_END, SPU_REHINT_AT_START, SPU_REHINT_AT_DOOR, SPU_REHINT_NOWHERE } SpuRehint;
+
 typedef struct {
     const SpuLoopSite *site;
     SpuCode *legs[SPU_N_LEGS]; /* NULL where there is none; all are shared, by spu_code_ref() */
     SpuCode *choice;           /* the test that leads to a fast path; NULL if that is always entered */
     bool could_choose;         /* a count could keep short runs from new code */
-    bool hints_original;       /* a fast path puts back the loop's hint as it leaves */
+    SpuRehint rehint;
 
     /* Set by the judge. */
     guint threshold; /* the fewest trips for which the fast path is taken */
@@ -64,6 +68,13 @@ SpuPiece *spu_stretch_add_items(SpuStretch *stretch, SpuRewrite *rewrite, const 
 bool spu_loop_plan_judge(SpuLoopPlan *self, gint32 most_growth);
 /* The score of code that takes @cycles a trip, and nothing besides. */
 double spu_loop_score(const SpuLoopSite *site, double cycles, double overhead, gint32 growth);
+
+/* Whether a fast path that runs to its end leaves one trip to the original, which then wants no hint. */
+static inline bool spu_loop_plan_leaves_one_trip(const SpuLoopPlan *self)
+{
+    const SpuCode *main = self->legs[SPU_LEG_MAIN];
+    return main->form == SPU_FORM_DRAINED && main->reserved && main->trips == 1 && !self->legs[SPU_LEG_TRAIL];
+}
 
 static inline bool spu_loop_plan_is_in_place(const SpuLoopPlan *self)
 {

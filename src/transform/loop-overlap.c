@@ -247,8 +247,37 @@ static void add_clearance(SpuRoutine *self, SpuClearance clearance)
     g_array_append_val(self->clearances, clearance);
 }
 
+static SpuRef add_immediate(SpuRoutine *self, SpuOp op, SpuRef value, gint32 immediate)
+{
+    return spu_routine_add(self, op, value, SPU_NONE, SPU_NONE, immediate);
+}
+
+/* The quadwords of a table are known exactly, so a buffer that lies right beside it passes. @moving rises, from the pass
+ * @first on, and the last @unmade passes do not count. */
+static void require_clear_of_table(SpuRoutine *self, const Sweep *table, const Sweep *moving, guint first, guint unmade)
+{
+    SpuRef start = spu_routine_first_value(self, &table->start);
+    SpuRef low = add_immediate(self, SPU_OP_ANDI, start, ~NEAR);
+    SpuRef high = add_immediate(self, SPU_OP_ORI, spu_routine_offset(self, start, (gint32)table->spread), NEAR);
+    SpuRef size = spu_routine_add(self, SPU_OP_SF, low, high, SPU_NONE, 0);
+    SpuSum from = moving->start;
+    gint32 offset = (gint32)from.constant, most_step = moving->step + (gint32)moving->slack;
+    from.constant = 0;
+    SpuClearance clearance = {.difference = spu_routine_add(self, SPU_OP_SF, spu_routine_first_value(self, &from), high, SPU_NONE, 0),
+                              .low = offset + (gint32)first * moving->step,
+                              .high = offset + (gint32)moving->spread - (gint32)unmade * most_step};
+    clearance.extent = spu_routine_add(self, SPU_OP_A, size, extent_of(self, (guint32)most_step), SPU_NONE, 0);
+    add_clearance(self, clearance);
+}
+
 static void require_sweeps_apart(SpuRoutine *self, const Sweep sweeps[2], guint distance)
 {
+    for (guint side = 0; side < 2 && self->exits->len == 0; side++) {
+        if (sweeps[side].step == 0 && sweeps[side].slack == 0 && sweeps[!side].step > 0) {
+            require_clear_of_table(self, &sweeps[side], &sweeps[!side], side ? 0 : distance, side ? 1 + distance : 1);
+            return;
+        }
+    }
     SpuSum gap = sweeps[1].start;
     spu_sum_add(&gap, &sweeps[0].start, G_MAXUINT32);
     gint32 meeting = -(gint32)(gap.constant + distance * (guint32)sweeps[1].step);
