@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/file.h"
+#include "cli/changed.h"
 #include "cli/progress.h"
 #include "cli/promises.h"
 #include "report/optimize/optimization.h"
@@ -10,6 +11,7 @@ typedef struct {
     char *label, *lines, *profile;
     gboolean takes_all, prints_passes;
     SpuOptimizeOptions options;
+    const SpuInput *input;
 } Order;
 
 static bool read_options(SpuCli *cli, const char *level, const char *unroll, const char *seconds,
@@ -42,7 +44,8 @@ static bool parse(SpuCli *cli, Order *order)
         {"all", 0, 0, G_OPTION_ARG_NONE, &order->takes_all, N_("Optimize every function"), NULL},
         {"level", 0, 0, G_OPTION_ARG_FILENAME, &level, N_("How much may change; the default is rewrite"),
          "reorder|rename|pipeline|rewrite"},
-        {"unroll", 0, 0, G_OPTION_ARG_FILENAME, &unroll, N_("Unroll the loop this many times, instead of choosing"), "N"},
+        {"unroll", 0, 0, G_OPTION_ARG_FILENAME, &unroll, N_("Unroll the loop this many times, instead of choosing"),
+         "N"},
         {"profile", 0, 0, G_OPTION_ARG_FILENAME, &order->profile,
          N_("A run's JSON report, which says what is hot and how branches go"), "FILE"},
         SPU_PROMISE_ENTRIES(promises),
@@ -64,10 +67,10 @@ static SpuPhrase *describe_progress(double fraction, guint64 done)
     return spu_phrase_new(N_("Optimizing: %.0f%%"), 100 * fraction);
 }
 
-static SpuExit deliver(SpuCli *cli, const SpuRevision *after, const GString *report)
+static SpuExit deliver(SpuCli *cli, const Order *order, const SpuRevision *after, const GString *report)
 {
-    bool is_written = spu_cli_write(cli, g_bytes_get_data(after->source, NULL), g_bytes_get_size(after->source)) &&
-                      spu_file_write("-", report->str, report->len, cli->messages);
+    bool is_written =
+        spu_cli_write_changed(cli, order->input, after) && spu_file_write("-", report->str, report->len, cli->messages);
     return is_written ? SPU_EXIT_DONE : SPU_EXIT_BAD_INPUT;
 }
 
@@ -87,7 +90,7 @@ static SpuExit optimize_selection(SpuCli *cli, SpuRevision *revision, const Orde
     if (result->change)
         spu_change_note_other_loops(result->change, &result->before.selection, cli->messages);
     (cli->format == SPU_FORMAT_JSON ? spu_optimization_json : spu_optimization_print)(result, report);
-    return deliver(cli, result->after.revision, report);
+    return deliver(cli, order, result->after.revision, report);
 }
 
 static SpuExit optimize_all(SpuCli *cli, SpuRevision *revision, const Order *order)
@@ -99,17 +102,19 @@ static SpuExit optimize_all(SpuCli *cli, SpuRevision *revision, const Order *ord
         return SPU_EXIT_REFUSED;
     g_autoptr(GString) report = g_string_new(NULL);
     (cli->format == SPU_FORMAT_JSON ? spu_overhaul_json : spu_overhaul_print)(result, report);
-    return deliver(cli, result->after, report);
+    return deliver(cli, order, result->after, report);
 }
 
 static SpuExit carry_out(SpuCli *cli, Order *order)
 {
-    g_autoptr(SpuRevision) revision = spu_cli_open(cli, cli->files[0]);
+    g_autoptr(SpuInput) input = spu_cli_read(cli, cli->files[0]);
+    g_autoptr(SpuRevision) revision = input ? spu_cli_assemble(cli, input) : NULL;
     g_autoptr(SpuLikelihoods) likelihoods =
         revision && order->profile ? spu_likelihoods_read(order->profile, revision->program, cli->messages) : NULL;
     if (!revision || (order->profile && !likelihoods))
         return spu_cli_failure(cli);
     g_autoptr(GString) trace = g_string_new(NULL);
+    order->input = input;
     order->options.likelihoods = likelihoods;
     order->options.trace = order->prints_passes ? trace : NULL;
     SpuExit status = (order->takes_all ? optimize_all : optimize_selection)(cli, revision, order);

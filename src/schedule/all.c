@@ -3,14 +3,15 @@
  * by halves, to find what the proof refuses. */
 #include "schedule/all.h"
 
+#include "analysis/room.h"
 #include "schedule/blocks.h"
 #include "schedule/parallel.h"
 #include "transform/flow/straighten.h"
 
 #include <math.h>
 
-#define WAVE 16                /* functions that are searched at once, before the budget is counted again */
-#define FULL_EFFORT_LOOPS 8.0  /* more than these share the time */
+#define WAVE 16               /* functions that are searched at once, before the budget is counted again */
+#define FULL_EFFORT_LOOPS 8.0 /* more than these share the time */
 #define MOST_FUNCTION_GROWTH 16384
 #define STRAIGHTENING_SHARE 4  /* it may take this part of the budget */
 #define SECONDS_PER_FUNCTION 2 /* of a proof, besides the default */
@@ -122,8 +123,8 @@ static SpuChange *prove(const Overhauling *self, Work *const *works, guint count
     }
     SpuOptimizeOptions options = self->options;
     options.trace = options.trace && count == 1 ? works[0]->trace : NULL;
-    return spu_prove_rewrite(rewrite, &options, SPU_DEFAULT_PROOF_SECONDS + SECONDS_PER_FUNCTION * (count - 1), &self->quiet,
-                             SPU_NO_LABEL, NULL, why);
+    return spu_prove_rewrite(rewrite, &options, SPU_DEFAULT_PROOF_SECONDS + SECONDS_PER_FUNCTION * (count - 1),
+                             &self->quiet, SPU_NO_LABEL, NULL, why);
 }
 
 /* Each loop falls back on its next best plan, and then the blocks go if they must. */
@@ -160,7 +161,8 @@ static SpuChange *mend(const Overhauling *self, Work *work)
 static SpuChange *vet(const Overhauling *self, Work **works, guint count, bool has_failed)
 {
     g_autoptr(SpuPhrase) why = NULL;
-    SpuChange *change = has_failed || count == 0 ? NULL : prove(self, works, count, count == 1 ? &works[0]->row.reason : &why);
+    SpuChange *change =
+        has_failed || count == 0 ? NULL : prove(self, works, count, count == 1 ? &works[0]->row.reason : &why);
     if (change || count == 0 || spu_job_is_cancelled(&self->quiet))
         return change;
     if (count == 1)
@@ -297,7 +299,8 @@ static void finish_round(Overhauling *self, double from, double to)
     }
     if (!change)
         return;
-    SpuLikelihoods *followed = self->options.likelihoods ? spu_likelihoods_follow(self->options.likelihoods, change) : NULL;
+    SpuLikelihoods *followed =
+        self->options.likelihoods ? spu_likelihoods_follow(self->options.likelihoods, change) : NULL;
     g_clear_pointer(&self->likelihoods, spu_likelihoods_unref);
     self->options.likelihoods = self->likelihoods = followed;
     self->revision = change->after;
@@ -308,8 +311,9 @@ static void straighten_cb(gpointer item, gpointer data)
 {
     const Overhauling *self = data;
     Work *work = item;
-    work->straightening = spu_straightening_new(self->revision, function_of(self, work), &self->options.promises, self->options.likelihoods,
-                                                (guint32)MIN(self->room / STRAIGHTENING_SHARE, MOST_FUNCTION_GROWTH), &self->quiet);
+    work->straightening = spu_straightening_new(
+        self->revision, function_of(self, work), &self->options.promises, self->options.likelihoods,
+        (guint32)MIN(self->room / STRAIGHTENING_SHARE, MOST_FUNCTION_GROWTH), &self->quiet);
 }
 
 static void straighten_all(Overhauling *self)
@@ -348,7 +352,8 @@ static bool is_spoken_for(const SpuFlow *flow, const Work *work, const SpuBlock 
         bool has_jump = false;
         for (guint k = 0; k < site->jumps->len; k++)
             has_jump |= g_array_index(site->jumps, guint32, k) == block->last;
-        if (has_jump || block->last == site->way_in || block->last == site->berth || spu_flow_loop_has_block(flow, site->loop, block))
+        if (has_jump || block->last == site->way_in || block->last == site->berth ||
+            spu_flow_loop_has_block(flow, site->loop, block))
             return true;
     }
     return false;
@@ -362,6 +367,8 @@ static void plan_loop(const Overhauling *self, Work *work, const SpuLoop *loop)
     SpuPhrase *obstacle = spu_loop_obstacle(self->revision, loop);
     LoopWork planned = {obstacle ? NULL : spu_loop_search_new(self->revision, loop, &options, &deadline), NULL};
     planned.plan = planned.search ? spu_loop_search_best(planned.search, MIN(self->room, MOST_FUNCTION_GROWTH)) : NULL;
+    if (planned.search && self->revision->program->fixed_addresses && spu_code_budget(self->revision->analysis) == 0)
+        give_reason(work, spu_room_describe(self->revision->analysis));
     if (planned.plan) {
         g_array_append_val(work->loops, planned);
         return;
@@ -398,7 +405,8 @@ static void plan_cb(gpointer item, gpointer data)
 
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(SpuCodeRange));
     const SpuBlock *end = flow->blocks + flow->n_blocks;
-    for (const SpuBlock *block = spu_flow_block_at(flow, function->first); block && block < end && block->first <= function->last; block++)
+    for (const SpuBlock *block = spu_flow_block_at(flow, function->first);
+         block && block < end && block->first <= function->last; block++)
         if (!is_spoken_for(flow, work, block))
             g_array_append_vals(ranges, &(SpuCodeRange){block->first, block->last}, 1);
     SpuDeadline deadline = spu_solver_deadline(0, &self->quiet);
@@ -424,7 +432,8 @@ static void schedule_all(Overhauling *self)
     for (guint first = 0; first < count && !spu_job_is_cancelled(self->job); first += WAVE) {
         guint end = MIN(first + WAVE, count);
         double span = (PLANNED - STRAIGHTENED) / count;
-        spu_work_in_parallel(self->works->pdata + first, end - first, plan_cb, self, self->job, STRAIGHTENED + span * first, STRAIGHTENED + span * end);
+        spu_work_in_parallel(self->works->pdata + first, end - first, plan_cb, self, self->job,
+                             STRAIGHTENED + span * first, STRAIGHTENED + span * end);
         for (guint i = first; i < end; i++)
             spend_budget(self, self->works->pdata[i]);
     }
@@ -448,11 +457,14 @@ static GPtrArray *list_works(const SpuFlow *flow, const SpuLikelihoods *likeliho
         if (names && !g_strv_contains(names, function->name))
             continue;
         Work *work = g_new(Work, 1);
-        *work = (Work){.row = {g_strdup(function->name), .tricks = g_ptr_array_new_with_free_func((GDestroyNotify)spu_phrase_free)},
-                       .index = i,
-                       .heat = likelihoods ? (double)spu_likelihoods_cycles(likelihoods, function->first, function->last) : heats[i],
-                       .loops = g_array_new(FALSE, FALSE, sizeof(LoopWork)),
-                       .trace = g_string_new(NULL)};
+        *work =
+            (Work){.row = {g_strdup(function->name),
+                           .tricks = g_ptr_array_new_with_free_func((GDestroyNotify)spu_phrase_free)},
+                   .index = i,
+                   .heat = likelihoods ? (double)spu_likelihoods_cycles(likelihoods, function->first, function->last)
+                                       : heats[i],
+                   .loops = g_array_new(FALSE, FALSE, sizeof(LoopWork)),
+                   .trace = g_string_new(NULL)};
         g_array_set_clear_func(work->loops, clear_loop);
         g_ptr_array_add(works, work);
     }
@@ -464,8 +476,9 @@ SpuOverhaul *spu_optimize_all(SpuRevision *revision, const SpuOptimizeOptions *o
                               const SpuJob *job, SpuMessages *messages)
 {
     g_autoptr(GPtrArray) works = list_works(revision->analysis->flow, options->likelihoods, names);
-    gint32 budget = spu_code_budget(revision->program);
-    Overhauling self = {*options, job, {job ? job->cancellable : NULL, NULL, NULL}, revision, .works = works, .room = budget};
+    gint32 budget = spu_code_budget(revision->analysis);
+    Overhauling self = {*options,       job,           {job ? job->cancellable : NULL, NULL, NULL}, revision,
+                        .works = works, .room = budget};
     if (options->level == SPU_LEVEL_REWRITE)
         straighten_all(&self);
     schedule_all(&self);

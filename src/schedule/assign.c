@@ -73,7 +73,8 @@ static void walk_back(Colouring *self, SpuCodePart part, const GArray *at_exit, 
     for (guint i = items->len; i-- > 0;) {
         const SpuItem *item = spu_item_at(items, i);
         gint32 written = written_by(item);
-        if (written != SPU_NONE && self->position[written] == SPU_NONE && !item->has_effect && part != SPU_PART_KERNEL) {
+        if (written != SPU_NONE && self->position[written] == SPU_NONE && !item->has_effect &&
+            part != SPU_PART_KERNEL) {
             g_array_remove_index(items, i);
             continue;
         }
@@ -141,8 +142,8 @@ static SpuRegisters taken_by_rivals(const Colouring *self, gint32 variable)
 static void grant(Colouring *self, gint32 variable, guint reg)
 {
     bool is_open = !spu_registers_has(self->emitter->reserved, reg) || spu_registers_has(self->borrowed, reg);
-    if (self->registers[variable] == SPU_NO_REGISTER && reg != SPU_NO_REGISTER && reg != SPU_REGISTER_STACK && is_open &&
-        !spu_registers_has(taken_by_rivals(self, variable), reg))
+    if (self->registers[variable] == SPU_NO_REGISTER && reg != SPU_NO_REGISTER && reg != SPU_REGISTER_STACK &&
+        is_open && !spu_registers_has(taken_by_rivals(self, variable), reg))
         self->registers[variable] = (guint8)reg;
 }
 
@@ -180,7 +181,8 @@ static guint next_in(SpuRegisters pool, guint start)
 static guint choose(Colouring *self, gint32 variable, guint start, SpuRegisters *opened)
 {
     SpuRegisters taken = taken_by_rivals(self, variable);
-    SpuRegisters usable = spu_registers_without(spu_registers_range(FIRST_SCRATCH_REGISTER, SPU_N_REGISTERS - 1), taken);
+    SpuRegisters usable =
+        spu_registers_without(spu_registers_range(FIRST_SCRATCH_REGISTER, SPU_N_REGISTERS - 1), taken);
     SpuRegisters unreserved = spu_registers_without(usable, self->emitter->reserved);
     guint reg = next_in(spu_registers_without(*opened, taken), start);
     if (reg == SPU_NO_REGISTER || (start > 0 && reg < start && next_in(unreserved, start) != SPU_NO_REGISTER))

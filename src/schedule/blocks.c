@@ -44,18 +44,20 @@ static double keep_cb(SpuCode *code, gpointer data)
     return code->period;
 }
 
-static SpuBound search_piece(SpuBlockPlan *self, const SpuAnalysis *analysis, Piece *piece, const SpuOptimizeOptions *options,
-                             const SpuDeadline *deadline)
+static SpuBound search_piece(SpuBlockPlan *self, const SpuAnalysis *analysis, Piece *piece,
+                             const SpuOptimizeOptions *options, const SpuDeadline *deadline)
 {
     SpuCodeRange range = piece->range;
     SpuPromises promises = spu_promises_at(analysis, range.first, &options->promises);
     bool has_branch = spu_program_insn(analysis->program, range.last)->flags & (SPU_IS_BRANCH | SPU_IS_STOP);
-    g_autoptr(SpuRoutine) routine = spu_routine_lift(analysis, &promises, range.first, range.last - 4 * has_branch, false);
+    g_autoptr(SpuRoutine) routine =
+        spu_routine_lift(analysis, &promises, range.first, range.last - 4 * has_branch, false);
     SpuLevel highest = MIN(options->level, SPU_LEVEL_RENAME);
     SpuSearch search = {.deadline = deadline, .judge = keep_cb, .data = piece, .to_beat = piece->before};
     SpuBound bound = {piece->before, SPU_LIMIT_CHAIN};
     for (SpuLevel level = 0; routine && level <= highest; level++) {
-        g_autoptr(SpuGraph) graph = spu_graph_new(spu_body_new(routine, (SpuApproach){level, SPU_FORM_IN_PLACE, false, false}, range.last));
+        g_autoptr(SpuGraph) graph =
+            spu_graph_new(spu_body_new(routine, (SpuApproach){level, SPU_FORM_IN_PLACE, false, false}, range.last));
         double before = search.to_beat;
         search.graph = graph;
         spu_search_guess(&search);
@@ -84,8 +86,8 @@ static GArray *cut_pieces(const SpuProgram *program, const GArray *ranges)
 }
 
 /* The solver gets an equal share of the time that is left for each. */
-static void search_pieces(SpuBlockPlan *self, SpuRevision *revision, const GArray *ranges, const SpuOptimizeOptions *options,
-                          const SpuDeadline *deadline)
+static void search_pieces(SpuBlockPlan *self, SpuRevision *revision, const GArray *ranges,
+                          const SpuOptimizeOptions *options, const SpuDeadline *deadline)
 {
     double largest = 0;
     for (guint i = 0; i < ranges->len && !spu_job_is_cancelled(deadline->job); i++) {
@@ -100,7 +102,8 @@ static void search_pieces(SpuBlockPlan *self, SpuRevision *revision, const GArra
         share.end -= MAX(share.end - g_get_monotonic_time(), 0) / (ranges->len - i) * (ranges->len - i - 1);
         piece.before = time_alone(revision->analysis, piece.range);
         SpuBound bound = search_piece(self, revision->analysis, &piece, options, &share);
-        self->bound = (SpuBound){self->bound.cycles + bound.cycles - (self->n_searched++ > 0), bound.cycles > largest ? bound.limit : self->bound.limit};
+        self->bound = (SpuBound){self->bound.cycles + bound.cycles - (self->n_searched++ > 0),
+                                 bound.cycles > largest ? bound.limit : self->bound.limit};
         largest = MAX(largest, bound.cycles);
         if (piece.code)
             g_array_append_val(self->pieces, piece);
@@ -122,7 +125,8 @@ static double time_route(const SpuArrangement *arrangement, const SpuCpu *cpu, c
     for (guint i = 0; i < route->count; i++) {
         guint32 end = spu_arrangement_place(arrangement, route->ranges[i].last + 4);
         guint32 next = i + 1 < route->count ? spu_arrangement_place(arrangement, route->ranges[i + 1].first) : end;
-        for (guint32 at = spu_arrangement_place(arrangement, route->ranges[i].first); at < end && spu_arrangement_step(arrangement, at, &step); at += 4) {
+        for (guint32 at = spu_arrangement_place(arrangement, route->ranges[i].first);
+             at < end && spu_arrangement_step(arrangement, at, &step); at += 4) {
             bool is_last = at + 4 == end || step.insn.flags & SPU_IS_BRANCH;
             spu_step_shift(&step, shift);
             spu_engine_step(&engine, &step, (is_last ? next : at + 4) + shift, 0);
@@ -138,23 +142,27 @@ static guint list_neighbours(const SpuAnalysis *analysis, SpuCodeRange range, bo
     const SpuFlow *flow = analysis->flow;
     const SpuBlock *block = spu_flow_block_at(flow, range.first);
     if (are_later ? range.last < block->last : range.first > block->first) {
-        neighbours[0] = are_later ? (SpuCodeRange){range.last + 4, MIN(block->last, range.last + PIECE_BYTES)}
-                                  : (SpuCodeRange){MAX(block->first, range.first - MIN(range.first, PIECE_BYTES)), range.first - 4};
+        neighbours[0] =
+            are_later ? (SpuCodeRange){range.last + 4, MIN(block->last, range.last + PIECE_BYTES)}
+                      : (SpuCodeRange){MAX(block->first, range.first - MIN(range.first, PIECE_BYTES)), range.first - 4};
         return 1;
     }
     guint count = 0;
     for (guint i = 0; i < (are_later ? block->n_successors : block->n_predecessors) && count < MOST_NEIGHBOURS; i++) {
         const SpuBlock *other = are_later ? spu_flow_successor(flow, block, i) : spu_flow_predecessor(flow, block, i);
-        if (!spu_is_call(analysis->program, are_later ? block->last : other->last) && other->last - other->first < PIECE_BYTES)
+        if (!spu_is_call(analysis->program, are_later ? block->last : other->last) &&
+            other->last - other->first < PIECE_BYTES)
             neighbours[count++] = (SpuCodeRange){other->first, other->last};
     }
     return count;
 }
 
-static bool gains_in_context(const SpuAnalysis *analysis, const SpuArrangement *old, const SpuArrangement *changed, SpuCodeRange range)
+static bool gains_in_context(const SpuAnalysis *analysis, const SpuArrangement *old, const SpuArrangement *changed,
+                             SpuCodeRange range)
 {
     SpuCodeRange earlier[MOST_NEIGHBOURS], later[MOST_NEIGHBOURS];
-    guint n_earlier = list_neighbours(analysis, range, false, earlier), n_later = list_neighbours(analysis, range, true, later);
+    guint n_earlier = list_neighbours(analysis, range, false, earlier),
+          n_later = list_neighbours(analysis, range, true, later);
     bool gains = false;
     for (guint i = 0; i < MAX(n_earlier, 1); i++) {
         for (guint k = 0; k < MAX(n_later, 1); k++) {
@@ -164,7 +172,8 @@ static bool gains_in_context(const SpuAnalysis *analysis, const SpuArrangement *
             route.ranges[route.count++] = range;
             if (n_later > 0)
                 route.ranges[route.count++] = later[k];
-            double gain = time_route(old, analysis->model.cpu, &route, range.first) - time_route(changed, analysis->model.cpu, &route, range.first);
+            double gain = time_route(old, analysis->model.cpu, &route, range.first) -
+                          time_route(changed, analysis->model.cpu, &route, range.first);
             if (gain < 0)
                 return false;
             gains |= gain > 0;
@@ -181,7 +190,8 @@ static bool drop_losers(SpuBlockPlan *self, SpuRevision *revision)
     g_autoptr(SpuArrangement) old = spu_arrangement_new(untouched), changed = spu_arrangement_new(rewrite);
     guint count = self->pieces->len;
     for (guint i = count; i-- > 0;)
-        if (!changed || !gains_in_context(revision->analysis, old, changed, g_array_index(self->pieces, Piece, i).range))
+        if (!changed ||
+            !gains_in_context(revision->analysis, old, changed, g_array_index(self->pieces, Piece, i).range))
             g_array_remove_index(self->pieces, i);
     return self->pieces->len < count;
 }
@@ -225,6 +235,7 @@ void spu_block_plan_lay_out(const SpuBlockPlan *self, SpuRevision *revision, Spu
             is_hinted = last->wants_hint = true;
     }
     if (!is_hinted)
-        spu_stretch_add(spu_rewrite_replace(rewrite, self->hinted, self->hinted), *spu_program_insn(revision->program, self->hinted), self->hinted)
+        spu_stretch_add(spu_rewrite_replace(rewrite, self->hinted, self->hinted),
+                        *spu_program_insn(revision->program, self->hinted), self->hinted)
             ->wants_hint = true;
 }

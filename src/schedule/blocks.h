@@ -9,11 +9,11 @@ typedef struct {
 } SpuCodeRange;
 
 typedef struct {
-    GArray *pieces;      /* private */
-    guint32 hinted;      /* a branch that is to get a hint, or SPU_NO_ADDRESS; the caller may set it */
-    SpuLevel level;      /* the highest that has gained */
+    GArray *pieces;       /* private */
+    guint32 hinted;       /* a branch that is to get a hint, or SPU_NO_ADDRESS; the caller may set it */
+    SpuLevel level;       /* the highest that has gained */
     double before, after; /* the cycles of the blocks that change, each on its own */
-    SpuBound bound;      /* of all the blocks, each of which may share a cycle with the next */
+    SpuBound bound;       /* of all the blocks, each of which may share a cycle with the next */
     guint n_searched;
     bool timed_out;
     SpuPhrase *obstacle; /* the first that was met, or NULL */

@@ -302,8 +302,9 @@ static void add_increments(SpuBody *self)
     for (gint32 i = 0; spu_body_is_counter(self, i); i++) {
         SpuRef carried = spu_body_counter(self, i)->carried;
         const SpuNode *node = carried == SPU_NONE ? NULL : spu_routine_at(self->routine, carried);
-        SpuBodyOperation *increment = add_operation(self, spu_encode(SPU_OP_AI, 0, 0, 0),
-                                                    node ? spu_routine_at(self->routine, node->next)->origin : SPU_NO_ADDRESS);
+        SpuBodyOperation *increment =
+            add_operation(self, spu_encode(SPU_OP_AI, 0, 0, 0),
+                          node ? spu_routine_at(self->routine, node->next)->origin : SPU_NO_ADDRESS);
         increment->reg = node ? node->reg : SPU_NO_REGISTER;
         increment->is_overhead = true;
         add_use(increment, SPU_OPERAND_RA, result_of(i, 1));
@@ -360,7 +361,8 @@ static void keep_values(Assembly *self, gint32 branch)
         if (!self->is_left[ref] || body->sums[ref].carried != SPU_NONE)
             continue;
         if (node->kind == SPU_NODE_CARRIED)
-            add_use(spu_body_at(body, branch), SPU_OPERAND_NONE, result_of(body->of_node[node->next], branch == body->exit));
+            add_use(spu_body_at(body, branch), SPU_OPERAND_NONE,
+                    result_of(body->of_node[node->next], branch == body->exit));
         else if (body->of_node[ref] != SPU_NONE && body->approach.form == SPU_FORM_IN_PLACE)
             add_use(spu_body_at(body, branch), SPU_OPERAND_NONE, use_of(body, ref));
     }
@@ -412,9 +414,9 @@ static void close_block(Assembly *self, guint32 last)
 {
     SpuBody *body = self->body;
     bool has_branch = last > self->routine->last;
-    add_operation(body,
-                  has_branch ? *spu_program_insn(self->routine->analysis->program, last) : spu_insn_decode(SPU_WORD_LNOP),
-                  has_branch ? last : SPU_NO_ADDRESS)
+    add_operation(
+        body, has_branch ? *spu_program_insn(self->routine->analysis->program, last) : spu_insn_decode(SPU_WORD_LNOP),
+        has_branch ? last : SPU_NO_ADDRESS)
         ->is_exit = true;
     keep_values(self, spu_body_size(body) - 1);
     for (gint32 i = 0; i < spu_body_size(body); i++) {
@@ -491,7 +493,8 @@ static void assemble(SpuBody *body, guint32 last)
         const SpuNode *node = spu_routine_at(body->routine, ref);
         if (body->of_node[ref] != SPU_NONE)
             link_node(&self, ref, counters[ref]);
-        else if (node->kind == SPU_NODE_CARRIED && body->sums[ref].carried == SPU_NONE && body->of_node[node->next] != SPU_NONE)
+        else if (node->kind == SPU_NODE_CARRIED && body->sums[ref].carried == SPU_NONE &&
+                 body->of_node[node->next] != SPU_NONE)
             spu_body_at(body, body->of_node[node->next])->initial = node->initial;
     }
     balance_copies(body);

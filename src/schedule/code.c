@@ -157,12 +157,14 @@ static void instantiate(Expansion *self, gint32 index, gint32 pass)
     const SpuBodyOperation *operation = spu_body_at(self->body, index);
     gint32 result = SPU_NONE;
     if (operation->insn.write != SPU_NO_REGISTER && !operation->is_exit)
-        result = self->place == IN_KERNEL ? self->in_kernel[index] : spu_emitter_variable(&self->emitter, operation->reg);
+        result =
+            self->place == IN_KERNEL ? self->in_kernel[index] : spu_emitter_variable(&self->emitter, operation->reg);
     SpuItem *item = emit_operation(self, index, pass, result);
     *result_at(self, index, pass) = result;
     item->cycle = self->times[index] % self->period;
     if (operation->node != SPU_NONE)
-        item->trip = pass * (gint32)self->body->routine->trips + (gint32)spu_routine_at(self->body->routine, operation->node)->trip;
+        item->trip = pass * (gint32)self->body->routine->trips +
+                     (gint32)spu_routine_at(self->body->routine, operation->node)->trip;
     if (operation->is_exit && self->body->routine->is_loop)
         item->goal = index == self->body->exit ? SPU_GOAL_EXIT : SPU_GOAL_KERNEL;
 }
@@ -190,7 +192,8 @@ static gint32 leave_counter(Expansion *self, SpuCounterSum sum, gint32 pass, gui
     spu_emit(emitter, spu_encode(SPU_OP_SF, 0, 0, 0), moved, factor > 0 ? start : now, factor > 0 ? now : start);
     if (ABS(factor) > 1) {
         gint32 scaled = spu_emitter_variable(emitter, SPU_NO_REGISTER);
-        spu_emit(emitter, spu_encode(SPU_OP_SHLI, 0, 0, g_bit_nth_lsf((gulong)ABS(factor), -1)), scaled, moved, SPU_NONE);
+        spu_emit(emitter, spu_encode(SPU_OP_SHLI, 0, 0, g_bit_nth_lsf((gulong)ABS(factor), -1)), scaled, moved,
+                 SPU_NONE);
         moved = scaled;
     }
     gint32 initial = spu_emit_invariant(emitter, spu_routine_at(emitter->routine, sum.carried)->initial);
@@ -199,7 +202,8 @@ static gint32 leave_counter(Expansion *self, SpuCounterSum sum, gint32 pass, gui
     return add_offset(self, total, addend, own);
 }
 
-/* The value of @ref once @n_passes are done: as the last had it, or, if it is carried and @sees_next, as the next would. */
+/* The value of @ref once @n_passes are done: as the last had it, or, if it is carried and @sees_next, as the next
+ * would. */
 static gint32 leave_value(Expansion *self, SpuRef ref, gint32 n_passes, bool sees_next)
 {
     SpuNode node = *spu_routine_at(self->emitter.routine, ref);
@@ -237,7 +241,8 @@ static void bind(Expansion *self, GArray *outputs, const GArray *bindings, gint3
         SpuBinding binding = g_array_index(bindings, SpuBinding, i);
         if (find_output(outputs, binding.reg, SPU_NONE))
             continue;
-        SpuOutput output = {binding.reg, leave_value(self, binding.value, n_passes, bindings == self->body->routine->state)};
+        SpuOutput output = {binding.reg,
+                            leave_value(self, binding.value, n_passes, bindings == self->body->routine->state)};
         g_array_append_val(outputs, output);
     }
 }
@@ -286,7 +291,8 @@ static void write_kernel(Expansion *self)
         if (index == self->body->exit)
             write_way_out(self, SPU_PART_EXIT, 0, NULL);
     }
-    if (emitter->code->form == SPU_FORM_IN_PLACE || (emitter->code->form == SPU_FORM_AHEAD && self->body->index != SPU_NONE))
+    if (emitter->code->form == SPU_FORM_IN_PLACE ||
+        (emitter->code->form == SPU_FORM_AHEAD && self->body->index != SPU_NONE))
         write_way_out(self, SPU_PART_ENDING, 1, NULL);
 }
 
@@ -313,7 +319,8 @@ static void write_prologue(Expansion *self)
         sources[i] = read_result(self, instance.operation, instance.pass);
     }
     for (guint i = 0; i < self->carried_in->len; i++)
-        spu_emit_copy(&self->emitter, self->in_kernel[g_array_index(self->carried_in, Instance, i).operation], sources[i]);
+        spu_emit_copy(&self->emitter, self->in_kernel[g_array_index(self->carried_in, Instance, i).operation],
+                      sources[i]);
 }
 
 /* Each variable of the kernel holds what the last operation of its web has written. */
@@ -352,7 +359,8 @@ static void require_clearances(Expansion *self)
     for (guint i = 0; i < self->graph->waivers->len; i++) {
         const SpuEdge *waiver = &g_array_index(self->graph->waivers, SpuEdge, i);
         SpuRef store = spu_body_at(self->body, waiver->from)->node, load = spu_body_at(self->body, waiver->to)->node;
-        for (gint32 distance = waiver->distance; self->times[waiver->to] + distance * self->period < self->times[waiver->from]; distance++)
+        for (gint32 distance = waiver->distance;
+             self->times[waiver->to] + distance * self->period < self->times[waiver->from]; distance++)
             if (spu_routine_overlap(routine, store, load, (guint)distance) == SPU_OVERLAP_TESTABLE)
                 spu_routine_require_apart(routine, store, load, (guint)distance);
     }
@@ -379,7 +387,8 @@ static bool make_closing(Expansion *self, gint32 variable, SpuItem *branch)
     GArray *outputs = emitter->outputs[SPU_PART_ENDING];
     const SpuOutput *found = find_output(outputs, SPU_NO_REGISTER, variable);
     guint reg = found ? found->reg : SPU_REGISTER_STACK + 1;
-    while (!found && reg < SPU_N_REGISTERS && (spu_registers_has(emitter->reserved, reg) || find_output(outputs, reg, SPU_NONE)))
+    while (!found && reg < SPU_N_REGISTERS &&
+           (spu_registers_has(emitter->reserved, reg) || find_output(outputs, reg, SPU_NONE)))
         reg++;
     if (!found)
         g_array_append_vals(outputs, &(SpuOutput){(guint8)reg, variable}, 1);
@@ -437,7 +446,8 @@ SpuCode *spu_code_new(const SpuProblem *problem, const gint32 *times)
 {
     const SpuBody *body = problem->graph->body;
     gint32 size = spu_body_size(body), period = problem->shape.period, empty = G_MAXINT32;
-    g_autofree gint32 *own_times = g_new0(gint32, size), *order = g_new0(gint32, size), *in_kernel = g_new0(gint32, size);
+    g_autofree gint32 *own_times = g_new0(gint32, size), *order = g_new0(gint32, size),
+                      *in_kernel = g_new0(gint32, size);
     g_autofree gint32 *results = g_new0(gint32, (gsize)size * N_PASSES), *newest = g_new0(gint32, size);
     g_autofree gint32 *left = g_new0(gint32, body->n_nodes + 1);
     g_autoptr(GArray) carried_in = g_array_new(FALSE, FALSE, sizeof(Instance));

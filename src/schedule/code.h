@@ -42,10 +42,10 @@ typedef struct {
     GArray *parts[SPU_N_PARTS]; /* SpuItem */
     SpuLoopForm form;
     gint32 period, stages;
-    guint trips;     /* of the original, in a pass */
-    guint drained;   /* passes that the ending completes */
-    guint reserved;  /* trips that are left to the original at the least */
-    guint n_tests;   /* of overlap */
+    guint trips;    /* of the original, in a pass */
+    guint drained;  /* passes that the ending completes */
+    guint reserved; /* trips that are left to the original at the least */
+    guint n_tests;  /* of overlap */
     SpuRegisters borrowed;
     SpuRegisters split; /* as an anchor's, after the tests */
 } SpuCode;

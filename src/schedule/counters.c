@@ -43,7 +43,8 @@ void spu_body_find_sums(SpuBody *self)
         gint32 addend;
         self->sums[ref] = (SpuCounterSum){folds && node->kind == SPU_NODE_CARRIED ? ref : SPU_NONE, 0};
         if (folds && node->kind == SPU_NODE_OPERATION && node->phase == SPU_PHASE_LOOP && !node->is_symbolic &&
-            find_addend(routine, node, &source, &addend) && ABS((gint64)self->sums[source].offset + addend) < LONGEST_STEP)
+            find_addend(routine, node, &source, &addend) &&
+            ABS((gint64)self->sums[source].offset + addend) < LONGEST_STEP)
             self->sums[ref] = (SpuCounterSum){self->sums[source].carried, self->sums[source].offset + addend};
     }
     g_autofree bool *counts = g_new0(bool, self->n_nodes + 1);
@@ -191,8 +192,8 @@ gint32 spu_body_counter_for(const SpuBody *self, SpuRef carried, gint32 *factor)
         const SpuCounter *counter = spu_body_counter(self, i);
         gint32 ratio = step / counter->step;
         bool is_shift = step % counter->step == 0 && (ABS(ratio) & (ABS(ratio) - 1)) == 0;
-        if (counter->carried == carried || (is_shift && self->approach.form != SPU_FORM_IN_PLACE &&
-                                            (best == SPU_NONE || ABS(ratio) < ABS(*factor)))) {
+        if (counter->carried == carried ||
+            (is_shift && self->approach.form != SPU_FORM_IN_PLACE && (best == SPU_NONE || ABS(ratio) < ABS(*factor)))) {
             best = i;
             *factor = ratio;
         }

@@ -18,7 +18,8 @@ static SpuRegisters find_reserved(const SpuRoutine *routine, SpuLoopForm form)
 {
     bool is_in_place = form == SPU_FORM_IN_PLACE;
     const GArray *bindings = is_in_place ? routine->results : routine->state;
-    SpuRegisters live = spu_live_before_under(routine->analysis, &routine->promises, is_in_place ? routine->done : routine->head);
+    SpuRegisters live =
+        spu_live_before_under(routine->analysis, &routine->promises, is_in_place ? routine->done : routine->head);
     for (guint i = 0; i < bindings->len; i++)
         spu_registers_remove(&live, g_array_index(bindings, SpuBinding, i).reg);
     return live;
@@ -112,7 +113,8 @@ SpuItem *spu_emit_offset(SpuEmitter *self, gint32 to, gint32 from, gint32 addend
 {
     if (spu_immediate_fits(SPU_OP_AI, addend))
         return spu_emit(self, spu_encode(SPU_OP_AI, 0, 0, addend), to, from, SPU_NONE);
-    gint32 constant = spu_emit_invariant(self, spu_routine_constant(self->routine, spu_words_splat((guint32)addend), NULL));
+    gint32 constant =
+        spu_emit_invariant(self, spu_routine_constant(self->routine, spu_words_splat((guint32)addend), NULL));
     return spu_emit(self, spu_encode(SPU_OP_A, 0, 0, 0), to, from, constant);
 }
 
@@ -147,14 +149,15 @@ static void emit_constant(SpuEmitter *self, SpuRef ref, gint32 variable)
     gint32 word = (gint32)value.words[0], mask = 0;
     for (guint i = 0; i < SPU_QUAD_BYTES; i++)
         mask = mask << 1 | (spu_words_byte(&value, i) & 1);
-    const SpuInsn ways[] = {spu_encode(SPU_OP_IL, 0, word, 0), spu_encode(SPU_OP_ILA, 0, word, 0),
-                            spu_encode(SPU_OP_ILH, 0, word, 0), spu_encode(SPU_OP_ILHU, 0, (gint32)(value.words[0] >> 16), 0),
-                            spu_encode(SPU_OP_FSMBI, 0, mask, 0)};
+    const SpuInsn ways[] = {
+        spu_encode(SPU_OP_IL, 0, word, 0), spu_encode(SPU_OP_ILA, 0, word, 0), spu_encode(SPU_OP_ILH, 0, word, 0),
+        spu_encode(SPU_OP_ILHU, 0, (gint32)(value.words[0] >> 16), 0), spu_encode(SPU_OP_FSMBI, 0, mask, 0)};
     guint way = 0;
     while (way < G_N_ELEMENTS(ways) && !gives(ways[way], &value))
         way++;
     bool is_loaded = way == G_N_ELEMENTS(ways);
-    SpuItem *item = spu_emit(self, is_loaded ? spu_encode(SPU_OP_LQR, 0, 0, 0) : ways[way], variable, SPU_NONE, SPU_NONE);
+    SpuItem *item =
+        spu_emit(self, is_loaded ? spu_encode(SPU_OP_LQR, 0, 0, 0) : ways[way], variable, SPU_NONE, SPU_NONE);
     item->comment = spu_routine_at(self->routine, ref)->comment;
     item->loads_constant = item->is_private = is_loaded;
     item->constant = value;
@@ -193,7 +196,8 @@ static void require_clearance(SpuRoutine *routine, SpuClearance clearance)
     past = spu_routine_add(routine, SPU_OP_AND, past, mask, SPU_NONE, 0);
     SpuRef is_clear = clearance.extent == SPU_NONE
                           ? spu_routine_exceeds(routine, past, (guint32)width)
-                          : spu_routine_add(routine, SPU_OP_CLGT, past, spu_routine_offset(routine, clearance.extent, width), SPU_NONE, 0);
+                          : spu_routine_add(routine, SPU_OP_CLGT, past,
+                                            spu_routine_offset(routine, clearance.extent, width), SPU_NONE, 0);
     spu_routine_require(routine, is_clear, false, "the buffers are apart");
 }
 
@@ -208,7 +212,8 @@ void spu_emit_tests(SpuEmitter *self)
         self->split = spu_emit_invariant(self, routine->split);
     }
     for (guint i = 0; i < routine->state->len; i++) {
-        gint32 input = spu_emit_invariant(self, spu_routine_input(routine, g_array_index(routine->state, SpuBinding, i).reg));
+        gint32 input =
+            spu_emit_invariant(self, spu_routine_input(routine, g_array_index(routine->state, SpuBinding, i).reg));
         g_array_append_val(self->tested, input);
     }
     for (guint i = 0; i < routine->conditions->len; i++) {

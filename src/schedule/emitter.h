@@ -15,13 +15,13 @@ typedef struct {
 
 typedef struct {
     SpuCode *code;
-    SpuRoutine *routine; /* a copy, which grows by the invariants that the schedule needs */
-    GArray *variables;   /* SpuVariable */
-    GArray *items;       /* where instructions go */
-    GArray *invariants;  /* and where those of the phase BEFORE do */
-    GArray *made;        /* gint32, by node of the phase BEFORE: its variable, or SPU_NONE */
-    GArray *tested;      /* gint32: the variables that a failed test hands back to the original */
-    gint32 split;        /* a variable, or SPU_NONE */
+    SpuRoutine *routine;          /* a copy, which grows by the invariants that the schedule needs */
+    GArray *variables;            /* SpuVariable */
+    GArray *items;                /* where instructions go */
+    GArray *invariants;           /* and where those of the phase BEFORE do */
+    GArray *made;                 /* gint32, by node of the phase BEFORE: its variable, or SPU_NONE */
+    GArray *tested;               /* gint32: the variables that a failed test hands back to the original */
+    gint32 split;                 /* a variable, or SPU_NONE */
     GArray *outputs[SPU_N_PARTS]; /* SpuOutput, after the ending and the exit */
     SpuRegisters reserved;        /* must hold what they did, on every way out */
 } SpuEmitter;
@@ -44,10 +44,11 @@ gint32 spu_emit_invariant(SpuEmitter *self, SpuRef node);
 /* The routine's conditions and clearances, and then what else of the phase BEFORE has an order. */
 void spu_emit_tests(SpuEmitter *self);
 
-/* assign.c: puts a register in the place of each variable, in the outputs too, and drops what nothing reads. Up to @most_borrowed may be
- * reserved ones. */
+/* assign.c: puts a register in the place of each variable, in the outputs too, and drops what nothing reads. Up to
+ * @most_borrowed may be reserved ones. */
 bool spu_emitter_assign(SpuEmitter *self, guint most_borrowed);
-/* finish.c: assigns registers, adds saves, restores and the moves to the outputs, and schedules the straight parts. Then
+/* finish.c: assigns registers, adds saves, restores and the moves to the outputs, and schedules the straight parts.
+ * Then
  * @closing, unless it is NULL, ends the ending. Returns the code, or NULL if registers run out. */
 SpuCode *spu_emitter_finish(SpuEmitter *self, bool may_borrow, const SpuItem *closing);
 /* straight.c: orders @items for the fewest cycles. No branch among them passes a write of a register in @kept. */

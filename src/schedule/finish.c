@@ -93,7 +93,8 @@ SpuCode *spu_emitter_finish(SpuEmitter *self, bool may_borrow, const SpuItem *cl
         g_array_append_vals(parts[SPU_PART_ENTRY], parts[SPU_PART_ENDING]->data, parts[SPU_PART_ENDING]->len);
         g_array_set_size(parts[SPU_PART_ENDING], 0);
     }
-    SpuRegisters kept = spu_registers_without(spu_live_before_under(routine->analysis, &routine->promises, routine->head), borrowed);
+    SpuRegisters kept =
+        spu_registers_without(spu_live_before_under(routine->analysis, &routine->promises, routine->head), borrowed);
     for (SpuCodePart part = 0; part < SPU_N_PARTS; part++)
         if (part != SPU_PART_KERNEL)
             spu_items_schedule(parts[part], routine->analysis->model.cpu, kept);

@@ -5,13 +5,13 @@
 
 #include <math.h>
 
-#define MOST_LOSS 6         /* cycles that a short count may pay */
-#define MISS_CYCLES 19      /* at the worst */
-#define MOVED_MISS 1        /* by which a miss may grow, when its target moves */
-#define SHORT_TRIPS 4       /* are stepped, besides one for each stage */
-#define LONGEST_WAY_IN 24   /* instructions ahead of the loop */
-#define MOST_STEPS 100000   /* of a walk */
-#define BYTES_PER_SCORE 5e4 /* a kilobyte must gain 2% */
+#define MOST_LOSS 6          /* cycles that a short count may pay */
+#define MISS_CYCLES 19       /* at the worst */
+#define MOVED_MISS 1         /* by which a miss may grow, when its target moves */
+#define SHORT_TRIPS 4        /* are stepped, besides one for each stage */
+#define LONGEST_WAY_IN 24    /* instructions ahead of the loop */
+#define MOST_STEPS 100000    /* of a walk */
+#define BYTES_PER_SCORE 5e4  /* a kilobyte must gain 2% */
 #define LEAST_BLIND_GAIN 1.5 /* of a fast path that is entered without knowing that the loop will last */
 #define EPSILON 1e-6
 
@@ -51,7 +51,9 @@ static guint32 go_on(const Walk *self, const SpuStep *step, guint32 done, guint 
     const SpuPiece *piece = spu_arrangement_piece(self->arrangement, step->address);
     if (target == self->fast || (target == done && piece && piece->wants_hint))
         return target;
-    bool is_loop = target <= step->address && (self->fast == SPU_NO_ADDRESS ? target >= self->entry : piece && piece->cycle != SPU_NONE && piece->wants_hint);
+    bool is_loop =
+        target <= step->address &&
+        (self->fast == SPU_NO_ADDRESS ? target >= self->entry : piece && piece->cycle != SPU_NONE && piece->wants_hint);
     if (!is_loop)
         return step->insn.flags & SPU_IS_CONDITIONAL ? next : target;
     *passes = (*passes + 1) % self->passes;
@@ -66,11 +68,14 @@ static double walk(const Walk *self, guint32 shift)
     spu_engine_init_run(&engine, self->site->revision->analysis->model.cpu, at + shift);
     preset_hint(self, &engine, at, shift);
     bool is_inside = false, is_finishing = false;
-    for (guint count = 0, passes = 0; count < MOST_STEPS && spu_arrangement_step(self->arrangement, at, &step); count++) {
+    for (guint count = 0, passes = 0; count < MOST_STEPS && spu_arrangement_step(self->arrangement, at, &step);
+         count++) {
         is_finishing |= at == self->finish;
-        bool is_last = (is_inside && at == done) || (is_finishing && (self->passes > 0 || step.insn.flags & SPU_IS_BRANCH));
+        bool is_last =
+            (is_inside && at == done) || (is_finishing && (self->passes > 0 || step.insn.flags & SPU_IS_BRANCH));
         is_inside |= at == self->entry || is_finishing || step.insn.flags & SPU_IS_BRANCH;
-        at = is_last || (self->passes == 0 && step.insn.flags & SPU_IS_CONDITIONAL) ? at + 4 : go_on(self, &step, done, &passes);
+        at = is_last || (self->passes == 0 && step.insn.flags & SPU_IS_CONDITIONAL) ? at + 4
+                                                                                    : go_on(self, &step, done, &passes);
         spu_step_shift(&step, shift);
         spu_engine_step(&engine, &step, at + shift, 0);
         if (is_last)
@@ -84,12 +89,41 @@ static Walk walk_of_original(const SpuLoopSite *site, guint passes, bool ends_at
     return (Walk){site, site->original, site->head, SPU_NO_ADDRESS, ends_at_head ? site->head : SPU_NO_ADDRESS, passes};
 }
 
+/* A walk starts with one block of code fetched, wherever in that it starts, so single places cannot be compared. */
+typedef struct {
+    double least, mean;
+} Spread;
+
+static Spread walk_everywhere(const Walk *self)
+{
+    Spread spread = {INFINITY, 0};
+    for (guint i = 0; i < self->site->n_shifts; i++) {
+        double cycles = walk(self, spu_loop_site_shift(self->site, i));
+        spread = (Spread){MIN(spread.least, cycles), spread.mean + cycles / self->site->n_shifts};
+    }
+    return spread;
+}
+
+static double loss_between(Spread old, Spread changed)
+{
+    return MAX(changed.least - old.least, floor(changed.mean - old.mean)) + MOVED_MISS;
+}
+
+static double least_steady(const SpuLoopSite *site)
+{
+    double least = INFINITY;
+    for (guint i = 0; i < site->n_shifts; i++)
+        least = MIN(least, site->steady[i]);
+    return least;
+}
+
 /* Where the original has branches, its path is not known: each trip is taken to cost what its steady path does. */
-static double time_original(const SpuLoopSite *site, guint trips, guint shift)
+static Spread time_original(const SpuLoopSite *site, guint trips)
 {
     Walk original = walk_of_original(site, site->is_straight ? trips : 1, !site->is_straight);
-    double cycles = walk(&original, spu_loop_site_shift(site, shift));
-    return site->is_straight ? cycles : cycles + trips * site->steady[shift] - (site->misses ? MISS_CYCLES : 0);
+    Spread spread = walk_everywhere(&original);
+    double more = site->is_straight ? 0 : trips * least_steady(site) - (site->misses ? MISS_CYCLES : 0);
+    return (Spread){spread.least + more, spread.mean + more};
 }
 
 double spu_loop_score(const SpuLoopSite *site, double cycles, double overhead, gint32 growth)
@@ -103,7 +137,8 @@ static bool time_kernel(SpuLoopPlan *self, const SpuArrangement *arrangement, Sp
     const SpuLoopSite *site = self->site;
     self->cycles = 0;
     for (guint i = 0; i < site->n_shifts; i++) {
-        double cycles = spu_arrangement_steady(arrangement, kernel, spu_loop_site_shift(site, i)).cycles / self->legs[SPU_LEG_MAIN]->trips;
+        double cycles = spu_arrangement_steady(arrangement, kernel, spu_loop_site_shift(site, i)).cycles /
+                        self->legs[SPU_LEG_MAIN]->trips;
         if (cycles > site->steady[i] + EPSILON || (i == 0 && cycles > site->cycles - EPSILON))
             return false;
         self->cycles = MAX(self->cycles, cycles);
@@ -123,17 +158,17 @@ static bool judge_in_place(SpuLoopPlan *self, const SpuArrangement *arrangement,
     guint most = SHORT_TRIPS + (guint)self->legs[SPU_LEG_MAIN]->stages, least = 1;
     if (site->has_fixed_count)
         least = most = (guint)MIN(site->trips, most);
-    for (guint shift = 0; shift < site->n_shifts; shift++) {
-        for (guint trips = least; trips <= most; trips++) {
-            Walk changed = {site, arrangement, spu_arrangement_label(arrangement, labels.entry), SPU_NO_ADDRESS, SPU_NO_ADDRESS, trips};
-            double cycles = walk(&changed, spu_loop_site_shift(site, shift));
-            double loss = cycles - time_original(site, trips, shift);
-            if (site->has_fixed_count ? loss >= (site->trips - trips) * (site->steady[shift] - self->cycles) : loss > loss_allowed(self, trips))
-                return false;
-            Walk way_in = walk_of_original(site, 1, true);
-            if (shift == 0 && trips == most)
-                self->overhead = cycles - walk(&way_in, 0) - trips * self->cycles;
-        }
+    Walk way_in = walk_of_original(site, 1, true);
+    for (guint trips = least; trips <= most; trips++) {
+        Walk changed = {site,           arrangement,    spu_arrangement_label(arrangement, labels.entry),
+                        SPU_NO_ADDRESS, SPU_NO_ADDRESS, trips};
+        Spread spread = walk_everywhere(&changed);
+        double loss = loss_between(time_original(site, trips), spread);
+        if (loss > (site->has_fixed_count ? (site->trips - trips) * (least_steady(site) - self->cycles)
+                                          : loss_allowed(self, trips)))
+            return false;
+        if (trips == most)
+            self->overhead = spread.mean - walk_everywhere(&way_in).mean - trips * self->cycles;
     }
     return true;
 }
@@ -141,10 +176,10 @@ static bool judge_in_place(SpuLoopPlan *self, const SpuArrangement *arrangement,
 /* What a fast path costs for any count. */
 typedef struct {
     const SpuLoopPlan *plan;
-    double once;       /* with one pass of each kernel */
-    guint least;       /* trips that that takes */
-    double per_trip;   /* in the original, at best */
-    double left_over;  /* and after the fast path, at worst */
+    double once;      /* with one pass of each kernel */
+    guint least;      /* trips that that takes */
+    double per_trip;  /* in the original, at best */
+    double left_over; /* and after the fast path, at worst */
 } Model;
 
 static double time_left_over(const Model *self, guint trips)
@@ -158,7 +193,9 @@ static double time_left_over(const Model *self, guint trips)
     trips = self->plan->legs[SPU_LEG_TRAIL] ? MIN(trips, 1) : trips;
     if (trips == 0)
         return cycles;
-    return cycles + trips * self->left_over + MISS_CYCLES * ((main->reserved ? 0 : 2) + (self->plan->rehint != SPU_REHINT_NOWHERE && !spu_loop_plan_leaves_one_trip(self->plan)));
+    return cycles + trips * self->left_over +
+           MISS_CYCLES * ((main->reserved ? 0 : 2) +
+                          (self->plan->rehint != SPU_REHINT_NOWHERE && !spu_loop_plan_leaves_one_trip(self->plan)));
 }
 
 static double time_fast(const Model *self, guint trips)
@@ -190,14 +227,17 @@ static Model model_of(const SpuLoopPlan *self, const SpuArrangement *arrangement
 {
     const SpuLoopSite *site = self->site;
     const SpuCode *main = self->legs[SPU_LEG_MAIN];
-    Model model = {self, .least = (main->drained + 1) * main->trips + main->reserved, .per_trip = INFINITY};
+    Model model = {self, .least = (main->drained + 1) * main->trips + main->reserved, .per_trip = least_steady(site)};
     Walk way_in = walk_of_original(site, 1, true);
-    Walk fast = {site, arrangement, spu_arrangement_label(arrangement, labels.entry), spu_arrangement_label(arrangement, labels.fast),
-                 spu_arrangement_label(arrangement, labels.original), 1};
+    Walk fast = {site,
+                 arrangement,
+                 spu_arrangement_label(arrangement, labels.entry),
+                 spu_arrangement_label(arrangement, labels.fast),
+                 spu_arrangement_label(arrangement, labels.original),
+                 1};
     for (guint i = 0; i < site->n_shifts; i++) {
         guint32 shift = spu_loop_site_shift(site, i);
         model.once = MAX(model.once, walk(&fast, shift) - walk(&way_in, shift));
-        model.per_trip = MIN(model.per_trip, site->steady[i]);
         model.left_over = MAX(model.left_over, site->steady[i]);
     }
     return model;
@@ -211,9 +251,11 @@ static SpuCode *choice_new(const SpuRoutine *routine, guint threshold)
     gint32 most_short = (gint32)(threshold * test->count.step - 1 - count.constant);
     count.constant = 0;
     SpuRef value = spu_routine_first_value(test, &count);
-    SpuRef is_long = spu_immediate_fits(SPU_OP_CGTI, most_short)
-                         ? spu_routine_add(test, SPU_OP_CGTI, value, SPU_NONE, SPU_NONE, most_short)
-                         : spu_routine_add(test, SPU_OP_CGT, value, spu_routine_constant(test, spu_words_splat((guint32)most_short), NULL), SPU_NONE, 0);
+    SpuRef is_long =
+        spu_immediate_fits(SPU_OP_CGTI, most_short)
+            ? spu_routine_add(test, SPU_OP_CGTI, value, SPU_NONE, SPU_NONE, most_short)
+            : spu_routine_add(test, SPU_OP_CGT, value,
+                              spu_routine_constant(test, spu_words_splat((guint32)most_short), NULL), SPU_NONE, 0);
     GArray *roots[] = {test->conditions, test->clearances, test->exits, test->state, test->results};
     for (guint i = 0; i < G_N_ELEMENTS(roots); i++)
         g_array_set_size(roots[i], 0);
@@ -235,14 +277,19 @@ static bool spares_short_counts(const SpuLoopPlan *self)
     g_autoptr(SpuRewrite) rewrite = spu_rewrite_new(site->revision);
     SpuPlanLabels labels = spu_loop_plan_lay_out(self, rewrite);
     g_autoptr(SpuArrangement) arrangement = spu_arrangement_new(rewrite);
-    for (guint i = 0; arrangement && i < site->n_shifts; i++) {
-        for (guint trips = site->is_straight; trips <= (site->is_straight ? 2u : 0u); trips++) {
-            Walk old = walk_of_original(site, trips, !site->is_straight);
-            Walk changed = {site, arrangement, spu_arrangement_label(arrangement, labels.entry), SPU_NO_ADDRESS,
-                            site->is_straight ? SPU_NO_ADDRESS : spu_arrangement_label(arrangement, labels.original), trips};
-            guint32 shift = spu_loop_site_shift(site, i), moved = spu_arrangement_label(arrangement, labels.original) - site->head;
-            if (walk(&changed, (shift - moved) % SPU_FETCH_BYTES) + MOVED_MISS > walk(&old, shift) + MOST_LOSS)
-                return false;
+    for (guint trips = site->is_straight; arrangement && trips <= (site->is_straight ? 2u : 0u); trips++) {
+        Walk old = walk_of_original(site, trips, !site->is_straight);
+        Walk changed = {site,
+                        arrangement,
+                        spu_arrangement_label(arrangement, labels.entry),
+                        SPU_NO_ADDRESS,
+                        site->is_straight ? SPU_NO_ADDRESS : spu_arrangement_label(arrangement, labels.original),
+                        trips};
+        double loss = loss_between(walk_everywhere(&old), walk_everywhere(&changed));
+        if (loss > MOST_LOSS) {
+            g_log(SPU_SCHEDULE_LOG, G_LOG_LEVEL_DEBUG, "%u trips would lose %.0f cycles; hint %d", trips, loss,
+                  self->rehint);
+            return false;
         }
     }
     return arrangement != NULL;
@@ -272,7 +319,8 @@ static bool judge_fast(SpuLoopPlan *self, const SpuArrangement *arrangement, Spu
     /* Half of all counts are taken to be round numbers. */
     double cycles = time_fast(&model, trips);
     for (guint more = 0; !site->has_fixed_count && more < main->trips; more++)
-        cycles += (time_fast(&model, trips + more) - more * self->cycles - time_fast(&model, trips)) / (2 * main->trips);
+        cycles +=
+            (time_fast(&model, trips + more) - more * self->cycles - time_fast(&model, trips)) / (2 * main->trips);
     self->overhead = cycles - trips * self->cycles;
     self->threshold = threshold;
     if (main->form == SPU_FORM_AHEAD && cycles * LEAST_BLIND_GAIN > trips * model.per_trip)
@@ -283,14 +331,16 @@ static bool judge_fast(SpuLoopPlan *self, const SpuArrangement *arrangement, Spu
 static bool is_hint_in_reach(const SpuArrangement *arrangement, SpuPlanLabels labels)
 {
     SpuStep hint;
-    return spu_arrangement_step(arrangement, spu_arrangement_label(arrangement, labels.hint), &hint) && hint.insn.flags & SPU_IS_HINT;
+    return spu_arrangement_step(arrangement, spu_arrangement_label(arrangement, labels.hint), &hint) &&
+           hint.insn.flags & SPU_IS_HINT;
 }
 
 bool spu_loop_plan_judge(SpuLoopPlan *self, gint32 most_growth)
 {
     const SpuLoopSite *site = self->site;
     bool is_in_place = spu_loop_plan_is_in_place(self);
-    if (!is_in_place && (site->door == SPU_DOOR_NONE || (needs_choice(self) && (site->berth == SPU_NO_ADDRESS || !choose_from(self, 1)))))
+    if (!is_in_place && (site->door == SPU_DOOR_NONE ||
+                         (needs_choice(self) && (site->berth == SPU_NO_ADDRESS || !choose_from(self, 1)))))
         return false;
     g_autoptr(SpuRewrite) rewrite = spu_rewrite_new(site->revision);
     SpuPlanLabels labels = spu_loop_plan_lay_out(self, rewrite);

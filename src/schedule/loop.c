@@ -6,13 +6,13 @@
 
 #include <math.h>
 
-#define MOST_UNROLLED 200     /* operations in a kernel, unless the user asks for more */
+#define MOST_UNROLLED 200 /* operations in a kernel, unless the user asks for more */
 #define MOST_PIPELINE_UNROLL 4
 #define MOST_REWRITE_UNROLL 8
-#define LEAST_OVERHEAD 60     /* of a fast path: two missed branches, and its tests */
-#define LEAST_GAIN 1.005      /* of one plan over another that was found first, and so is simpler */
-#define MOST_SOLVED 2         /* graphs, of those that the heuristic has tried */
-#define LEAST_SAVING 4        /* cycles on entry that are worth a promise */
+#define LEAST_OVERHEAD 60 /* of a fast path: two missed branches, and its tests */
+#define LEAST_GAIN 1.005  /* of one plan over another that was found first, and so is simpler */
+#define MOST_SOLVED 2     /* graphs, of those that the heuristic has tried */
+#define LEAST_SAVING 4    /* cycles on entry that are worth a promise */
 #define SUGGESTED_ARGUMENTS 8
 
 /* One way to schedule a routine. */
@@ -57,7 +57,9 @@ static void attempt_free(gpointer data)
 
 static double score_to_beat(const SpuLoopSearch *self, const SpuLoopPlan *best)
 {
-    return (best ? best->score : spu_loop_score(self->site, self->site->cycles, self->site->misses ? 0 : LEAST_OVERHEAD / 2, 0)) / LEAST_GAIN;
+    return (best ? best->score
+                 : spu_loop_score(self->site, self->site->cycles, self->site->misses ? 0 : LEAST_OVERHEAD / 2, 0)) /
+           LEAST_GAIN;
 }
 
 static SpuLevel level_of(const Attempt *self, const SpuCode *code)
@@ -75,8 +77,10 @@ static double judge_cb(SpuCode *code, gpointer data)
     const SpuRoutine *plain = self->owner->versions->pdata[0];
     g_autoptr(SpuLoopPlan) plan = g_new(SpuLoopPlan, 1);
     *plan = (SpuLoopPlan){.site = site,
-                          .rehint = code->form == SPU_FORM_IN_PLACE || site->hint == SPU_NO_ADDRESS ? SPU_REHINT_NOWHERE : SPU_REHINT_AT_END,
-                          .could_choose = plain->count.distance != SPU_NONE && site->berth != SPU_NO_ADDRESS && self->owner->options.level > SPU_LEVEL_REORDER,
+                          .rehint = code->form == SPU_FORM_IN_PLACE || site->hint == SPU_NO_ADDRESS ? SPU_REHINT_NOWHERE
+                                                                                                    : SPU_REHINT_AT_END,
+                          .could_choose = plain->count.distance != SPU_NONE && site->berth != SPU_NO_ADDRESS &&
+                                          self->owner->options.level > SPU_LEVEL_REORDER,
                           .tests_gain = self->tests_gain,
                           .level = level_of(self, code),
                           .unroll = self->unroll,
@@ -85,9 +89,12 @@ static double judge_cb(SpuCode *code, gpointer data)
     for (SpuLeg leg = 0; leg < SPU_N_LEGS; leg++)
         plan->legs[leg] = leg == SPU_LEG_MAIN ? code : spu_code_ref(self->legs[leg]);
     bool is_sound = spu_loop_plan_judge(plan, self->owner->most_growth);
-    g_log("spuvis-schedule", G_LOG_LEVEL_DEBUG, "form %d at %s, %u trips in %d cycles and %d stages, %u borrowed: %s, %.2f + %.0f from %u trips, %d bytes, score %.0f",
-          code->form, spu_level_name(plan->level), code->trips, code->period, code->stages, spu_registers_count(code->borrowed),
-          is_sound ? "sound" : "refused", plan->cycles, plan->overhead, plan->threshold, plan->growth, plan->score);
+    g_log(SPU_SCHEDULE_LOG, G_LOG_LEVEL_DEBUG,
+          "form %d at %s, %u trips in %d cycles and %d stages, %u borrowed: %s, %.2f + %.0f from %u trips, %d bytes, "
+          "score %.0f",
+          code->form, spu_level_name(plan->level), code->trips, code->period, code->stages,
+          spu_registers_count(code->borrowed), is_sound ? "sound" : "refused", plan->cycles, plan->overhead,
+          plan->threshold, plan->growth, plan->score);
     double cycles = is_sound ? plan->cycles * code->trips : INFINITY;
     if (is_sound && plan->score < score_to_beat(self->owner, *self->best)) {
         spu_loop_plan_free(*self->best);
@@ -125,15 +132,18 @@ static void search(Attempt *self, bool solves)
     double limit = score_to_beat(owner, *self->best);
     if (self->hope >= limit)
         return;
-    SpuSearch search = {self->graph, &owner->deadline, judge_cb, self,
-                        .to_beat = MIN(self->reached, trips * MIN(site->cycles, self->bound.cycles / trips + (limit - self->hope) / site->trips))};
+    SpuSearch search = {
+        self->graph, &owner->deadline, judge_cb, self,
+        .to_beat = MIN(self->reached,
+                       trips * MIN(site->cycles, self->bound.cycles / trips + (limit - self->hope) / site->trips))};
     if (solves)
         self->bound = spu_search_solve(&search);
     else
         spu_search_guess(&search);
     self->reached = search.to_beat;
     owner->findings.timed_out |= search.timed_out;
-    if (search.forgone > 0 && (owner->findings.forgone == 0 || (double)search.forgone / trips < owner->findings.forgone))
+    if (search.forgone > 0 &&
+        (owner->findings.forgone == 0 || (double)search.forgone / trips < owner->findings.forgone))
         owner->findings.forgone = (double)search.forgone / trips;
 }
 
@@ -149,8 +159,9 @@ static Attempt *attempt_new(SpuLoopSearch *self, const SpuRoutine *routine, SpuA
                          .best = best};
     bool is_in_place = approach.form == SPU_FORM_IN_PLACE;
     attempt->bound = spu_graph_bound(attempt->graph);
-    attempt->hope = spu_loop_score(self->site, ceil(attempt->bound.cycles) / routine->trips, is_in_place ? 0 : LEAST_OVERHEAD,
-                                   is_in_place ? 0 : 8 * spu_body_size(attempt->graph->body));
+    attempt->hope =
+        spu_loop_score(self->site, ceil(attempt->bound.cycles) / routine->trips, is_in_place ? 0 : LEAST_OVERHEAD,
+                       is_in_place ? 0 : 8 * spu_body_size(attempt->graph->body));
     return attempt;
 }
 
@@ -173,33 +184,40 @@ static void try_in_place(SpuLoopSearch *self, const SpuRoutine *routine, SpuLoop
     }
 }
 
-/* Tests of overlap, and a shared index, are used only where they lower the bound. */
-static void try_fast(SpuLoopSearch *self, const SpuRoutine *routine, guint unroll, SpuCode *const *legs, SpuLoopPlan **best,
-                     GPtrArray *attempts)
+static void add_fast_attempt(Attempt *attempt, guint unroll, SpuCode *const *legs, GPtrArray *attempts)
 {
-    SpuApproach approach = {self->options.level, spu_fast_form(routine), false, self->options.level == SPU_LEVEL_REWRITE};
-    approach.level = MAX(approach.level, SPU_LEVEL_RENAME);
+    attempt->unroll = unroll;
+    for (SpuLeg leg = 0; leg < SPU_N_LEGS; leg++)
+        attempt->legs[leg] = leg == SPU_LEG_REST && unroll == 1 ? NULL : spu_code_ref(legs[leg]);
+    g_ptr_array_add(attempts, attempt);
+    search(attempt, false);
+}
+
+/* What does without tests of overlap, and without a shared index, goes first, so those are used only for a gain. */
+static void try_fast(SpuLoopSearch *self, const SpuRoutine *routine, guint unroll, SpuCode *const *legs,
+                     SpuLoopPlan **best, GPtrArray *attempts)
+{
+    SpuLevel level = MAX(self->options.level, SPU_LEVEL_RENAME);
     double bound = INFINITY;
     for (guint shares = 0; shares < 2; shares++) {
-        approach.shares_index = shares;
+        SpuApproach approach = {level, spu_fast_form(routine), shares, level == SPU_LEVEL_REWRITE};
         Attempt *attempt = attempt_new(self, routine, approach, best);
-        if (attempt->graph->waivers->len > 0) {
-            SpuApproach untested = {approach.level, approach.form, shares, false};
-            Attempt *other = attempt_new(self, routine, untested, best);
-            bool is_as_good = other->bound.cycles <= attempt->bound.cycles;
-            attempt->tests_gain = (other->bound.cycles - attempt->bound.cycles) / routine->trips;
-            attempt_free(is_as_good ? attempt : other);
-            attempt = is_as_good ? other : attempt;
+        if (attempt->bound.cycles >= bound) {
+            attempt_free(attempt);
+            return;
         }
-        attempt->unroll = unroll;
-        for (SpuLeg leg = 0; leg < SPU_N_LEGS; leg++)
-            attempt->legs[leg] = leg == SPU_LEG_REST && unroll == 1 ? NULL : spu_code_ref(legs[leg]);
-        g_ptr_array_add(attempts, attempt);
-        if (attempt->bound.cycles < bound)
-            search(attempt, false);
-        else
-            attempt->hope = INFINITY;
         bound = attempt->bound.cycles;
+        approach.tests_overlap = false;
+        Attempt *untested = attempt->graph->waivers->len > 0 ? attempt_new(self, routine, approach, best) : NULL;
+        if (untested) {
+            attempt->tests_gain = (untested->bound.cycles - bound) / routine->trips;
+            untested->hope = attempt->tests_gain > 0 ? INFINITY : untested->hope;
+            add_fast_attempt(untested, unroll, legs, attempts);
+            attempt->tests_gain = MAX(attempt->tests_gain,
+                                      isfinite(untested->reached) ? (untested->reached - bound) / routine->trips : 0);
+            untested->hope = INFINITY;
+        }
+        add_fast_attempt(attempt, unroll, legs, attempts);
     }
 }
 
@@ -213,13 +231,16 @@ static bool is_worth_unrolling(const SpuLoopSearch *self, const SpuRoutine *rout
                  : self->options.level == SPU_LEVEL_PIPELINE ? MOST_PIPELINE_UNROLL
                                                              : 1;
     bool is_round = factor == 3 || (factor & (factor - 1)) == 0;
-    return factor == 1 || (factor <= most && is_round && operations <= MOST_UNROLLED && factor * routine->trips <= self->site->trips);
+    return factor == 1 ||
+           (factor <= most && is_round && operations <= MOST_UNROLLED && factor * routine->trips <= self->site->trips);
 }
 
 static void try_unroll_factors(SpuLoopSearch *self, const SpuRoutine *routine, SpuLoopPlan **best, GPtrArray *attempts)
 {
     SpuCode *legs[SPU_N_LEGS] = {[SPU_LEG_LEAD] = side_leg_new(self, routine->lead),
-                                 [SPU_LEG_REST] = routine->trips > 1 && spu_fast_form(routine) == SPU_FORM_DRAINED ? side_leg_new(self, routine) : NULL,
+                                 [SPU_LEG_REST] = routine->trips > 1 && spu_fast_form(routine) == SPU_FORM_DRAINED
+                                                      ? side_leg_new(self, routine)
+                                                      : NULL,
                                  [SPU_LEG_TRAIL] = side_leg_new(self, routine->trail)};
     for (guint factor = 1; factor <= SPU_MAX_UNROLL && !spu_job_is_cancelled(self->deadline.job); factor++) {
         if (!is_worth_unrolling(self, routine, factor))
@@ -228,8 +249,9 @@ static void try_unroll_factors(SpuLoopSearch *self, const SpuRoutine *routine, S
         try_fast(self, unrolled, factor, legs, best, attempts);
     }
     guint factor = MAX(*best ? (*best)->unroll : 1, self->options.unroll ? self->options.unroll : 2);
-    if (self->options.level == SPU_LEVEL_REWRITE && routine != self->versions->pdata[0] && factor > 1 && best == &self->rewritten &&
-        is_worth_unrolling(self, routine, factor) && !spu_deadline_has_passed(&self->deadline)) {
+    if (self->options.level == SPU_LEVEL_REWRITE && routine != self->versions->pdata[0] && factor > 1 &&
+        best == &self->rewritten && is_worth_unrolling(self, routine, factor) &&
+        !spu_deadline_has_passed(&self->deadline)) {
         g_autoptr(SpuRoutine) unrolled = spu_passes_unroll(routine, factor, true, &self->options, self->deadline.job);
         if (unrolled->tricks->len > routine->tricks->len)
             try_fast(self, unrolled, factor, legs, best, attempts);
@@ -245,6 +267,9 @@ static bool may_have_fast_path(const SpuLoopSearch *self, const SpuRoutine *rout
         if (g_array_index(routine->state, SpuBinding, i).reg == SPU_REGISTER_STACK)
             return false;
     bool ends = routine->exits->len > 0 || routine->closing.value != SPU_NONE || routine->count.distance != SPU_NONE;
+    /* In a nest, a loop that data ends may be entered again and again for a trip or two. */
+    if (spu_fast_form(routine) == SPU_FORM_AHEAD && self->site->loop->parent != SPU_NONE && !self->site->is_measured)
+        return false;
     return ends && !self->has_no_fast_path && self->most_growth > 0 &&
            (self->options.level >= SPU_LEVEL_PIPELINE || self->options.unroll > 1 ||
             (self->options.level == SPU_LEVEL_RENAME && self->site->misses && routine->count.distance != SPU_NONE));
@@ -272,8 +297,11 @@ static void solve_most_hopeful(SpuLoopSearch *self, GPtrArray *attempts)
         double least = score_to_beat(self, best);
         for (guint i = 0; i < attempts->len; i++) {
             Attempt *attempt = attempts->pdata[i];
-            double hope = attempt->hope + (best && attempt->graph->body->approach.form != SPU_FORM_IN_PLACE && !spu_loop_plan_is_in_place(best)
-                                               ? MAX(best->overhead - LEAST_OVERHEAD, 0) * attempt->unroll / MAX(attempt->unroll + best->unroll, 1) : 0);
+            double hope = attempt->hope + (best && attempt->graph->body->approach.form != SPU_FORM_IN_PLACE &&
+                                                   !spu_loop_plan_is_in_place(best)
+                                               ? MAX(best->overhead - LEAST_OVERHEAD, 0) * attempt->unroll /
+                                                     MAX(attempt->unroll + best->unroll, 1)
+                                               : 0);
             if (hope < least && attempt->reached > ceil(attempt->bound.cycles)) {
                 least = hope;
                 chosen = attempt;
@@ -295,7 +323,8 @@ static void note_bounds(SpuLoopSearch *self, const GPtrArray *attempts)
         const Attempt *attempt = attempts->pdata[i];
         SpuBound bound = {attempt->bound.cycles / attempt->routine->trips, attempt->bound.limit};
         bool is_highest = attempt->graph->body->approach.level >= MIN(self->options.level, SPU_LEVEL_PIPELINE);
-        if (is_highest && !attempt->is_rewritten && (self->findings.bound.cycles == 0 || bound.cycles < self->findings.bound.cycles))
+        if (is_highest && !attempt->is_rewritten &&
+            (self->findings.bound.cycles == 0 || bound.cycles < self->findings.bound.cycles))
             self->findings.bound = bound;
     }
 }
@@ -338,8 +367,8 @@ void spu_loop_search_refuse(SpuLoopSearch *self)
     }
 }
 
-SpuChange *spu_prove_rewrite(const SpuRewrite *rewrite, const SpuOptimizeOptions *options, double seconds, const SpuJob *job,
-                             SpuLabelId label, guint32 *address, SpuPhrase **why)
+SpuChange *spu_prove_rewrite(const SpuRewrite *rewrite, const SpuOptimizeOptions *options, double seconds,
+                             const SpuJob *job, SpuLabelId label, guint32 *address, SpuPhrase **why)
 {
     g_autoptr(SpuMessages) said = spu_messages_new();
     g_autoptr(SpuProposal) proposal = spu_rewrite_write(rewrite, said);
@@ -360,10 +389,12 @@ SpuChange *spu_prove_rewrite(const SpuRewrite *rewrite, const SpuOptimizeOptions
 
 SpuChange *spu_loop_search_prove(SpuLoopSearch *self, gint32 most_growth, guint32 *kernel, SpuPhrase **why)
 {
-    for (const SpuLoopPlan *plan; !spu_job_is_cancelled(self->deadline.job) && (plan = spu_loop_search_best(self, most_growth));) {
+    for (const SpuLoopPlan *plan;
+         !spu_job_is_cancelled(self->deadline.job) && (plan = spu_loop_search_best(self, most_growth));) {
         g_autoptr(SpuRewrite) rewrite = spu_rewrite_new(self->site->revision);
         SpuPlanLabels labels = spu_loop_plan_lay_out(plan, rewrite);
-        SpuChange *change = spu_prove_rewrite(rewrite, &self->options, 0, self->deadline.job, labels.kernel, kernel, why);
+        SpuChange *change =
+            spu_prove_rewrite(rewrite, &self->options, 0, self->deadline.job, labels.kernel, kernel, why);
         if (change)
             return change;
         spu_loop_search_refuse(self);
@@ -450,7 +481,10 @@ SpuLoopSearch *spu_loop_search_new(SpuRevision *revision, const SpuLoop *loop, c
     if (!lifted)
         return NULL;
     SpuLoopSearch *self = g_new(SpuLoopSearch, 1);
-    *self = (SpuLoopSearch){.options = *options, .deadline = *deadline, .lifted = lifted, .versions = spu_passes_run(lifted, options, deadline->job)};
+    *self = (SpuLoopSearch){.options = *options,
+                            .deadline = *deadline,
+                            .lifted = lifted,
+                            .versions = spu_passes_run(lifted, options, deadline->job)};
     const SpuRoutine *plain = self->versions->pdata[0];
     self->n_count_conditions = plain->conditions->len - lifted->conditions->len;
     self->site = spu_loop_site_new(revision, loop, plain, options->likelihoods);

@@ -40,7 +40,7 @@ SpuLoopFindings spu_loop_search_findings(const SpuLoopSearch *self);
 
 /* Writes and proves. NULL otherwise, and then *@why gets the cause, unless it has one. *@address, if @label is one, is
  * where that comes to stand. */
-SpuChange *spu_prove_rewrite(const SpuRewrite *rewrite, const SpuOptimizeOptions *options, double seconds, const SpuJob *job,
-                             SpuLabelId label, guint32 *address, SpuPhrase **why);
+SpuChange *spu_prove_rewrite(const SpuRewrite *rewrite, const SpuOptimizeOptions *options, double seconds,
+                             const SpuJob *job, SpuLabelId label, guint32 *address, SpuPhrase **why);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuLoopSearch, spu_loop_search_free)

@@ -1,9 +1,10 @@
 #include "schedule/optimize.h"
 
 #include "analysis/figures.h"
+#include "analysis/room.h"
 #include "schedule/blocks.h"
 
-#define SOLVER_SHARE 0.4     /* of the time; the passes and the proof need the rest */
+#define SOLVER_SHARE 0.4 /* of the time; the passes and the proof need the rest */
 #define LEAST_STACK_BYTES 8192
 #define MOST_LOOP_GROWTH 16384
 #define EPSILON 1e-6
@@ -35,8 +36,11 @@ SpuSelection spu_selection_of_costliest(const SpuAnalysis *analysis, const SpuLi
     return costliest ? spu_selection_of_loop(analysis, costliest) : spu_selection_of_hottest(analysis);
 }
 
-gint32 spu_code_budget(const SpuProgram *program)
+gint32 spu_code_budget(const SpuAnalysis *analysis)
 {
+    const SpuProgram *program = analysis->program;
+    if (program->fixed_addresses)
+        return (gint32)(spu_room(analysis)->end - spu_room(analysis)->first);
     return MAX((gint32)(SPU_LOCAL_STORE_SIZE - program->end) - LEAST_STACK_BYTES, 0) / 2;
 }
 
@@ -157,6 +161,8 @@ static void note_what_would_help(Request *self, SpuLoopSearch *search)
         note(self, spu_phrase_new(N_("Too few registers are free for a schedule of %.4g cycles. Unroll less, or keep "
                                      "fewer values alive across the loop."),
                                   findings.forgone));
+    if (self->revision->program->fixed_addresses && spu_code_budget(self->revision->analysis) == 0)
+        note(self, spu_room_describe(self->revision->analysis));
     if (self->options->unroll > 1 && result->unroll == 1)
         note(self, spu_phrase_new(N_("The loop was not unrolled, since no faster schedule was found that way.")));
     if (self->options->level < SPU_LEVEL_PIPELINE && result->bound.limit >= SPU_LIMIT_CHAIN)
@@ -167,7 +173,7 @@ static void note_what_would_help(Request *self, SpuLoopSearch *search)
 
 static void improve_loop(Request *self, SpuLoopSearch *search)
 {
-    gint32 most_growth = MIN(spu_code_budget(self->revision->program), MOST_LOOP_GROWTH);
+    gint32 most_growth = MIN(spu_code_budget(self->revision->analysis), MOST_LOOP_GROWTH);
     SpuPhrase *why = NULL;
     guint32 kernel = SPU_NO_ADDRESS;
     SpuChange *change = spu_loop_search_prove(search, most_growth, &kernel, &why);
@@ -263,14 +269,16 @@ SpuPhrase *spu_explain_blocks_only(const SpuAnalysis *analysis, const SpuLoop *l
                                          "scheduled on its own. The level rewrite inlines a small function that the "
                                          "file defines."),
                                       line);
-            if (pass == 1 && block->last != loop->last && spu_program_insn(program, block->last)->flags & (SPU_IS_BRANCH | SPU_IS_STOP))
+            if (pass == 1 && block->last != loop->last &&
+                spu_program_insn(program, block->last)->flags & (SPU_IS_BRANCH | SPU_IS_STOP))
                 return level == SPU_LEVEL_REWRITE
                            ? spu_phrase_new(N_("The branch on line %u keeps iterations from overlapping, so each block "
                                                "was scheduled on its own. Choose an inner loop, or shorten its arms."),
                                             line)
-                           : spu_phrase_new(N_("The branch on line %u keeps iterations from overlapping, so each block "
-                                               "was scheduled on its own. The level rewrite turns short arms into selb."),
-                                            line);
+                           : spu_phrase_new(
+                                 N_("The branch on line %u keeps iterations from overlapping, so each block "
+                                    "was scheduled on its own. The level rewrite turns short arms into selb."),
+                                 line);
         }
     }
     return spu_phrase_new(N_("The loop is not entered at its top and closed by one branch, so each block was scheduled "
@@ -289,7 +297,8 @@ static bool answer(Request *self)
     SpuPhrase *obstacle = spu_loop_obstacle(self->revision, loop);
     if (obstacle && loop->is_one_block)
         return refuse(self, obstacle);
-    g_autoptr(SpuLoopSearch) search = obstacle ? NULL : spu_loop_search_new(self->revision, loop, self->options, &self->deadline);
+    g_autoptr(SpuLoopSearch) search =
+        obstacle ? NULL : spu_loop_search_new(self->revision, loop, self->options, &self->deadline);
     spu_phrase_free(obstacle);
     if (search)
         improve_loop(self, search);

@@ -44,8 +44,8 @@ GPtrArray *spu_optimize_sweep(SpuRevision *revision, const SpuSelection *selecti
 
 /* The innermost loop on which a run has spent most; the likeliest hot one if it has entered none. */
 SpuSelection spu_selection_of_costliest(const SpuAnalysis *analysis, const SpuLikelihoods *likelihoods);
-/* The bytes by which @program may grow, and still leave its stack and heap room. */
-gint32 spu_code_budget(const SpuProgram *program);
+/* The bytes by which the code may grow, and still leave its stack and heap room. */
+gint32 spu_code_budget(const SpuAnalysis *analysis);
 /* The solver's share of @seconds, from now. */
 SpuDeadline spu_solver_deadline(double seconds, const SpuJob *job);
 /* Why @loop, which cannot be lifted, gets only its blocks scheduled. The caller frees it. */

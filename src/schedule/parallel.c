@@ -15,7 +15,8 @@ static void work_cb(gpointer item, gpointer data)
     g_async_queue_push(shift->finished, item);
 }
 
-void spu_work_in_parallel(gpointer *items, guint count, GFunc work, gpointer data, const SpuJob *job, double from, double to)
+void spu_work_in_parallel(gpointer *items, guint count, GFunc work, gpointer data, const SpuJob *job, double from,
+                          double to)
 {
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
     Shift shift = {work, data, finished};

@@ -37,8 +37,8 @@ static void trace(const SpuOptimizeOptions *options, const char *name, const cha
 {
     if (!options->trace)
         return;
-    g_string_append_printf(options->trace, "line %u, %s%s\n", spu_program_line(routine->analysis->program, routine->head),
-                           name, remark);
+    g_string_append_printf(options->trace, "line %u, %s%s\n",
+                           spu_program_line(routine->analysis->program, routine->head), name, remark);
     spu_routine_print(routine, options->trace);
 }
 
@@ -46,12 +46,13 @@ static double cost_of(const SpuRoutine *routine)
 {
     SpuApproach approach = {SPU_LEVEL_REWRITE, spu_fast_form(routine), .shares_index = true, .tests_overlap = true};
     g_autoptr(SpuGraph) graph = spu_graph_new(spu_body_new(routine, approach, routine->last));
-    return (spu_graph_shared_bound(graph, LIKELY_UNROLL) + OPERATION_COST * spu_body_size(graph->body)) / routine->trips;
+    return (spu_graph_shared_bound(graph, LIKELY_UNROLL) + OPERATION_COST * spu_body_size(graph->body)) /
+           routine->trips;
 }
 
 /* NULL unless the pass gains. *@cost is that of @routine, and becomes that of the result. */
-static SpuRoutine *run_pass(const Pass *pass, const SpuRoutine *routine, double *cost, const SpuOptimizeOptions *options,
-                            const SpuJob *job)
+static SpuRoutine *run_pass(const Pass *pass, const SpuRoutine *routine, double *cost,
+                            const SpuOptimizeOptions *options, const SpuJob *job)
 {
     double effort = CLAMP(options->seconds / SPU_DEFAULT_SEARCH_SECONDS, LEAST_EFFORT, MOST_EFFORT);
     g_autoptr(SpuRoutine) result = spu_routine_copy(routine);
@@ -61,7 +62,8 @@ static SpuRoutine *run_pass(const Pass *pass, const SpuRoutine *routine, double 
     spu_routine_tidy(result);
     double after = cost_of(result);
     bool gains = after < *cost || pass->run == find_count;
-    g_autofree char *remark = g_strdup_printf(": %.2f to %.2f cycles%s", *cost, after, gains ? "" : ", so it is dropped");
+    g_autofree char *remark =
+        g_strdup_printf(": %.2f to %.2f cycles%s", *cost, after, gains ? "" : ", so it is dropped");
     trace(options, pass->name, remark, result);
     if (!gains)
         return NULL;

@@ -29,12 +29,14 @@ static const char *tag_of(SpuRewrite *rewrite, const SpuItem *item, const char *
 {
     if (!prefix || item->trip == SPU_NONE)
         return item->comment;
-    const char *trip = prefix[0] && item->trip == 0 ? prefix : spu_rewrite_text(rewrite, "%s%s%d", prefix, prefix[0] ? "+" : "", item->trip);
+    const char *trip = prefix[0] && item->trip == 0
+                           ? prefix
+                           : spu_rewrite_text(rewrite, "%s%s%d", prefix, prefix[0] ? "+" : "", item->trip);
     return item->comment ? spu_rewrite_text(rewrite, "%s: %s", trip, item->comment) : trip;
 }
 
 SpuPiece *spu_stretch_add_items(SpuStretch *stretch, SpuRewrite *rewrite, const GArray *items, const SpuLabelId *goals,
-                           const char *trip_prefix)
+                                const char *trip_prefix)
 {
     SpuPiece *piece = NULL;
     for (guint i = 0; i < items->len; i++) {
@@ -57,7 +59,8 @@ static void add_part(Layout *self, SpuLeg leg, SpuCodePart part, const char *tri
 {
     const SpuCode *code = self->plan->legs[leg];
     bool is_tagged = code->stages > 1 || (code->trips > 1 && code->parts[SPU_PART_KERNEL]->len > 0);
-    spu_stretch_add_items(self->stretch, self->rewrite, code->parts[part], self->goals[leg], is_tagged ? trip_prefix : NULL);
+    spu_stretch_add_items(self->stretch, self->rewrite, code->parts[part], self->goals[leg],
+                          is_tagged ? trip_prefix : NULL);
 }
 
 static void add_jump(Layout *self, SpuLabelId target, bool wants_hint)
@@ -82,8 +85,7 @@ static void add_kernel(Layout *self, SpuLeg leg)
                             code->trips, code->trips == 1 ? "iteration" : "iterations", code->period);
     spu_stretch_align(self->stretch, 3);
     add_anchor(self, label, (SpuRegisters){{0, 0}});
-    if (code->trips > 1)
-        spu_rewrite_note_iterations(self->rewrite, label, self->site->loop->first, code->trips);
+    spu_rewrite_note_iterations(self->rewrite, label, self->site->loop->first, code->trips);
     add_part(self, leg, SPU_PART_KERNEL, "i");
 }
 
@@ -117,10 +119,14 @@ static void add_leg(Layout *self, SpuLeg leg)
     const SpuCode *code = self->plan->legs[leg];
     SpuLabelId *goals = self->goals[leg];
     bool has_kernel = code->parts[SPU_PART_KERNEL]->len > 0;
-    goals[SPU_GOAL_KERNEL] = has_kernel ? spu_rewrite_label(self->rewrite, leg == SPU_LEG_MAIN ? "kernel" : "steps") : SPU_NO_LABEL;
-    goals[SPU_GOAL_DONE] = self->site->done == SPU_NO_ADDRESS ? SPU_NO_LABEL : spu_rewrite_place(self->rewrite, self->site->done);
-    goals[SPU_GOAL_RETREAT] = has_stub(self, leg, SPU_GOAL_RETREAT) ? spu_rewrite_label(self->rewrite, "retreat") : self->after[leg];
-    goals[SPU_GOAL_EXIT] = code->parts[SPU_PART_EXIT]->len > 0 ? spu_rewrite_label(self->rewrite, "exit") : self->after[leg];
+    goals[SPU_GOAL_KERNEL] =
+        has_kernel ? spu_rewrite_label(self->rewrite, leg == SPU_LEG_MAIN ? "kernel" : "steps") : SPU_NO_LABEL;
+    goals[SPU_GOAL_DONE] =
+        self->site->done == SPU_NO_ADDRESS ? SPU_NO_LABEL : spu_rewrite_place(self->rewrite, self->site->done);
+    goals[SPU_GOAL_RETREAT] =
+        has_stub(self, leg, SPU_GOAL_RETREAT) ? spu_rewrite_label(self->rewrite, "retreat") : self->after[leg];
+    goals[SPU_GOAL_EXIT] =
+        code->parts[SPU_PART_EXIT]->len > 0 ? spu_rewrite_label(self->rewrite, "exit") : self->after[leg];
     if (titles[leg])
         spu_stretch_comment(self->stretch, "%s", titles[leg]);
     add_part(self, leg, SPU_PART_TESTS, NULL);
@@ -155,7 +161,8 @@ static bool add_stubs(Layout *self, bool only_asks)
 static void put_back_hint(Layout *self)
 {
     SpuLabelId branch = spu_rewrite_place(self->rewrite, self->site->hint_branch);
-    SpuLabelId target = self->site->door == SPU_DOOR_LABEL ? self->labels.original : spu_rewrite_place(self->rewrite, self->site->hint_target);
+    SpuLabelId target = self->site->door == SPU_DOOR_LABEL ? self->labels.original
+                                                           : spu_rewrite_place(self->rewrite, self->site->hint_target);
     add_anchor(self, self->labels.hint, (SpuRegisters){{0, 0}});
     SpuPiece *hint = spu_stretch_add(self->stretch, spu_encode(SPU_OP_HBRR, 0, 0, 0), SPU_NO_ADDRESS);
     hint->hinted = branch;
@@ -187,12 +194,15 @@ static void add_fast_path(Layout *self, bool falls_into_original)
         put_back_hint(self);
         add_jump(self, self->labels.original, false);
     }
-    spu_stretch_comment(self->stretch, "Fast path. What it cannot do, or leaves over, the loop as it was written does.");
+    spu_stretch_comment(self->stretch,
+                        "Fast path. What it cannot do, or leaves over, the loop as it was written does.");
     add_anchor(self, self->labels.fast = spu_rewrite_label(self->rewrite, "fast"), (SpuRegisters){{0, 0}});
     for (SpuLeg leg = 0; leg <= last; leg++) {
         if (!plan->legs[leg])
             continue;
-        self->after[leg] = leg < last ? spu_rewrite_label(self->rewrite, "next") : self->labels.hint ? self->labels.hint : self->labels.original;
+        self->after[leg] = leg < last          ? spu_rewrite_label(self->rewrite, "next")
+                           : self->labels.hint ? self->labels.hint
+                                               : self->labels.original;
         add_leg(self, leg);
         if (leg < last)
             add_anchor(self, self->after[leg], (SpuRegisters){{0, 0}});
@@ -214,12 +224,15 @@ static void aim_jumps_at_entry(Layout *self)
 static void lay_out_fast(Layout *self)
 {
     const SpuLoopSite *site = self->site;
-    SpuStretch *door = site->door == SPU_DOOR_LABEL  ? spu_rewrite_replace(self->rewrite, site->loop->first, site->loop->last)
-                       : site->door == SPU_DOOR_JUMP ? spu_rewrite_insert(self->rewrite, site->way_in, SPU_INSERT_BEFORE)
-                                                     : spu_rewrite_insert(self->rewrite, site->head, SPU_INSERT_AHEAD);
+    SpuStretch *door =
+        site->door == SPU_DOOR_LABEL  ? spu_rewrite_replace(self->rewrite, site->loop->first, site->loop->last)
+        : site->door == SPU_DOOR_JUMP ? spu_rewrite_insert(self->rewrite, site->way_in, SPU_INSERT_BEFORE)
+                                      : spu_rewrite_insert(self->rewrite, site->head, SPU_INSERT_AHEAD);
     self->labels.entry = spu_rewrite_label(self->rewrite, "entry");
-    self->labels.original = site->door == SPU_DOOR_LABEL ? spu_rewrite_label(self->rewrite, "original") : spu_rewrite_place(self->rewrite, site->head);
-    self->labels.hint = self->plan->rehint == SPU_REHINT_NOWHERE ? SPU_NO_LABEL : spu_rewrite_label(self->rewrite, "rest");
+    self->labels.original = site->door == SPU_DOOR_LABEL ? spu_rewrite_label(self->rewrite, "original")
+                                                         : spu_rewrite_place(self->rewrite, site->head);
+    self->labels.hint =
+        self->plan->rehint == SPU_REHINT_NOWHERE ? SPU_NO_LABEL : spu_rewrite_label(self->rewrite, "rest");
     spu_stretch_label(door, self->labels.entry);
     if (site->door == SPU_DOOR_AHEAD)
         aim_jumps_at_entry(self);

@@ -13,6 +13,8 @@
 #include "schedule/code.h"
 #include "schedule/site.h"
 
+#define SPU_SCHEDULE_LOG "spuvis-schedule" /* G_MESSAGES_DEBUG lists every candidate under this name */
+
 typedef enum {
     SPU_LEG_LEAD,
     SPU_LEG_MAIN,
@@ -43,7 +45,7 @@ typedef struct {
     SpuLevel level;
     guint unroll;
     SpuBound bound;
-    double tests_gain; /* cycles a trip, by the bounds with and without tests of overlap */
+    double tests_gain;   /* cycles a trip, by the bounds with and without tests of overlap */
     SpuRoutine *routine; /* with its tricks */
 } SpuLoopPlan;
 
@@ -58,10 +60,10 @@ typedef struct {
 
 SpuPlanLabels spu_loop_plan_lay_out(const SpuLoopPlan *self, SpuRewrite *rewrite);
 void spu_loop_plan_free(SpuLoopPlan *self);
-/* Appends @items, and returns the last. A branch among them goes to the label for its goal. Unless @trip_prefix is NULL,
- * each is tagged with its trip. */
+/* Appends @items, and returns the last. A branch among them goes to the label for its goal. Unless @trip_prefix is
+ * NULL, each is tagged with its trip. */
 SpuPiece *spu_stretch_add_items(SpuStretch *stretch, SpuRewrite *rewrite, const GArray *items, const SpuLabelId *goals,
-                           const char *trip_prefix);
+                                const char *trip_prefix);
 
 /* judge.c: times the plan, and gives a fast path its choice. False if it would be slower than the original for some
  * count or where it may be linked, or grow by more than @most_growth bytes. */

@@ -8,11 +8,11 @@ static SpuSlotTask task_of(const SpuProblem *self, const SpuBodyOperation *opera
     guint unit = operation->insn.unit;
     bool blocks = unit == SPU_UNIT_DP && cpu->double_block;
     SpuSlotTask task = {.latest = self->shape.period * self->shape.stages - 1,
-                    .pipes = blocks ? 1 << SPU_PIPE_EVEN | 1 << SPU_PIPE_ODD : 1 << spu_unit_pipe(unit),
-                    .length = blocks ? 1 + cpu->double_block : 1,
-                    .holds_float = unit == SPU_UNIT_FI,
-                    .slips = unit == SPU_UNIT_SP || (unit == SPU_UNIT_DP && cpu->double_slips),
-                    .increment = SPU_NONE};
+                        .pipes = blocks ? 1 << SPU_PIPE_EVEN | 1 << SPU_PIPE_ODD : 1 << spu_unit_pipe(unit),
+                        .length = blocks ? 1 + cpu->double_block : 1,
+                        .holds_float = unit == SPU_UNIT_FI,
+                        .slips = unit == SPU_UNIT_SP || (unit == SPU_UNIT_DP && cpu->double_slips),
+                        .increment = SPU_NONE};
     if (spu_operation_is_virtual(operation))
         task.pipes = 0;
     /* Only a block has one. It may guard a run that starts earlier, so it comes no later than it did. */
@@ -27,8 +27,9 @@ static SpuSlotTask task_of(const SpuProblem *self, const SpuBodyOperation *opera
 static void leave_odd_slot(SpuProblem *self, gint32 first, gint32 last)
 {
     gint32 period = self->shape.period, start = period * (self->shape.stages - 1);
-    self->tasks[self->n_tasks++] = (SpuSlotTask){start + CLAMP(first, 0, period - 1), start + CLAMP(last, 0, period - 1),
-                                             1 << SPU_PIPE_ODD, 1, .increment = SPU_NONE};
+    self->tasks[self->n_tasks++] =
+        (SpuSlotTask){start + CLAMP(first, 0, period - 1), start + CLAMP(last, 0, period - 1), 1 << SPU_PIPE_ODD, 1,
+                      .increment = SPU_NONE};
 }
 
 static void list_tasks(SpuProblem *self)
@@ -61,8 +62,7 @@ static void limit_lifetimes(SpuProblem *self, gint32 user)
         if (use->producer == SPU_NONE || use->is_folded || graph->webs[use->producer].is_ring)
             continue;
         SpuWeb web = graph->webs[use->producer];
-        add_delay(self, user, web.head, spu_graph_order_latency(graph, user, web.head),
-                  1 - use->distance - web.shift);
+        add_delay(self, user, web.head, spu_graph_order_latency(graph, user, web.head), 1 - use->distance - web.shift);
     }
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     gint32 period;
     gint32 stages;
-    bool guarded;  /* leaves slots for the two hbrp */
+    bool guarded; /* leaves slots for the two hbrp */
 } SpuShape;
 
 /* @to issues at least @cycles after @from, which may be negative. */

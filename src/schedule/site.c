@@ -12,6 +12,7 @@
 #define LIKELY_STRIDE 16
 #define FEWEST_LIKELY_TRIPS 16.0
 #define MOST_LIKELY_TRIPS 1024.0
+#define MOST_MEASURED_TRIPS 1e6
 #define MISS_CYCLES 10 /* a pass that loses more than this to branches has missed one */
 
 SpuSum spu_count_on_entry(const SpuRoutine *routine)
@@ -56,8 +57,8 @@ static void find_door(SpuLoopSite *self)
     for (guint i = 0; i < head->n_predecessors; i++) {
         const SpuBlock *earlier = spu_flow_predecessor(flow, head, i);
         bool falls = earlier->last + 4 == self->head && spu_falls_through(program, earlier->last);
-        bool jumps = spu_program_insn(program, earlier->last)->flags & SPU_IS_BRANCH && !spu_is_call(program, earlier->last) &&
-                     spu_program_target(program, earlier->last) == self->head;
+        bool jumps = spu_program_insn(program, earlier->last)->flags & SPU_IS_BRANCH &&
+                     !spu_is_call(program, earlier->last) && spu_program_target(program, earlier->last) == self->head;
         if (spu_flow_loop_has_block(flow, self->loop, earlier)) {
             is_fallen_into |= falls;
             n_ways_back++;
@@ -95,7 +96,8 @@ static void find_berth(SpuLoopSite *self)
     const SpuFlow *flow = self->revision->analysis->flow;
     const SpuBlock *own = spu_flow_block_at(flow, self->loop->furthest);
     for (gint step = 1; step >= -1; step -= 2) {
-        for (gint i = (gint)(own - flow->blocks); i >= 0 && i < (gint)flow->n_blocks && flow->blocks[i].function == own->function; i += step) {
+        for (gint i = (gint)(own - flow->blocks);
+             i >= 0 && i < (gint)flow->n_blocks && flow->blocks[i].function == own->function; i += step) {
             guint32 last = flow->blocks[i].last;
             if (spu_falls_through(program, last) || (last >= self->loop->first && last < self->loop->furthest) ||
                 spu_is_pinned(self->revision->analysis, last))
@@ -109,15 +111,37 @@ static void find_berth(SpuLoopSite *self)
     }
 }
 
+/* The share of trips that leave the loop, as if each came to every branch. False if the run has not been there. */
+static bool measure_ending(const SpuLoopSite *self, const SpuLikelihoods *likelihoods, double *ending)
+{
+    const SpuFlow *flow = self->revision->analysis->flow;
+    bool has_run = false;
+    for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(flow, self->loop, block));) {
+        const SpuBlock *target = spu_flow_block_at(flow, spu_program_target(self->revision->program, block->last));
+        const SpuBlock *next = spu_flow_block_at(flow, block->last + 4);
+        double taken;
+        if (!spu_likelihoods_measured(likelihoods, block->last, &taken))
+            continue;
+        has_run = true;
+        *ending += target && spu_flow_loop_has_block(flow, self->loop, target) ? 0 : taken;
+        *ending += next && spu_flow_loop_has_block(flow, self->loop, next) ? 0 : 1 - taken;
+    }
+    return has_run;
+}
+
 static void guess_trips(SpuLoopSite *self, const SpuRoutine *routine, const SpuLikelihoods *likelihoods, guint stride)
 {
-    double taken, bytes = self->loop->parent == SPU_NONE ? LIKELY_BYTES : LIKELY_ROW_BYTES;
+    double bytes = self->loop->parent == SPU_NONE ? LIKELY_BYTES : LIKELY_ROW_BYTES;
     SpuSum count = routine->count.distance == SPU_NONE ? (SpuSum){.n_terms = 1} : spu_count_on_entry(routine);
     self->has_fixed_count = count.n_terms == 0 && count.constant >= routine->count.step;
-    if (self->has_fixed_count)
+    double ending = 0;
+    self->is_measured = measure_ending(self, likelihoods, &ending);
+    if (self->has_fixed_count && routine->exits->len == 0)
         self->trips = floor((double)count.constant / routine->count.step);
-    else if (spu_likelihoods_measured(likelihoods, self->loop->last, &taken) && self->is_straight && taken < 1)
-        self->trips = ceil(1 / (1 - taken));
+    else if (self->is_measured)
+        self->trips = ceil(1 / MAX(ending, 1 / MOST_MEASURED_TRIPS));
+    else if (self->has_fixed_count)
+        self->trips = floor((double)count.constant / routine->count.step);
     else
         self->trips = floor(CLAMP(bytes / (stride ? stride : LIKELY_STRIDE), FEWEST_LIKELY_TRIPS, MOST_LIKELY_TRIPS));
 }

@@ -34,6 +34,7 @@ typedef struct {
     double steady[SPU_MAX_LINK_SHIFTS]; /* cycles for a trip at each */
     double cycles;                      /* and where it stands now */
     double trips;                       /* that it is taken to make each time */
+    bool is_measured;                   /* a run has counted them */
     bool has_fixed_count;               /* it makes just those */
 
     SpuRewrite *untouched;

@@ -41,13 +41,15 @@ static bool is_ordered(const SpuItem *item)
 /* What orders others too. Arithmetic raises its flags in any order, and saves touch nothing else. */
 static bool is_fence(const SpuItem *item)
 {
-    return item->has_effect && !item->is_private && (item->insn.flags & SPU_IS_FPSCR || !(item->insn.flags & SPU_IS_FLOAT));
+    return item->has_effect && !item->is_private &&
+           (item->insn.flags & SPU_IS_FPSCR || !(item->insn.flags & SPU_IS_FLOAT));
 }
 
 static bool must_follow(const SpuItem *earlier, const SpuItem *later)
 {
-    if (later->goal == SPU_GOAL_DONE || (earlier->is_private && later->is_private && earlier->insn.op == SPU_OP_STQD &&
-                                         later->insn.op == SPU_OP_LQD && earlier->insn.immediate == later->insn.immediate))
+    if (later->goal == SPU_GOAL_DONE ||
+        (earlier->is_private && later->is_private && earlier->insn.op == SPU_OP_STQD && later->insn.op == SPU_OP_LQD &&
+         earlier->insn.immediate == later->insn.immediate))
         return true;
     for (guint side = 0; side < 2; side++) {
         const SpuItem *fence = side ? later : earlier, *other = side ? earlier : later;
@@ -70,7 +72,10 @@ static void link_item(Ordering *self, gint32 index, gint32 *writers, SpuRegister
             add_wait(self, writer, index, self->cpu->latency[spu_item_at(self->items, writer)->insn.unit]);
     }
     bool has_order = is_ordered(item) || item->is_private;
-    for (gint32 earlier = has_order ? 0 : written == SPU_NO_REGISTER ? index : MAX(writers[written], 0); earlier < index; earlier++) {
+    for (gint32 earlier = has_order                    ? 0
+                          : written == SPU_NO_REGISTER ? index
+                                                       : MAX(writers[written], 0);
+         earlier < index; earlier++) {
         const SpuItem *other = spu_item_at(self->items, earlier);
         bool is_overwritten = written != SPU_NO_REGISTER && earlier >= writers[written] &&
                               (earlier == writers[written] || reads(other, written, kept));
@@ -88,7 +93,8 @@ static gint32 most_urgent(const Ordering *self, const GArray *ready, SpuPipe pip
     for (guint i = 0; i < ready->len; i++) {
         gint32 index = g_array_index(ready, gint32, i);
         const Entry *entry = &self->entries[index];
-        if (spu_insn_pipe(&spu_item_at(self->items, index)->insn) == pipe && entry->earliest <= cycle && entry->height > height) {
+        if (spu_insn_pipe(&spu_item_at(self->items, index)->insn) == pipe && entry->earliest <= cycle &&
+            entry->height > height) {
             best = (gint32)i;
             height = entry->height;
         }

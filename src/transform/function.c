@@ -167,7 +167,8 @@ SpuRef spu_routine_exceeds(SpuRoutine *self, SpuRef value, guint32 limit)
 {
     if (spu_immediate_fits(SPU_OP_CLGTI, (gint32)limit))
         return spu_routine_add(self, SPU_OP_CLGTI, value, SPU_NONE, SPU_NONE, (gint32)limit);
-    return spu_routine_add(self, SPU_OP_CLGT, value, spu_routine_constant(self, spu_words_splat(limit), NULL), SPU_NONE, 0);
+    return spu_routine_add(self, SPU_OP_CLGT, value, spu_routine_constant(self, spu_words_splat(limit), NULL), SPU_NONE,
+                           0);
 }
 
 SpuRef spu_routine_scratch(SpuRoutine *self)

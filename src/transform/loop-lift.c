@@ -87,7 +87,8 @@ void spu_lifter_end(SpuLifter *self)
 {
     SpuRoutine *routine = self->routine;
     routine->has_results = routine->done != SPU_NO_ADDRESS;
-    SpuRegisters at_head = spu_live_before_under(routine->analysis, &routine->promises, routine->head), at_end = at_head;
+    SpuRegisters at_head = spu_live_before_under(routine->analysis, &routine->promises, routine->head),
+                 at_end = at_head;
     if (routine->has_results)
         at_end = spu_live_before_under(routine->analysis, &routine->promises, routine->done);
     for (guint reg = 0; routine->is_loop && reg < SPU_N_REGISTERS; reg++)

@@ -252,7 +252,8 @@ static SpuRef add_immediate(SpuRoutine *self, SpuOp op, SpuRef value, gint32 imm
     return spu_routine_add(self, op, value, SPU_NONE, SPU_NONE, immediate);
 }
 
-/* The quadwords of a table are known exactly, so a buffer that lies right beside it passes. @moving rises, from the pass
+/* The quadwords of a table are known exactly, so a buffer that lies right beside it passes. @moving rises, from the
+ * pass
  * @first on, and the last @unmade passes do not count. */
 static void require_clear_of_table(SpuRoutine *self, const Sweep *table, const Sweep *moving, guint first, guint unmade)
 {
@@ -263,9 +264,10 @@ static void require_clear_of_table(SpuRoutine *self, const Sweep *table, const S
     SpuSum from = moving->start;
     gint32 offset = (gint32)from.constant, most_step = moving->step + (gint32)moving->slack;
     from.constant = 0;
-    SpuClearance clearance = {.difference = spu_routine_add(self, SPU_OP_SF, spu_routine_first_value(self, &from), high, SPU_NONE, 0),
-                              .low = offset + (gint32)first * moving->step,
-                              .high = offset + (gint32)moving->spread - (gint32)unmade * most_step};
+    SpuClearance clearance = {
+        .difference = spu_routine_add(self, SPU_OP_SF, spu_routine_first_value(self, &from), high, SPU_NONE, 0),
+        .low = offset + (gint32)first * moving->step,
+        .high = offset + (gint32)moving->spread - (gint32)unmade * most_step};
     clearance.extent = spu_routine_add(self, SPU_OP_A, size, extent_of(self, (guint32)most_step), SPU_NONE, 0);
     add_clearance(self, clearance);
 }

@@ -24,8 +24,8 @@ SpuOptimization *test_optimize(const char *source, SpuOptimizeOptions options)
     options.unroll = MAX(options.unroll, 1);
     SpuOptimization *result = spu_optimize(revision, &selection, &options, NULL, messages);
     if (!result)
-        g_error("%s\nlevel %d, unroll %u, no_alias %d: %s", source, options.level, options.unroll, options.no_alias,
-                spu_messages_format(messages, SPU_WORDING_ENGLISH));
+        g_error("%s\nlevel %d, unroll %u, no_alias %d: %s", source, options.level, options.unroll,
+                options.promises.no_alias, spu_messages_format(messages, SPU_WORDING_ENGLISH));
     return result;
 }
 

@@ -150,10 +150,12 @@ static void try_loops(guint count, bool branches)
     for (guint i = 0; i < count; i++) {
         g_autofree char *source = generate(random, branches);
         for (SpuLevel level = 0; level < SPU_N_LEVELS; level++) {
-            SpuOptimizeOptions options = {level, g_rand_boolean(random) ? 1 : g_rand_int_range(random, 2, 5),
-                                          g_rand_boolean(random), i % 8 ? 0 : 0.02};
+            SpuOptimizeOptions options = {level,
+                                          g_rand_boolean(random) ? 1 : g_rand_int_range(random, 2, 5),
+                                          {.no_alias = g_rand_boolean(random)},
+                                          .seconds = i % 8 ? 0 : 0.02};
             g_autoptr(SpuOptimization) result = test_optimize(source, options);
-            check(result, options.no_alias);
+            check(result, options.promises.no_alias);
             improved[level] += result->change != NULL;
         }
     }

@@ -25,7 +25,7 @@ static void expect(const char *source, SpuOptimizeOptions options, double cycles
     g_assert_cmpfloat(result->after.cycles, ==, cycles);
     g_assert_cmpint(result->bound.limit, ==, limit);
     g_assert_true(result->optimal);
-    test_every_count(result, 20, options.no_alias ? TEST_FAR_APART : 16);
+    test_every_count(result, 20, options.promises.no_alias ? TEST_FAR_APART : 16);
 }
 
 static void test_levels(void)
@@ -35,18 +35,20 @@ static void test_levels(void)
     /* The next load can follow the store at once. */
     expect(LOOP(SCALE), (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE}, 13, SPU_LIMIT_ALIAS);
     /* fm and three ai. */
-    expect(LOOP(SCALE), (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .no_alias = true}, 4, SPU_LIMIT_EVEN_PIPE);
+    expect(LOOP(SCALE), (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .promises.no_alias = true}, 4,
+           SPU_LIMIT_EVEN_PIPE);
     /* Four loads, four stores and a branch. */
-    expect(LOOP(SCALE), (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 4, .no_alias = true}, 2.25, SPU_LIMIT_ODD_PIPE);
+    expect(LOOP(SCALE), (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 4, .promises.no_alias = true}, 2.25,
+           SPU_LIMIT_ODD_PIPE);
     expect(LOOP("lqd $10,0($4)\nfa $6,$6,$10\nstqd $6,0($3)\n" ADVANCE),
-           (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .no_alias = true}, 6, SPU_LIMIT_RECURRENCE);
+           (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .promises.no_alias = true}, 6, SPU_LIMIT_RECURRENCE);
 }
 
 /* A channel can be used every sixth cycle. */
 static void test_channel(void)
 {
     expect(LOOP("lqd $10,0($4)\nwrch $ch28,$7\nai $4,$4,16\nai $5,$5,-1"),
-           (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 2, true, 0}, 6, SPU_LIMIT_ORDER);
+           (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 2, {.no_alias = true}, .seconds = 0}, 6, SPU_LIMIT_ORDER);
 }
 
 static void test_exit_ahead_of_a_jump(void)
@@ -59,8 +61,10 @@ static void test_exit_ahead_of_a_jump(void)
     };
     /* fm and three ai, as if the test had been at the end. */
     for (guint i = 0; i < G_N_ELEMENTS(sources); i++)
-        expect(sources[i], (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .no_alias = true}, 4, SPU_LIMIT_EVEN_PIPE);
-    g_autoptr(SpuOptimization) result = test_optimize(sources[0], (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 4, true, 0});
+        expect(sources[i], (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .promises.no_alias = true}, 4,
+               SPU_LIMIT_EVEN_PIPE);
+    g_autoptr(SpuOptimization) result =
+        test_optimize(sources[0], (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 4, {.no_alias = true}, .seconds = 0});
     g_assert_cmpuint(result->unroll, ==, 4);
     test_runs_alike(result, (TestCall){0, TEST_FAR_APART});
     test_every_count(result, 20, TEST_FAR_APART);
@@ -69,20 +73,20 @@ static void test_exit_ahead_of_a_jump(void)
 static void test_local_function_that_begins_with_its_loop(void)
 {
     expect("bi $lr\nf:\ntop: " SCALE "\nbrnz $5,top\nbi $lr\n",
-           (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .no_alias = true}, 4, SPU_LIMIT_EVEN_PIPE);
+           (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .promises.no_alias = true}, 4, SPU_LIMIT_EVEN_PIPE);
 }
 
 static void test_renaming(void)
 {
     const char *source = LOOP("lqd $10,0($4)\nstqd $10,0($3)\nlqd $10,16($4)\nstqd $10,16($3)\n" ADVANCE);
     /* Two loads of 6 cycles and a store each, one after the other; then side by side. */
-    expect(source, (SpuOptimizeOptions){.level = SPU_LEVEL_REORDER, .no_alias = true}, 15, SPU_LIMIT_CHAIN);
-    expect(source, (SpuOptimizeOptions){.level = SPU_LEVEL_RENAME, .no_alias = true}, 9, SPU_LIMIT_SEARCH);
+    expect(source, (SpuOptimizeOptions){.level = SPU_LEVEL_REORDER, .promises.no_alias = true}, 15, SPU_LIMIT_CHAIN);
+    expect(source, (SpuOptimizeOptions){.level = SPU_LEVEL_RENAME, .promises.no_alias = true}, 9, SPU_LIMIT_SEARCH);
 }
 
 static void test_same_every_time(void)
 {
-    SpuOptimizeOptions options = {SPU_LEVEL_PIPELINE, 3, true, SECONDS};
+    SpuOptimizeOptions options = {SPU_LEVEL_PIPELINE, 3, {.no_alias = true}, .seconds = SECONDS};
     g_autoptr(SpuOptimization) first = test_optimize(LOOP(SCALE), options),
                                second = test_optimize(LOOP(SCALE), options);
     g_assert_true(g_bytes_equal(first->after.revision->source, second->after.revision->source));
@@ -123,7 +127,7 @@ static void test_too_few_registers(void)
         g_string_append_printf(source, "stqd $%u,%u($6)\n", reg, 16 * reg);
     g_string_append(source, "bi $lr\n");
     g_autoptr(SpuOptimization) result =
-        test_optimize(source->str, (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .no_alias = true});
+        test_optimize(source->str, (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .promises.no_alias = true});
     g_assert_true(says(result, "Too few registers"));
     g_assert_cmpfloat(result->after.cycles, <, result->before.cycles);
     test_every_count(result, 8, TEST_FAR_APART);
@@ -136,7 +140,7 @@ static void test_long_loops(void)
         g_autofree char *source =
             g_strdup_printf(".global f\nf:\ntop:\n.rept %u\n" SCALE "\n.endr\nbrnz $5,top\nbi $lr\n", copies);
         g_autoptr(SpuOptimization) result =
-            test_optimize(source, (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .no_alias = true});
+            test_optimize(source, (SpuOptimizeOptions){.level = SPU_LEVEL_PIPELINE, .promises.no_alias = true});
         SpuHintedRun run = spu_hinted_run(result->after.revision->program, result->after.selection.first);
         g_assert_true(run.can_hang == (run.second_guard != SPU_NO_ADDRESS));
         g_assert_cmpfloat(result->after.cycles, <, 1.1 * (2 * copies + 1));
@@ -150,7 +154,8 @@ static void test_run_into_loop(void)
     const char *source =
         ".align 3\n.global f\nf: hbrr jump,outer\njump: br outer\nouter:\n.rept 36\nai $7,$7,1\n.endr\n"
         "top:\n" SCALE "\nbrnz $5,top\nbi $lr\n";
-    g_autoptr(SpuOptimization) result = test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 1, true, 0});
+    g_autoptr(SpuOptimization) result =
+        test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 1, {.no_alias = true}, .seconds = 0});
     const SpuProgram *before = result->before.revision->program, *after = result->after.revision->program;
     SpuHintedRun run = spu_hinted_run(after, test_address(after, "outer"));
     g_assert_false(spu_hinted_run(before, test_address(before, "outer")).can_hang);
@@ -170,7 +175,8 @@ static void test_limits_that_wrap(void)
             g_strdup_printf(".global f\nf: %s\na $8,$7,$5\ntop: lqd $10,0($4)\nstqd $10,0($3)\n"
                             "ai $4,$4,16\nai $3,$3,16\nai $7,$7,1\n%s $5,$8,$7\nbrnz $5,top\nbi $lr\n",
                             starts[i / 2], i % 2 ? "cgt" : "clgt");
-        g_autoptr(SpuOptimization) result = test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_RENAME, 4, true, 0});
+        g_autoptr(SpuOptimization) result =
+            test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_RENAME, 4, {.no_alias = true}, .seconds = 0});
         g_assert_cmpuint(result->unroll, ==, 4);
         test_every_count(result, 16, TEST_FAR_APART);
     }
@@ -183,7 +189,8 @@ static void test_block(void)
     SpuSelection selection;
     g_assert_true(spu_selection_of_lines(revision->analysis, 2, 7, &selection, NULL));
     g_autoptr(SpuOptimization) result =
-        spu_optimize(revision, &selection, &(SpuOptimizeOptions){SPU_LEVEL_RENAME, 1, true, SECONDS}, NULL, NULL);
+        spu_optimize(revision, &selection,
+                     &(SpuOptimizeOptions){SPU_LEVEL_RENAME, 1, {.no_alias = true}, .seconds = SECONDS}, NULL, NULL);
     g_assert_cmpfloat(result->before.cycles, ==, 18);
     g_assert_cmpfloat(result->after.cycles, ==, 10);
     g_assert_cmpuint(test_address(result->after.revision->program, "end") % 8, ==, 0);
@@ -197,7 +204,8 @@ static void test_cancel(void)
     g_autoptr(SpuMessages) messages = spu_messages_new();
     SpuSelection selection = spu_selection_of_hottest(revision->analysis);
     g_cancellable_cancel(cancellable);
-    g_assert_null(spu_optimize(revision, &selection, &(SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 1, true, SECONDS},
+    g_assert_null(spu_optimize(revision, &selection,
+                               &(SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 1, {.no_alias = true}, .seconds = SECONDS},
                                &(SpuJob){.cancellable = cancellable}, messages));
     g_assert_nonnull(spu_messages_find(messages, "cancelled"));
 }
@@ -207,8 +215,8 @@ static void test_sweep(void)
     static const guint factors[] = {1, 2, 3, 4, 6, 7};
     g_autoptr(SpuRevision) revision = test_revision(LOOP(SCALE));
     SpuSelection selection = spu_selection_of_hottest(revision->analysis);
-    g_autoptr(GPtrArray) results =
-        spu_optimize_sweep(revision, &selection, &(SpuOptimizeOptions){SPU_LEVEL_RENAME, 7, true, 0}, NULL, NULL);
+    g_autoptr(GPtrArray) results = spu_optimize_sweep(
+        revision, &selection, &(SpuOptimizeOptions){SPU_LEVEL_RENAME, 7, {.no_alias = true}, .seconds = 0}, NULL, NULL);
     g_assert_cmpuint(results->len, ==, G_N_ELEMENTS(factors));
     for (guint i = 0; i < results->len; i++)
         g_assert_cmpuint(((const SpuOptimization *)results->pdata[i])->unroll, ==, factors[i]);

@@ -5,7 +5,7 @@
 #define AHEAD "\xef\xbb\xbf# caf\xe9\r\n  .equ src, 4\r\n  .equ px, 10\r\n  .global f\r\nf:\r\n"
 #define BEHIND "  bi    $lr   # no line end"
 
-static const SpuOptimizeOptions pipeline = {SPU_LEVEL_PIPELINE, 1, true, 0};
+static const SpuOptimizeOptions pipeline = {SPU_LEVEL_PIPELINE, 1, {.no_alias = true}, .seconds = 0};
 
 static guint occurrences(const char *text, const char *part)
 {
@@ -75,7 +75,7 @@ static void test_pixels_follow(void)
                          "ai $3,$3,16\nai $5,$5,-1\nbrnz $5,top\nbi $lr\n";
     for (guint unroll = 1; unroll <= 3; unroll++) {
         g_autoptr(SpuOptimization) result =
-            test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, unroll, true, 0});
+            test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, unroll, {.no_alias = true}, .seconds = 0});
         SpuSelection reopened = spu_selection_of_loop(result->after.revision->analysis, result->after.selection.loop);
         g_assert_cmpfloat(reopened.pixels, ==, 4 * result->iterations);
         g_assert_cmpstr(reopened.unit, ==, "sample");

@@ -133,9 +133,9 @@ static void start_search(SpuOptimizeDialog *self)
     *search = (Search){spu_revision_ref(spu_document_get_revision(document)), *spu_document_get_selection(document),
                        .sweeps = gtk_toggle_button_get_active(self->sweeps), .messages = spu_messages_new()};
     guint unroll = gtk_spin_button_get_value_as_int(self->unroll);
-    search->options = (SpuOptimizeOptions){
-        gtk_drop_down_get_selected(self->level), search->sweeps ? MAX(unroll, LEAST_SWEEP) : unroll,
-        spu_document_get_promises(document)->no_alias, gtk_spin_button_get_value(self->seconds)};
+    search->options = (SpuOptimizeOptions){.level = gtk_drop_down_get_selected(self->level),
+                                           .unroll = search->sweeps ? MAX(unroll, LEAST_SWEEP) : unroll,
+                                           .seconds = gtk_spin_button_get_value(self->seconds)};
     choose(self, NULL);
     gtk_progress_bar_set_fraction(self->progress, 0);
     gtk_stack_set_visible_child_name(self->stack, "searching");

@@ -60,13 +60,17 @@ SpuPhrase *spu_optimization_verdict(const SpuOptimization *self)
     double excess = 100 * (spu_ratio(self->after.cycles, self->bound.cycles) - 1);
     SpuPhrase *verdict;
     if (self->optimal && self->is_rewritten)
-        verdict = spu_phrase_new(N_("This is optimal for the new instructions: it meets their bound of %s cycles."), bound.text);
+        verdict = spu_phrase_new(N_("This is optimal for the new instructions: it meets their bound of %s cycles."),
+                                 bound.text);
     else if (self->optimal)
-        verdict = spu_phrase_new(N_("This is optimal for these instructions: it meets their bound of %s cycles."), bound.text);
+        verdict = spu_phrase_new(N_("This is optimal for these instructions: it meets their bound of %s cycles."),
+                                 bound.text);
     else if (self->is_rewritten)
-        verdict = spu_phrase_new(N_("This is %.1f%% above the bound of %s cycles for the new instructions."), excess, bound.text);
+        verdict = spu_phrase_new(N_("This is %.1f%% above the bound of %s cycles for the new instructions."), excess,
+                                 bound.text);
     else
-        verdict = spu_phrase_new(N_("This is %.1f%% above the bound of %s cycles for these instructions."), excess, bound.text);
+        verdict = spu_phrase_new(N_("This is %.1f%% above the bound of %s cycles for these instructions."), excess,
+                                 bound.text);
     verdict = spu_phrase_append(verdict, describe_limit(self->bound.limit));
     if (self->timed_out && !self->optimal)
         verdict = spu_phrase_append(verdict, spu_phrase_new(N_("The search ran out of time, and may gain from more.")));
@@ -76,16 +80,19 @@ SpuPhrase *spu_optimization_verdict(const SpuOptimization *self)
 
 static SpuPhrase *describe_threshold(const SpuOptimization *self)
 {
-    return self->threshold == 0 ? NULL : spu_phrase_new(N_("Fewer than %u iterations are left to the loop as it was."), self->threshold);
+    return self->threshold == 0
+               ? NULL
+               : spu_phrase_new(N_("Fewer than %u iterations are left to the loop as it was."), self->threshold);
 }
 
 SpuPhrase *spu_optimization_cost(const SpuOptimization *self)
 {
     if (!self->change)
         return NULL;
-    return spu_phrase_append(spu_phrase_new(N_("The code goes from %u to %u bytes and from %u to %u registers, and has been proved."),
-                          self->before.code_bytes, self->after.code_bytes, self->before.registers,
-                          self->after.registers), describe_threshold(self));
+    return spu_phrase_append(
+        spu_phrase_new(N_("The code goes from %u to %u bytes and from %u to %u registers, and has been proved."),
+                       self->before.code_bytes, self->after.code_bytes, self->before.registers, self->after.registers),
+        describe_threshold(self));
 }
 
 static GPtrArray *phrases_new(void)
@@ -98,7 +105,9 @@ GPtrArray *spu_optimization_tricks(const SpuOptimization *self)
     GPtrArray *phrases = phrases_new();
     for (guint i = 0; i < self->tricks->len; i++) {
         const SpuTrick *trick = &g_array_index(self->tricks, SpuTrick, i);
-        SpuPhrase *gain = trick->gain < LEAST_GAIN ? NULL : spu_phrase_new(N_("(%s cycles an iteration)"), spu_number(trick->gain).text);
+        SpuPhrase *gain = trick->gain < LEAST_GAIN
+                              ? NULL
+                              : spu_phrase_new(N_("(%s cycles an iteration)"), spu_number(trick->gain).text);
         g_ptr_array_add(phrases, spu_phrase_append(spu_phrase_copy(trick->what), gain));
     }
     return phrases;
@@ -107,16 +116,21 @@ GPtrArray *spu_optimization_tricks(const SpuOptimization *self)
 static SpuPhrase *describe_promise(const SpuPromises *promise)
 {
     if (promise->no_alias)
-        return spu_phrase_or_in_window(spu_phrase_new(N_("If different pointers never overlap, promise so (--no-alias).")),
-                                       spu_phrase_new(N_("If different pointers never overlap, promise so.")));
+        return spu_phrase_or_in_window(
+            spu_phrase_new(N_("If different pointers never overlap, promise so (--no-alias).")),
+            spu_phrase_new(N_("If different pointers never overlap, promise so.")));
     if (promise->ignore_fp_flags)
-        return spu_phrase_or_in_window(spu_phrase_new(N_("If nothing reads the floating-point flags, promise so (--ignore-fp-flags).")),
-                                       spu_phrase_new(N_("If nothing reads the floating-point flags, promise so.")));
+        return spu_phrase_or_in_window(
+            spu_phrase_new(N_("If nothing reads the floating-point flags, promise so (--ignore-fp-flags).")),
+            spu_phrase_new(N_("If nothing reads the floating-point flags, promise so.")));
     if (promise->has_returns)
-        return spu_phrase_or_in_window(spu_phrase_new(N_("If the result fills one register at most, promise so (--returns 1).")),
-                                       spu_phrase_new(N_("If the result fills one register at most, promise so.")));
-    return spu_phrase_or_in_window(spu_phrase_new(N_("If calls pass %u registers at most, promise so (--arguments %u)."), promise->arguments, promise->arguments),
-                                   spu_phrase_new(N_("If calls pass %u registers at most, promise so."), promise->arguments));
+        return spu_phrase_or_in_window(
+            spu_phrase_new(N_("If the result fills one register at most, promise so (--returns 1).")),
+            spu_phrase_new(N_("If the result fills one register at most, promise so.")));
+    return spu_phrase_or_in_window(
+        spu_phrase_new(N_("If calls pass %u registers at most, promise so (--arguments %u)."), promise->arguments,
+                       promise->arguments),
+        spu_phrase_new(N_("If calls pass %u registers at most, promise so."), promise->arguments));
 }
 
 GPtrArray *spu_optimization_prospects(const SpuOptimization *self)
@@ -124,9 +138,10 @@ GPtrArray *spu_optimization_prospects(const SpuOptimization *self)
     GPtrArray *phrases = phrases_new();
     for (guint i = 0; i < self->prospects->len; i++) {
         const SpuProspect *prospect = &g_array_index(self->prospects, SpuProspect, i);
-        SpuPhrase *gain = prospect->cycles >= LEAST_GAIN
-                              ? spu_phrase_new(N_("That gains %s cycles an iteration."), spu_number(prospect->cycles).text)
-                              : spu_phrase_new(N_("That gains %.0f cycles each time the loop is entered."), prospect->overhead);
+        SpuPhrase *gain =
+            prospect->cycles >= LEAST_GAIN
+                ? spu_phrase_new(N_("That gains %s cycles an iteration."), spu_number(prospect->cycles).text)
+                : spu_phrase_new(N_("That gains %.0f cycles each time the loop is entered."), prospect->overhead);
         g_ptr_array_add(phrases, spu_phrase_append(describe_promise(&prospect->promise), gain));
     }
     return phrases;
@@ -180,7 +195,9 @@ void spu_optimization_print(const SpuOptimization *self, GString *out)
         g_string_append_printf(out, "\n%s\n", _("Rewrites, and what they gained:"));
     for (guint i = 0; i < tricks->len; i++)
         print_phrase(tricks->pdata[i], g_string_append(out, "  "));
-    g_string_append_printf(out, "\n%s\n", self->change ? _("Proved to do what the original does, for all inputs.") : _("The source is unchanged."));
+    g_string_append_printf(out, "\n%s\n",
+                           self->change ? _("Proved to do what the original does, for all inputs.")
+                                        : _("The source is unchanged."));
     if (threshold)
         print_phrase(threshold, out);
     for (guint i = 0; i < self->notes->len; i++)

@@ -17,8 +17,9 @@ SpuPhrase *spu_overhaul_headline(const SpuOverhaul *self)
     if (count == 0)
         return spu_phrase_new(N_("Nothing faster was found."));
     return spu_phrase_new_plural(count, "%u of %u functions is faster, and the code goes from %u to %u bytes.",
-                                 "%u of %u functions are faster, and the code goes from %u to %u bytes.", count, self->rows->len,
-                                 spu_program_code_bytes(self->before->program), spu_program_code_bytes(self->after->program));
+                                 "%u of %u functions are faster, and the code goes from %u to %u bytes.", count,
+                                 self->rows->len, spu_program_code_bytes(self->before->program),
+                                 spu_program_code_bytes(self->after->program));
 }
 
 char *spu_function_row_remark(const SpuFunctionRow *self, SpuWording wording)
@@ -62,7 +63,8 @@ void spu_overhaul_print(const SpuOverhaul *self, GString *out)
     for (guint i = 0; i < self->rows->len; i++) {
         const SpuFunctionRow *row = row_at(self, i);
         bool has_changed = row->measure != SPU_MEASURE_NONE;
-        g_autofree char *growth = g_strdup_printf("%+d", row->growth), *remark = spu_function_row_remark(row, SPU_WORDING_LOCAL);
+        g_autofree char *growth = g_strdup_printf("%+d", row->growth),
+                        *remark = spu_function_row_remark(row, SPU_WORDING_LOCAL);
         spu_table_add_text(table, row->name);
         spu_table_add_text(table, has_changed ? spu_number(row->before).text : "");
         spu_table_add_text(table, has_changed ? spu_number(row->after).text : "");
@@ -72,12 +74,17 @@ void spu_overhaul_print(const SpuOverhaul *self, GString *out)
     }
     g_string_append_printf(out, "%s\n\n", text);
     spu_table_print(table, out);
-    g_string_append_printf(out, "\n%s\n", self->change ? _("Proved to do what the original does, for all inputs.") : _("The source is unchanged."));
+    g_string_append_printf(out, "\n%s\n",
+                           self->change ? _("Proved to do what the original does, for all inputs.")
+                                        : _("The source is unchanged."));
 }
 
 static void write_row(SpuJson *json, const SpuFunctionRow *row)
 {
-    static const char *const measures[] = {[SPU_MEASURE_NONE] = NULL, [SPU_MEASURE_BLOCKS] = "blocks", [SPU_MEASURE_CALL] = "call", [SPU_MEASURE_ITERATION] = "iteration"};
+    static const char *const measures[] = {[SPU_MEASURE_NONE] = NULL,
+                                           [SPU_MEASURE_BLOCKS] = "blocks",
+                                           [SPU_MEASURE_CALL] = "call",
+                                           [SPU_MEASURE_ITERATION] = "iteration"};
     spu_json_open_object(json, NULL);
     spu_json_string(json, "name", row->name);
     spu_json_string(json, "measure", measures[row->measure]);
