@@ -5,6 +5,7 @@
 
 #include "analysis/room.h"
 #include "schedule/blocks.h"
+#include "schedule/loop.h"
 #include "schedule/parallel.h"
 #include "transform/flow/straighten.h"
 

@@ -7,7 +7,6 @@
 
 #define MOST_LOSS 6          /* cycles that a short count may pay */
 #define MISS_CYCLES 19       /* at the worst */
-#define MOVED_MISS 1         /* by which a miss may grow, when its target moves */
 #define SHORT_TRIPS 4        /* are stepped, besides one for each stage */
 #define LONGEST_WAY_IN 24    /* instructions ahead of the loop */
 #define MOST_STEPS 100000    /* of a walk */
@@ -106,7 +105,7 @@ static Spread walk_everywhere(const Walk *self)
 
 static double loss_between(Spread old, Spread changed)
 {
-    return MAX(changed.least - old.least, floor(changed.mean - old.mean)) + MOVED_MISS;
+    return MAX(changed.least - old.least, floor(changed.mean - old.mean));
 }
 
 static double least_steady(const SpuLoopSite *site)

@@ -19,13 +19,6 @@ void spu_loop_search_refuse(SpuLoopSearch *self);
  * failure, unless it has one. */
 SpuChange *spu_loop_search_prove(SpuLoopSearch *self, gint32 most_growth, guint32 *kernel, SpuPhrase **why);
 
-/* What a promise would gain, if the loop were optimized again with it. */
-typedef struct {
-    SpuPromises promise;
-    double cycles;   /* an iteration */
-    double overhead; /* each time that the loop is entered */
-} SpuProspect;
-
 /* SpuProspect, for each promise that has not been made and would gain. */
 GArray *spu_loop_search_prospects(SpuLoopSearch *self);
 
@@ -38,6 +31,8 @@ typedef struct {
 
 SpuLoopFindings spu_loop_search_findings(const SpuLoopSearch *self);
 
+/* The solver's share of @seconds, from now. */
+SpuDeadline spu_solver_deadline(double seconds, const SpuJob *job);
 /* Writes and proves. NULL otherwise, and then *@why gets the cause, unless it has one. *@address, if @label is one, is
  * where that comes to stand. */
 SpuChange *spu_prove_rewrite(const SpuRewrite *rewrite, const SpuOptimizeOptions *options, double seconds,

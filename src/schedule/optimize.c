@@ -3,6 +3,7 @@
 #include "analysis/figures.h"
 #include "analysis/room.h"
 #include "schedule/blocks.h"
+#include "schedule/loop.h"
 
 #define SOLVER_SHARE 0.4 /* of the time; the passes and the proof need the rest */
 #define LEAST_STACK_BYTES 8192

@@ -3,7 +3,8 @@
  *     lift -> passes -> Body -> Graph -> schedule -> Code -> plan -> judge -> Rewrite -> proof
  */
 #pragma once
-#include "schedule/loop.h"
+#include "schedule/options.h"
+#include "transform/function.h"
 
 /* One version of the code. Cycles are steady ones per iteration of the original loop, else straight ones. */
 typedef struct {
@@ -46,8 +47,6 @@ GPtrArray *spu_optimize_sweep(SpuRevision *revision, const SpuSelection *selecti
 SpuSelection spu_selection_of_costliest(const SpuAnalysis *analysis, const SpuLikelihoods *likelihoods);
 /* The bytes by which the code may grow, and still leave its stack and heap room. */
 gint32 spu_code_budget(const SpuAnalysis *analysis);
-/* The solver's share of @seconds, from now. */
-SpuDeadline spu_solver_deadline(double seconds, const SpuJob *job);
 /* Why @loop, which cannot be lifted, gets only its blocks scheduled. The caller frees it. */
 SpuPhrase *spu_explain_blocks_only(const SpuAnalysis *analysis, const SpuLoop *loop, SpuLevel level);
 

@@ -17,3 +17,10 @@ typedef struct {
     const SpuLikelihoods *likelihoods; /* of the Program that is optimized, or NULL */
     GString *trace;                    /* if not NULL, it gets the code after each pass */
 } SpuOptimizeOptions;
+
+/* What a promise would gain, if the loop were optimized again with it. */
+typedef struct {
+    SpuPromises promise;
+    double cycles;   /* an iteration */
+    double overhead; /* each time that the loop is entered */
+} SpuProspect;
