@@ -4,7 +4,6 @@
 
 #define PLACEHOLDER_NAMES (1u << 28) /* above those of the prover's own symbols */
 #define LARGE_QUESTION 300           /* terms */
-#define SHALLOW 3
 
 bool spu_facts_is_conjunction(const SpuTerms *terms, SpuTerm condition)
 {
@@ -49,8 +48,7 @@ void spu_prover_assume(SpuProver *self, GArray *facts)
     g_hash_table_remove_all(self->overlaps);
 }
 
-/* The load that @term is, or is a part of. */
-static SpuTerm load_of(const SpuTerms *terms, SpuTerm term)
+SpuTerm spu_term_load_of(const SpuTerms *terms, SpuTerm term)
 {
     SpuTerm whole = spu_term_is(terms, term, SPU_TERM_EXTRACT) ? terms->nodes[term].arguments[0] : term;
     return spu_term_is(terms, whole, SPU_TERM_LOAD) ? whole : SPU_NO_TERM;
@@ -59,14 +57,14 @@ static SpuTerm load_of(const SpuTerms *terms, SpuTerm term)
 static bool is_leaf(const SpuTerms *terms, SpuTerm term, gpointer more)
 {
     return spu_term_is(terms, term, SPU_TERM_SYMBOL) || spu_term_is(terms, term, SPU_TERM_OPAQUE) ||
-           load_of(terms, term) || (more && g_hash_table_contains(more, spu_term_key(term)));
+           spu_term_load_of(terms, term) || (more && g_hash_table_contains(more, spu_term_key(term)));
 }
 
 /* Each byte of a load is a leaf of its own. Gives the bytes of a leaf, from the right, and returns the first's key. */
 static guint32 keys_of_leaf(const SpuTerms *terms, SpuTerm leaf, guint *first, guint *last)
 {
     const SpuTermNode *node = &terms->nodes[leaf];
-    SpuTerm load = load_of(terms, leaf);
+    SpuTerm load = spu_term_load_of(terms, leaf);
     guint low = load && load != leaf ? node->parameter : 0;
     *first = low / 8;
     *last = load ? (low + node->width - 1) / 8 : 0;
@@ -145,18 +143,6 @@ bool spu_facts_mention_all_of(SpuProver *prover, SpuTerm term)
     return count_among(keys, own) == own->len;
 }
 
-static bool a_sample_satisfies(SpuProver *prover, const GArray *conditions)
-{
-    for (guint sample = 0; sample < SPU_N_SAMPLES; sample++) {
-        guint i = 0;
-        while (i < conditions->len && spu_sample(prover, sample, spu_term_at(conditions, i)))
-            i++;
-        if (i == conditions->len)
-            return true;
-    }
-    return false;
-}
-
 static SpuTerm placeholder(SpuTerms *terms, GHashTable *named, guint32 key, guint width)
 {
     if (!spu_term_lookup(named, key))
@@ -169,7 +155,7 @@ static SpuTerm stand_in(SpuTerms *terms, GHashTable *named, SpuTerm leaf)
     SpuTermNode node = spu_term_node(terms, leaf);
     guint first, last;
     guint32 key = keys_of_leaf(terms, leaf, &first, &last);
-    if (!load_of(terms, leaf)) {
+    if (!spu_term_load_of(terms, leaf)) {
         SpuTerm free = spu_term_and(terms, placeholder(terms, named, key, node.width),
                                     spu_term_constant(terms, node.width, ~node.zeros));
         return spu_term_or(terms, free, spu_term_constant(terms, node.width, node.ones));
@@ -181,26 +167,33 @@ static SpuTerm stand_in(SpuTerms *terms, GHashTable *named, SpuTerm leaf)
     return spu_term_extract(terms, spu_term_concat_all(terms, bytes, last - first + 1), low, node.width);
 }
 
+typedef struct {
+    SpuTerm term;
+    GHashTable *symbols; /* what stands for each of the prover's own */
+    bool is_exact;       /* nothing was lost */
+} Question;
+
 /* All @conditions as one, with their leaves and the terms in @more made into symbols that are numbered as they come.
- * It holds whenever they do. Sets *@is_exact if nothing was lost. */
-static SpuTerm generalize(SpuProver *prover, const GArray *conditions, GHashTable *more, bool *is_exact)
+ * It holds whenever they do. */
+static Question generalize(SpuProver *prover, const GArray *conditions, GHashTable *more)
 {
     SpuTerms *terms = prover->terms;
     g_autoptr(GArray) reached =
         spu_terms_reach(terms, &g_array_index(conditions, SpuTerm, 0), conditions->len, is_leaf, more);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL), remade = g_hash_table_new(NULL, NULL);
-    *is_exact = true;
+    Question question = {spu_term_constant(terms, 1, 1), g_hash_table_new(NULL, NULL), true};
     for (guint i = 0; i < reached->len; i++) {
         SpuTerm term = spu_term_at(reached, i);
-        bool stands_alone = is_leaf(terms, term, more);
-        *is_exact &= !stands_alone || spu_term_is(terms, term, SPU_TERM_SYMBOL);
-        spu_term_insert(remade, term,
-                        stands_alone ? stand_in(terms, named, term) : spu_prover_remake(prover, term, remade));
+        bool stands_alone = is_leaf(terms, term, more), is_symbol = spu_term_is(terms, term, SPU_TERM_SYMBOL);
+        question.is_exact &= !stands_alone || is_symbol;
+        SpuTerm general = stands_alone ? stand_in(terms, named, term) : spu_prover_remake(prover, term, remade);
+        spu_term_insert(remade, term, general);
+        if (is_symbol)
+            spu_term_insert(question.symbols, term, general);
     }
-    SpuTerm all = spu_term_constant(terms, 1, 1);
     for (guint i = 0; i < conditions->len; i++)
-        all = spu_term_and(terms, all, spu_term_lookup(remade, spu_term_at(conditions, i)));
-    return all;
+        question.term = spu_term_and(terms, question.term, spu_term_lookup(remade, spu_term_at(conditions, i)));
+    return question;
 }
 
 static SpuSolverAnswer ask(SpuProver *prover, const SpuTerm *conditions, guint count, bool is_thorough)
@@ -216,17 +209,86 @@ static SpuSolverAnswer ask(SpuProver *prover, const SpuTerm *conditions, guint c
     return answer;
 }
 
+static void keep_example(SpuProver *prover, const Question *question)
+{
+    g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, question->symbols);
+    for (gpointer symbol, general; g_hash_table_iter_next(&each, &symbol, &general);)
+        g_hash_table_insert(given, symbol,
+                            GUINT_TO_POINTER(spu_solver_value(prover->solver, GPOINTER_TO_UINT(general))));
+    if (g_hash_table_size(given) && !prover->keeps_samples)
+        spu_samples_add(prover->samples, given);
+}
+
 static SpuSolverAnswer ask_in_general(SpuProver *prover, const GArray *conditions, GHashTable *more, bool is_thorough,
                                       bool *is_exact)
 {
-    SpuTerm question = generalize(prover, conditions, more, is_exact);
+    Question question = generalize(prover, conditions, more);
+    g_autoptr(GHashTable) symbols = question.symbols;
+    *is_exact = question.is_exact;
     guint32 value;
-    if (spu_term_is_constant(prover->terms, question, &value))
+    if (spu_term_is_constant(prover->terms, question.term, &value))
         return value ? SPU_SOLVER_POSSIBLE : SPU_SOLVER_IMPOSSIBLE;
-    SpuSolverAnswer answer = spu_term_lookup(prover->answers, question);
-    if (!answer || (answer == SPU_SOLVER_UNKNOWN && is_thorough))
-        spu_term_insert(prover->answers, question, answer = ask(prover, &question, 1, is_thorough));
+    SpuSolverAnswer answer = spu_term_lookup(prover->answers, question.term);
+    if (!answer || (answer == SPU_SOLVER_UNKNOWN && is_thorough)) {
+        answer = ask(prover, &question.term, 1, is_thorough);
+        if (!spu_prover_must_stop(prover))
+            spu_term_insert(prover->answers, question.term, answer);
+        if (answer == SPU_SOLVER_POSSIBLE && question.is_exact)
+            keep_example(prover, &question);
+    }
     return answer;
+}
+
+static bool is_about_registers(SpuProver *prover, SpuTerm fact)
+{
+    const GArray *keys = leaves_of(prover, fact);
+    for (guint i = 0; i < keys->len; i++)
+        if (!spu_term_is(prover->terms, spu_term_at(keys, i) / 4, SPU_TERM_SYMBOL))
+            return false;
+    return !spu_facts_is_conjunction(prover->terms, fact);
+}
+
+static GArray *facts_about_registers(SpuProver *prover)
+{
+    GArray *chosen = g_array_new(FALSE, FALSE, sizeof(SpuTerm));
+    for (guint i = 0; prover->facts && i < prover->facts->len; i++)
+        if (is_about_registers(prover, spu_term_at(prover->facts, i)))
+            g_array_append_vals(chosen, &g_array_index(prover->facts, SpuTerm, i), 1);
+    return chosen;
+}
+
+guint spu_facts_find_samples(SpuProver *prover, SpuTerm also)
+{
+    g_autoptr(GArray) conditions = facts_about_registers(prover);
+    if (also)
+        g_array_append_val(conditions, also);
+    guint samples = spu_samples_satisfying(prover, conditions);
+    if (samples)
+        return samples;
+    Question question = generalize(prover, conditions, NULL);
+    g_autoptr(GHashTable) symbols = question.symbols;
+    if (!question.is_exact || g_hash_table_contains(prover->unsampled, spu_term_key(question.term)))
+        return 0;
+    if (ask(prover, &question.term, 1, false) == SPU_SOLVER_POSSIBLE)
+        keep_example(prover, &question);
+    else
+        g_hash_table_add(prover->unsampled, spu_term_key(question.term));
+    return spu_samples_satisfying(prover, conditions);
+}
+
+bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm condition)
+{
+    g_autoptr(GArray) denied = facts_about(prover, condition, true);
+    SpuTerm denial = spu_term_not(prover->terms, condition);
+    return samples & spu_samples_satisfying(prover, g_array_append_val(denied, denial));
+}
+
+bool spu_is_large_question(SpuProver *prover, SpuTerm term)
+{
+    g_autoptr(GArray) reached = spu_terms_reach(prover->terms, &term, 1, is_leaf, NULL);
+    return reached->len > LARGE_QUESTION;
 }
 
 typedef enum { EFFORT_IF_A_FACT_BEARS, EFFORT_SMALL, EFFORT_ALL } Effort;
@@ -240,17 +302,20 @@ static bool follows(SpuProver *prover, SpuTerm goal, Effort effort, GHashTable *
     if (!all->len && effort == EFFORT_IF_A_FACT_BEARS)
         return false;
     SpuTerm denial = spu_term_not(prover->terms, goal);
-    if (a_sample_satisfies(prover, g_array_append_val(all, denial)))
+    guint refuting = spu_samples_satisfying(prover, g_array_append_val(all, denial));
+    /* Facts about addresses say which loads are one. */
+    bool needs_all_facts = effort == EFFORT_ALL && !is_about_registers(prover, goal);
+    if (refuting && (!needs_all_facts || refuting & spu_facts_find_samples(prover, SPU_NO_TERM)))
         return false;
     g_autoptr(GArray) near = facts_about(prover, goal, false);
     g_array_append_val(near, denial);
-    bool is_exact;
-    if (near->len < all->len && (near->len > 1 || effort != EFFORT_IF_A_FACT_BEARS) &&
+    bool is_exact = false;
+    if (!refuting && near->len < all->len && (near->len > 1 || effort != EFFORT_IF_A_FACT_BEARS) &&
         ask_in_general(prover, near, more, false, &is_exact) == SPU_SOLVER_IMPOSSIBLE)
         return true;
-    SpuSolverAnswer answer = ask_in_general(prover, all, more, effort == EFFORT_ALL, &is_exact);
+    SpuSolverAnswer answer =
+        refuting ? SPU_SOLVER_POSSIBLE : ask_in_general(prover, all, more, effort == EFFORT_ALL, &is_exact);
     if (answer == SPU_SOLVER_POSSIBLE && effort == EFFORT_ALL && !is_exact) {
-        /* Facts about addresses say which loads are one. */
         g_array_append_vals(all, prover->facts->data, prover->facts->len);
         answer = ask(prover, &g_array_index(all, SpuTerm, 0), all->len, false);
     }
@@ -267,118 +332,14 @@ bool spu_facts_imply(SpuProver *prover, SpuTerm condition)
     return follows(prover, condition, prover->is_hasty ? EFFORT_SMALL : EFFORT_ALL, NULL);
 }
 
+bool spu_facts_imply_nearby(SpuProver *prover, SpuTerm condition, GHashTable *opaque)
+{
+    return follows(prover, condition, EFFORT_SMALL, opaque);
+}
+
 bool spu_facts_are_contradictory(SpuProver *prover)
 {
     bool is_exact;
-    return prover->facts->len && !a_sample_satisfies(prover, prover->facts) &&
+    return prover->facts->len && !spu_samples_satisfying(prover, prover->facts) &&
            ask_in_general(prover, prover->facts, NULL, !prover->is_hasty, &is_exact) == SPU_SOLVER_IMPOSSIBLE;
-}
-
-bool spu_facts_find_example(SpuProver *prover)
-{
-    g_autoptr(GArray) plain = g_array_new(FALSE, FALSE, sizeof(SpuTerm));
-    for (guint i = 0; i < prover->facts->len; i++) {
-        SpuTerm fact = spu_term_at(prover->facts, i);
-        g_autoptr(GArray) reached = spu_terms_reach(prover->terms, &fact, 1, NULL, NULL);
-        guint n_plain = 0;
-        while (n_plain < reached->len && spu_term_width(prover->terms, spu_term_at(reached, n_plain)))
-            n_plain++;
-        if (n_plain == reached->len)
-            g_array_append_val(plain, fact);
-    }
-    return plain->len && ask(prover, &g_array_index(plain, SpuTerm, 0), plain->len, false) == SPU_SOLVER_POSSIBLE;
-}
-
-static GHashTable *set_of(const GArray *terms)
-{
-    GHashTable *set = g_hash_table_new(NULL, NULL);
-    add_keys(set, terms);
-    return set;
-}
-
-/* Looks no further than to what both are made from. */
-static bool are_equal_nearby(SpuProver *prover, SpuTerm a, SpuTerm b)
-{
-    g_autoptr(GArray) in_a = spu_terms_reach(prover->terms, &a, 1, NULL, NULL);
-    g_autoptr(GArray) in_b = spu_terms_reach(prover->terms, &b, 1, NULL, NULL);
-    g_autoptr(GHashTable) of_a = set_of(in_a), common = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < in_b->len; i++) {
-        SpuTermNode node = spu_term_node(prover->terms, spu_term_at(in_b, i));
-        if (node.depth > SHALLOW && node.kind != SPU_TERM_EXTRACT && node.kind != SPU_TERM_CONCAT &&
-            node.kind != SPU_TERM_SPREAD && spu_term_lookup(of_a, spu_term_at(in_b, i)))
-            g_hash_table_add(common, spu_term_key(spu_term_at(in_b, i)));
-    }
-    return follows(prover, spu_term_equal(prover->terms, a, b), EFFORT_SMALL, common);
-}
-
-static guint32 signature(SpuProver *prover, SpuTerm term)
-{
-    guint32 hash = spu_term_width(prover->terms, term);
-    for (guint sample = 0; sample < SPU_N_SAMPLES; sample++)
-        hash = hash * 0x01000193 + spu_sample(prover, sample, term);
-    return hash;
-}
-
-/* One rewritten instruction makes every term after it a new one. This finds, from the inputs on, the parts of @b that
- * equal parts of @a, and gives @b as made of those. */
-static SpuTerm sweep(SpuProver *prover, SpuTerm a, SpuTerm b)
-{
-    g_autoptr(GArray) in_a = spu_terms_reach(prover->terms, &a, 1, NULL, NULL);
-    g_autoptr(GArray) in_b = spu_terms_reach(prover->terms, &b, 1, NULL, NULL);
-    g_autoptr(GHashTable) of_a = set_of(in_a), twins = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) remade = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < in_a->len; i++)
-        spu_term_insert(twins, signature(prover, spu_term_at(in_a, i)), spu_term_at(in_a, i));
-    SpuTerm result = b;
-    for (guint i = 0; i < in_b->len && !spu_prover_must_stop(prover); i++) {
-        SpuTerm term = spu_term_at(in_b, i);
-        if (spu_term_lookup(of_a, term))
-            continue;
-        SpuTerm own = spu_prover_remake(prover, term, remade), twin = spu_term_lookup(twins, signature(prover, own));
-        guint width = spu_term_width(prover->terms, own);
-        if (twin && !spu_term_lookup(of_a, own) && width >= 8 && spu_term_width(prover->terms, twin) == width &&
-            !spu_term_is(prover->terms, own, SPU_TERM_CONSTANT) && are_equal_nearby(prover, twin, own))
-            own = twin;
-        spu_term_insert(remade, term, own);
-        result = term == b ? own : result;
-    }
-    return result;
-}
-
-/* The lowest bit at which both are joined from pieces, or 0. */
-static guint common_seam(const SpuTerms *terms, SpuTerm a, SpuTerm b)
-{
-    guint32 seams[2] = {0, 0};
-    for (guint side = 0; side < 2; side++) {
-        const SpuTermNode *node = &terms->nodes[side ? a : b];
-        if (node->kind == SPU_TERM_CONSTANT || load_of(terms, side ? a : b))
-            seams[side] = G_MAXUINT32;
-        for (guint i = node->n_arguments, at = 0; node->kind == SPU_TERM_CONCAT && i > 1; i--)
-            seams[side] |= 1u << (at += spu_term_width(terms, node->arguments[i - 1]));
-    }
-    return seams[0] & seams[1] ? (guint)__builtin_ctz(seams[0] & seams[1]) : 0;
-}
-
-bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
-{
-    SpuTerms *terms = prover->terms;
-    if (a == b)
-        return true;
-    guint seam = common_seam(terms, a, b), width = spu_term_width(terms, a);
-    if (seam)
-        return spu_words_are_equal(prover, spu_term_extract(terms, a, 0, seam), spu_term_extract(terms, b, 0, seam)) &&
-               spu_words_are_equal(prover, spu_term_extract(terms, a, seam, width - seam),
-                                   spu_term_extract(terms, b, seam, width - seam));
-    SpuTerm goal = spu_term_equal(terms, a, b);
-    g_autoptr(GArray) reached = spu_terms_reach(terms, &goal, 1, is_leaf, NULL);
-    if (reached->len <= LARGE_QUESTION && follows(prover, goal, EFFORT_SMALL, NULL))
-        return true;
-    g_autoptr(GArray) denied = facts_about(prover, goal, true);
-    SpuTerm denial = spu_term_not(terms, goal);
-    if (a_sample_satisfies(prover, g_array_append_val(denied, denial)))
-        return false;
-    if (prover->is_hasty && reached->len > LARGE_QUESTION)
-        return false;
-    b = sweep(prover, a, b);
-    return a == b || spu_facts_imply(prover, spu_term_equal(terms, a, b));
 }

@@ -5,7 +5,6 @@
 #define SPARE_TRIPS 32u
 #define PASSES_IN_FLIGHT 12u /* that a pipeline may drain */
 #define MOST_GUESSED_CUTS 8u
-#define SMALL_DEPTH 16
 #define STORES_WEIGHT 10000u
 
 typedef struct {
@@ -39,13 +38,8 @@ static SpuRegisters telling_registers(const Search *self, guint32 address)
                 : live;
 }
 
-static bool agree_in_example(SpuProver *prover, SpuTerm a, SpuTerm b)
-{
-    return MAX(spu_term_node(prover->terms, a).depth, spu_term_node(prover->terms, b).depth) <= SMALL_DEPTH &&
-           spu_solver_value(prover->solver, a) == spu_solver_value(prover->solver, b);
-}
-
-static guint count_differences(const Search *self, const SpuTermState *old, bool has_example)
+/* In the two plainest samples, or with @example in that one. */
+static guint count_differences(const Search *self, const SpuTermState *old, guint example)
 {
     SpuProver *prover = self->old->prover;
     SpuRegisters registers = telling_registers(self, old->at);
@@ -54,7 +48,9 @@ static guint count_differences(const Search *self, const SpuTermState *old, bool
     for (guint cell = 0; cell < SPU_CELL_SLOTS; cell++) {
         SpuTerm a = old->cells[cell], b = self->new->cells[cell];
         count += spu_registers_has(registers, cell / SPU_QUAD_WORDS) &&
-                 (!a || !b || !(spu_samples_agree(prover, a, b) || (has_example && agree_in_example(prover, a, b))));
+                 (!a || !b ||
+                  !(example ? spu_sample(prover, example, a) == spu_sample(prover, example, b)
+                            : spu_samples_agree(prover, a, b)));
     }
     return count;
 }
@@ -89,7 +85,7 @@ static bool visit(Search *self)
         g_array_set_size(self->visits, self->visits->len + 1);
         return self->visits->len == meeting->trips;
     }
-    guint differences = count_differences(self, state, false);
+    guint differences = count_differences(self, state, 0);
     bool enters_kernel = !meeting->place && self->cut->anchor && self->cut->anchor->trips && !meeting->trips_in_pass;
     if (!differences || (enters_kernel && differences < STORES_WEIGHT) ||
         (!is_guessing(self) && !is_head(self, state->at)))
@@ -134,10 +130,12 @@ static SpuWalkEnd choose_visit(Search *self)
     if (self->meeting->trips || !self->visits->len || (is_guessing(self) && !self->meeting->trips_in_pass))
         return SPU_WALK_STUCK;
     bool goes_by_stores = self->cut->is_head && !self->meeting->trips_in_pass;
-    bool has_example = !goes_by_stores && self->visits->len > 1 && spu_facts_find_example(self->old->prover);
+    guint examples =
+        !goes_by_stores && self->visits->len > 1 ? spu_facts_find_samples(self->old->prover, SPU_NO_TERM) : 0;
+    guint example = examples ? (guint)__builtin_ctz(examples) : 0;
     guint best = 0, least = G_MAXUINT;
     for (guint i = 0; i < self->visits->len; i++) {
-        guint differences = count_differences(self, &g_array_index(self->visits, SpuTermState, i), has_example);
+        guint differences = count_differences(self, &g_array_index(self->visits, SpuTermState, i), example);
         differences /= goes_by_stores ? STORES_WEIGHT : 1;
         best = differences < least ? i : best;
         least = MIN(least, differences);

@@ -54,6 +54,8 @@ static bool prove_root(Driver *self, SpuPair root, SpuScope scope)
     g_autoptr(GHashTable) seen = spu_pair_set_new();
     g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(SpuPair));
     g_array_append_val(pairs, root);
+    if (scope != SPU_SCOPE_LOCAL)
+        spu_proof_log("trying again from line %u", spu_prover_line(self->prover, SPU_OLD, root.at[SPU_OLD]));
     for (guint i = 0; i < pairs->len; i++) {
         SpuPair pair = g_array_index(pairs, SpuPair, i) =
             spu_prover_settle_pair(self->prover, g_array_index(pairs, SpuPair, i));
@@ -67,29 +69,31 @@ static bool prove_root(Driver *self, SpuPair root, SpuScope scope)
     return true;
 }
 
+static bool try_each_scope(Driver *self, SpuPair root)
+{
+    SpuProver *prover = self->prover;
+    /* What is false without the wider facts may take the solver long to refute. */
+    gint64 deadline = prover->deadline;
+    prover->deadline -= (deadline - g_get_monotonic_time()) / 2;
+    bool is_proved = prove_root(self, root, SPU_SCOPE_LOCAL);
+    prover->deadline = deadline;
+    if (is_proved || prover->is_doomed || prove_root(self, root, SPU_SCOPE_WIDE))
+        return !prover->is_doomed;
+    g_autoptr(SpuPhrase) reason = g_steal_pointer(&prover->reason);
+    is_proved = self->tries_nameless && prove_root(self, root, SPU_SCOPE_NAMELESS);
+    g_clear_pointer(&prover->reason, spu_phrase_free);
+    prover->reason = g_steal_pointer(&reason);
+    return is_proved && !prover->is_doomed;
+}
+
 /* Returns the index of the first root that fails, or their number. */
 static guint prove_roots(Driver *self)
 {
-    SpuProver *prover = self->prover;
-    SpuScope last = self->tries_nameless ? SPU_SCOPE_NAMELESS : SPU_SCOPE_WIDE;
-    for (guint i = 0; i < prover->roots->len; i++) {
-        g_autoptr(SpuPhrase) reason = NULL;
-        SpuScope scope = SPU_SCOPE_LOCAL;
-        while (scope <= last && !prover->is_doomed &&
-               !prove_root(self, g_array_index(prover->roots, SpuPair, i), scope)) {
-            spu_proof_log("attempt %u has failed", scope + 1);
-            if (scope++ == SPU_SCOPE_WIDE && prover->reason)
-                reason = spu_phrase_copy(prover->reason);
-        }
-        if (scope > last && reason && !prover->is_doomed) {
-            spu_phrase_free(prover->reason);
-            prover->reason = g_steal_pointer(&reason);
-        }
-        if (scope > last || prover->is_doomed)
-            return i;
-        spu_job_report(prover->job, (double)i / prover->roots->len, i);
-    }
-    return prover->roots->len;
+    const GArray *roots = self->prover->roots;
+    guint count = 0;
+    for (; count < roots->len && try_each_scope(self, g_array_index(roots, SpuPair, count)); count++)
+        spu_job_report(self->prover->job, (double)count / roots->len, count);
+    return count;
 }
 
 static bool is_function(const SpuSubject *version, const SpuSymbol *symbol)

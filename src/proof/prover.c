@@ -37,8 +37,8 @@ SpuProver *spu_prover_new(const SpuAnalysis *before, const SpuAnalysis *after, c
     self->solver = spu_solver_new(self->terms, job);
     self->answers = g_hash_table_new(NULL, NULL);
     self->leaves = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < SPU_N_SAMPLES; i++)
-        self->samples[i] = g_array_new(FALSE, TRUE, sizeof(guint32));
+    self->unsampled = g_hash_table_new(NULL, NULL);
+    self->samples = spu_samples_new();
     self->places = spu_places_new(self);
     spu_find_cuts(self, claim);
     return self;
@@ -64,8 +64,8 @@ void spu_prover_free(SpuProver *self)
     g_hash_table_unref(self->overlaps);
     g_hash_table_unref(self->answers);
     g_hash_table_unref(self->leaves);
-    for (guint i = 0; i < SPU_N_SAMPLES; i++)
-        g_array_unref(self->samples[i]);
+    g_hash_table_unref(self->unsampled);
+    spu_samples_free(self->samples);
     g_free(self);
 }
 

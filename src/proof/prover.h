@@ -8,7 +8,7 @@
 #define SPU_PROOF_LOG "spuvis-proof"
 #define spu_proof_log(...) g_log(SPU_PROOF_LOG, G_LOG_LEVEL_DEBUG, __VA_ARGS__)
 #define SPU_ADDRESS_BITS 18
-#define SPU_N_SAMPLES 4
+#define SPU_N_SAMPLES 12
 
 enum { SPU_OLD, SPU_NEW, SPU_N_VERSIONS };
 
@@ -78,7 +78,9 @@ typedef struct {
 
     SpuSolver *solver;
     GHashTable *answers, *leaves;
-    GArray *samples[SPU_N_SAMPLES]; /* guint32, by term */
+    GHashTable *unsampled; /* conditions of which the solver has found no example */
+    struct SpuSamples *samples;
+    bool keeps_samples;
 } SpuProver;
 
 /* prover.c */
@@ -168,11 +170,28 @@ bool spu_facts_suggest(SpuProver *prover, SpuTerm condition);
 bool spu_facts_imply(SpuProver *prover, SpuTerm condition);
 bool spu_facts_mention_all_of(SpuProver *prover, SpuTerm term);
 bool spu_facts_are_contradictory(SpuProver *prover);
-/* Has the solver hold an example of the facts, for spu_solver_value(). */
-bool spu_facts_find_example(SpuProver *prover);
+/* Likewise, but it leaves the terms in @opaque unopened, and soon gives up. */
+bool spu_facts_imply_nearby(SpuProver *prover, SpuTerm condition, GHashTable *opaque);
+/* A bit for each sample that satisfies the facts about registers, and @also unless that is SPU_NO_TERM. If there is
+ * none, it tries to make one. */
+guint spu_facts_find_samples(SpuProver *prover, SpuTerm also);
+bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm condition);
+/* Whether the solver would see @term as more than a few hundred operations. */
+bool spu_is_large_question(SpuProver *prover, SpuTerm term);
+/* The load that @term is, or is a part of; else SPU_NO_TERM. */
+SpuTerm spu_term_load_of(const SpuTerms *terms, SpuTerm term);
+
+/* equality.c */
 bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b);
 
 /* samples.c: terms on made-up inputs, which tell unequal ones apart at no cost. */
+struct SpuSamples *spu_samples_new(void);
+void spu_samples_free(struct SpuSamples *self);
+/* In place of the oldest. The values (guint32) of some symbols are @given. */
+void spu_samples_add(struct SpuSamples *self, GHashTable *given);
+guint spu_samples_count(const struct SpuSamples *self);
+/* A bit for each sample in which all @conditions hold. */
+guint spu_samples_satisfying(SpuProver *prover, const GArray *conditions);
 guint32 spu_sample(SpuProver *prover, guint sample, SpuTerm term);
 bool spu_samples_agree(SpuProver *prover, SpuTerm a, SpuTerm b);
 

@@ -259,9 +259,9 @@ SpuTerm spu_term_remake(SpuTerms *self, SpuTerm term, const SpuTerm *arguments)
 
 static guint32 compute_list(const SpuTerms *self, const SpuTermNode *node, const guint32 *values)
 {
-    guint32 result = values[node->arguments[0]];
+    guint32 result = values[0];
     for (guint i = 1; i < node->n_arguments; i++) {
-        guint32 next = values[node->arguments[i]];
+        guint32 next = values[i];
         result = node->kind == SPU_TERM_CONCAT ? result << spu_term_width(self, node->arguments[i]) | next
                  : node->kind == SPU_TERM_AND  ? result & next
                  : node->kind == SPU_TERM_OR   ? result | next
@@ -274,9 +274,8 @@ static guint32 compute(const SpuTerms *self, const SpuTermNode *node, const guin
 {
     if (node->kind == SPU_TERM_CONSTANT)
         return node->parameter;
-    const SpuTerm *arguments = node->arguments;
-    guint32 a = values[arguments[0]], b = node->n_arguments > 1 ? values[arguments[1]] : 0;
-    guint width = spu_term_width(self, arguments[0]);
+    guint32 a = values[0], b = node->n_arguments > 1 ? values[1] : 0;
+    guint width = spu_term_width(self, node->arguments[0]);
     switch (node->kind) {
     case SPU_TERM_EXTRACT:
         return a >> node->parameter;
@@ -285,7 +284,7 @@ static guint32 compute(const SpuTerms *self, const SpuTermNode *node, const guin
     case SPU_TERM_SUM:
         a = node->parameter;
         for (guint i = 0; i < node->n_arguments; i += 2)
-            a += values[arguments[i]] * values[arguments[i + 1]];
+            a += values[i] * values[i + 1];
         return a;
     case SPU_TERM_PRODUCT:
         return a * b;
@@ -298,7 +297,7 @@ static guint32 compute(const SpuTerms *self, const SpuTermNode *node, const guin
     case SPU_TERM_LESS:
         return spu_signed_value(a, width) < spu_signed_value(b, width);
     case SPU_TERM_SELECT:
-        return a ? b : values[arguments[2]];
+        return a ? b : values[2];
     case SPU_TERM_SHIFT_LEFT:
         return b < width ? a << b : 0;
     case SPU_TERM_SHIFT_RIGHT:
@@ -306,13 +305,13 @@ static guint32 compute(const SpuTerms *self, const SpuTermNode *node, const guin
     case SPU_TERM_SHIFT_SIGNED:
         return (guint32)(spu_signed_value(a, width) >> MIN(b, 31));
     case SPU_TERM_PICK:
-        return values[arguments[1 + a / 4]] >> (24 - 8 * (a % 4));
+        return values[1 + a / 4] >> (24 - 8 * (a % 4));
     default:
         return compute_list(self, node, values);
     }
 }
 
-guint32 spu_term_compute(const SpuTerms *self, SpuTerm term, const guint32 *values)
+guint32 spu_term_apply(const SpuTerms *self, SpuTerm term, const guint32 *values)
 {
     return compute(self, &self->nodes[term], values) & spu_width_mask(self->nodes[term].width);
 }

@@ -101,8 +101,8 @@ void spu_term_assume(SpuTerms *self, SpuTerm condition, bool is_assumed);
 SpuTerm spu_term_settle(SpuTerms *self, SpuTerm condition);
 /* The like of @term with other arguments, in normal form. */
 SpuTerm spu_term_remake(SpuTerms *self, SpuTerm term, const SpuTerm *arguments);
-/* What a term that is no symbol, unknown function or memory gives, from the @values of all terms before it. */
-guint32 spu_term_compute(const SpuTerms *self, SpuTerm term, const guint32 *values);
+/* What a term that is no symbol, unknown function or memory gives, from the @values of its arguments. */
+guint32 spu_term_apply(const SpuTerms *self, SpuTerm term, const guint32 *values);
 
 typedef bool (*SpuTermTest)(const SpuTerms *terms, SpuTerm term, gpointer data);
 

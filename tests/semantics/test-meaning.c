@@ -81,8 +81,11 @@ static guint32 *compute_all(const SpuTerms *terms, const SpuWords inputs[N_USED]
     guint32 *values = g_new0(guint32, terms->n_nodes);
     for (SpuTerm term = 1; term < terms->n_nodes; term++) {
         SpuTermNode node = spu_term_node(terms, term);
+        guint32 arguments[SPU_MAX_TERM_ARGUMENTS];
+        for (guint i = 0; i < node.n_arguments; i++)
+            arguments[i] = values[node.arguments[i]];
         values[term] = node.kind == SPU_TERM_SYMBOL ? inputs[node.parameter / 4].words[node.parameter % 4]
-                                                    : spu_term_compute(terms, term, values);
+                                                    : spu_term_apply(terms, term, arguments);
         g_assert_cmphex(values[term] & node.zeros, ==, 0);
         g_assert_cmphex(values[term] & node.ones, ==, node.ones);
     }

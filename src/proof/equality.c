@@ -1,0 +1,132 @@
+/* Whether two words are equal, when their terms are not one. The solver is slow to say either of a large term, so it is
+ * cut into pieces, samples are tried, and the parts that are equal are found from the inputs on. */
+#include "proof/prover.h"
+
+#define SHALLOW 3
+#define MOST_OVERLAPS_TRIED 3u
+
+static GHashTable *set_of(const GArray *terms)
+{
+    GHashTable *set = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < terms->len; i++)
+        g_hash_table_add(set, spu_term_key(spu_term_at(terms, i)));
+    return set;
+}
+
+/* Looks no further than to what both are made from. */
+static bool are_equal_nearby(SpuProver *prover, SpuTerm a, SpuTerm b)
+{
+    g_autoptr(GArray) in_a = spu_terms_reach(prover->terms, &a, 1, NULL, NULL);
+    g_autoptr(GArray) in_b = spu_terms_reach(prover->terms, &b, 1, NULL, NULL);
+    g_autoptr(GHashTable) of_a = set_of(in_a), common = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < in_b->len; i++) {
+        SpuTermNode node = spu_term_node(prover->terms, spu_term_at(in_b, i));
+        if (node.width && node.depth > SHALLOW && node.kind != SPU_TERM_EXTRACT && node.kind != SPU_TERM_CONCAT &&
+            node.kind != SPU_TERM_SPREAD && spu_term_lookup(of_a, spu_term_at(in_b, i)))
+            g_hash_table_add(common, spu_term_key(spu_term_at(in_b, i)));
+    }
+    return spu_facts_imply_nearby(prover, spu_term_equal(prover->terms, a, b), common);
+}
+
+/* 0 for a term that is the same in all @samples, as most masks are: it would seem to equal too many. */
+static guint32 signature(SpuProver *prover, guint samples, SpuTerm term)
+{
+    guint32 hash = spu_term_width(prover->terms, term), first = spu_sample(prover, (guint)__builtin_ctz(samples), term);
+    bool varies = false;
+    for (guint sample = 0; sample < SPU_N_SAMPLES; sample++) {
+        guint32 value = samples >> sample & 1 ? spu_sample(prover, sample, term) : first;
+        hash = hash * 0x01000193 + value;
+        varies |= value != first;
+    }
+    return varies || !(samples & (samples - 1)) ? hash : 0;
+}
+
+/* One rewritten instruction makes every term after it a new one. This finds, from the inputs on, the parts of @b that
+ * equal parts of @a, and gives @b as made of those. */
+static SpuTerm sweep(SpuProver *prover, guint samples, SpuTerm a, SpuTerm b)
+{
+    g_autoptr(GArray) in_a = spu_terms_reach(prover->terms, &a, 1, NULL, NULL);
+    g_autoptr(GArray) in_b = spu_terms_reach(prover->terms, &b, 1, NULL, NULL);
+    g_autoptr(GHashTable) of_a = set_of(in_a), twins = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) remade = g_hash_table_new(NULL, NULL);
+    /* The solver's examples would replace samples as it goes. */
+    prover->keeps_samples = true;
+    for (guint i = 0; i < in_a->len; i++)
+        spu_term_insert(twins, signature(prover, samples, spu_term_at(in_a, i)), spu_term_at(in_a, i));
+    g_hash_table_remove(twins, NULL);
+    for (guint i = 0; i < in_b->len && !spu_prover_must_stop(prover); i++) {
+        SpuTerm term = spu_term_at(in_b, i);
+        if (spu_term_lookup(of_a, term))
+            continue;
+        SpuTerm own = spu_prover_remake(prover, term, remade);
+        SpuTerm twin = spu_term_lookup(twins, signature(prover, samples, own));
+        guint width = spu_term_width(prover->terms, own);
+        if (twin && !spu_term_lookup(of_a, own) && width >= 8 && spu_term_width(prover->terms, twin) == width &&
+            !spu_term_is(prover->terms, own, SPU_TERM_CONSTANT) && are_equal_nearby(prover, twin, own))
+            own = twin;
+        spu_term_insert(remade, term, own);
+    }
+    prover->keeps_samples = false;
+    return spu_term_lookup(remade, b) ? spu_term_lookup(remade, b) : b;
+}
+
+/* The commonest fault is a load that has passed a store. This tries inputs on which the two overlap. */
+static bool differs_on_overlap(SpuProver *prover, SpuTerm goal, SpuTerm a, SpuTerm b)
+{
+    SpuTerms *terms = prover->terms;
+    g_autoptr(GArray) in_a = spu_terms_reach(terms, &a, 1, NULL, NULL),
+                      in_b = spu_terms_reach(terms, &b, 1, NULL, NULL);
+    g_autoptr(GHashTable) of_b = set_of(in_b), tried = g_hash_table_new(NULL, NULL);
+    for (guint i = in_a->len; i > 0 && g_hash_table_size(tried) < MOST_OVERLAPS_TRIED; i--) {
+        SpuTermNode load = spu_term_node(terms, spu_term_at(in_a, i - 1));
+        if (load.kind != SPU_TERM_LOAD || spu_term_lookup(of_b, spu_term_at(in_a, i - 1)) ||
+            !spu_term_is(terms, load.arguments[0], SPU_TERM_STORE))
+            continue;
+        SpuTerm overlap =
+            spu_memory_same_quadword(prover, load.arguments[1], spu_term_node(terms, load.arguments[0]).arguments[1]);
+        if (g_hash_table_add(tried, spu_term_key(overlap)) &&
+            spu_facts_are_refuted_in(prover, spu_facts_find_samples(prover, overlap), goal))
+            return true;
+    }
+    return false;
+}
+
+/* The lowest bit at which both are joined from pieces, or 0. */
+static guint common_seam(const SpuTerms *terms, SpuTerm a, SpuTerm b)
+{
+    guint32 seams[2] = {0, 0};
+    for (guint side = 0; side < 2; side++) {
+        const SpuTermNode *node = &terms->nodes[side ? a : b];
+        if (node->kind == SPU_TERM_CONSTANT || spu_term_load_of(terms, side ? a : b))
+            seams[side] = G_MAXUINT32;
+        for (guint i = node->n_arguments, at = 0; node->kind == SPU_TERM_CONCAT && i > 1; i--)
+            seams[side] |= 1u << (at += spu_term_width(terms, node->arguments[i - 1]));
+    }
+    return seams[0] & seams[1] ? (guint)__builtin_ctz(seams[0] & seams[1]) : 0;
+}
+
+bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
+{
+    SpuTerms *terms = prover->terms;
+    if (a == b)
+        return true;
+    guint seam = common_seam(terms, a, b), width = spu_term_width(terms, a);
+    if (seam)
+        return spu_words_are_equal(prover, spu_term_extract(terms, a, 0, seam), spu_term_extract(terms, b, 0, seam)) &&
+               spu_words_are_equal(prover, spu_term_extract(terms, a, seam, width - seam),
+                                   spu_term_extract(terms, b, seam, width - seam));
+    SpuTerm goal = spu_term_equal(terms, a, b);
+    guint32 value;
+    if (spu_term_is_constant(terms, goal, &value))
+        return value;
+    bool is_large = spu_is_large_question(prover, goal);
+    if (!is_large && spu_facts_imply_nearby(prover, goal, NULL))
+        return true;
+    guint samples = spu_facts_find_samples(prover, SPU_NO_TERM);
+    if (spu_facts_are_refuted_in(prover, samples, goal) || differs_on_overlap(prover, goal, a, b) ||
+        differs_on_overlap(prover, goal, b, a) || (prover->is_hasty && is_large))
+        return false;
+    samples = spu_facts_find_samples(prover, SPU_NO_TERM);
+    b = sweep(prover, samples ? samples : 0xf, a, b);
+    return a == b || spu_facts_imply(prover, spu_term_equal(terms, a, b));
+}
