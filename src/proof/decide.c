@@ -302,6 +302,8 @@ static bool follows(SpuProver *prover, SpuTerm goal, Effort effort, GHashTable *
     if (!all->len && effort == EFFORT_IF_A_FACT_BEARS)
         return false;
     SpuTerm denial = spu_term_not(prover->terms, goal);
+    if (spu_intervals_meet(prover->terms, all, denial) == SPU_SOLVER_IMPOSSIBLE)
+        return true;
     guint refuting = spu_samples_satisfying(prover, g_array_append_val(all, denial));
     /* Facts about addresses say which loads are one. */
     bool needs_all_facts = effort == EFFORT_ALL && !is_about_registers(prover, goal);
@@ -325,6 +327,12 @@ static bool follows(SpuProver *prover, SpuTerm goal, Effort effort, GHashTable *
 bool spu_facts_suggest(SpuProver *prover, SpuTerm condition)
 {
     return follows(prover, condition, EFFORT_IF_A_FACT_BEARS, NULL);
+}
+
+SpuSolverAnswer spu_facts_allow_range(SpuProver *prover, SpuTerm condition)
+{
+    g_autoptr(GArray) near = facts_about(prover, condition, false);
+    return spu_intervals_meet(prover->terms, near, condition);
 }
 
 bool spu_facts_imply(SpuProver *prover, SpuTerm condition)

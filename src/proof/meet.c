@@ -97,18 +97,19 @@ static bool visit(Search *self)
 static bool has_gone_too_far(const Search *self)
 {
     const SpuTermState *state = &self->old->state;
+    const SpuFlow *flow = spu_walker_subject(self->old)->flow;
+    const SpuLoop *loop = spu_flow_loop_at(flow, self->goal);
+    const SpuBlock *block = spu_flow_block_at(flow, state->at);
+    bool is_outside = !block || (loop && !spu_flow_loop_has_block(flow, loop, block));
     if (self->meeting->trips)
-        return false;
+        return is_outside && state->depth == self->meeting->place->depth && is_head(self, self->goal) &&
+               self->meeting->trips > 1;
     if (self->n_guessed > MOST_GUESSED_CUTS)
         return true;
     if (!self->visits->len || !is_head(self, self->goal))
         return false;
-    const SpuFlow *flow = spu_walker_subject(self->old)->flow;
-    const SpuTermState *first = &g_array_index(self->visits, SpuTermState, 0);
-    const SpuLoop *loop = spu_flow_loop_at(flow, self->goal);
-    bool has_left =
-        state->depth < first->depth || (state->depth == first->depth && loop &&
-                                        !spu_flow_loop_has_block(flow, loop, spu_flow_block_at(flow, state->at)));
+    guint depth = g_array_index(self->visits, SpuTermState, 0).depth;
+    bool has_left = state->depth < depth || (state->depth == depth && is_outside);
     /* Stores at an unknown alignment may turn out to be one. */
     bool has_stored_more = count_stores(self, state) > self->n_stores && !spu_walker_nibble(self->old, 1, 0);
     return has_left || has_stored_more ||

@@ -69,6 +69,9 @@ static bool are_apart(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm distance)
     /* Asked of the distance alone, it is one question for all the iterations that are that far apart. */
     SpuTerm is_far = spu_term_below(terms, spu_term_like(terms, a, 2 * SPU_QUAD_BYTES - 2),
                                     spu_term_scale(terms, distance, 1, SPU_QUAD_BYTES - 1));
+    SpuSolverAnswer is_near = spu_facts_allow_range(prover, spu_term_not(terms, is_far));
+    if (is_near != SPU_SOLVER_UNKNOWN)
+        return is_near == SPU_SOLVER_IMPOSSIBLE;
     return spu_facts_suggest(prover, is_far) ||
            spu_facts_suggest(prover, spu_term_not(terms, spu_memory_same_quadword(prover, a, b)));
 }

@@ -7,7 +7,7 @@ typedef struct {
     SpuProver *prover;
     GHashTable *proved;
     GArray *entries; /* Entry: the functions that are compared */
-    bool tries_nameless;
+    bool tries_nameless, has_anchors;
 } Driver;
 
 typedef struct {
@@ -54,8 +54,6 @@ static bool prove_root(Driver *self, SpuPair root, SpuScope scope)
     g_autoptr(GHashTable) seen = spu_pair_set_new();
     g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(SpuPair));
     g_array_append_val(pairs, root);
-    if (scope != SPU_SCOPE_LOCAL)
-        spu_proof_log("trying again from line %u", spu_prover_line(self->prover, SPU_OLD, root.at[SPU_OLD]));
     for (guint i = 0; i < pairs->len; i++) {
         SpuPair pair = g_array_index(pairs, SpuPair, i) =
             spu_prover_settle_pair(self->prover, g_array_index(pairs, SpuPair, i));
@@ -69,18 +67,25 @@ static bool prove_root(Driver *self, SpuPair root, SpuScope scope)
     return true;
 }
 
+/* What is false without the wider facts may take the solver long to refute, so this leaves time for them. */
+static bool try_locally(Driver *self, SpuPair root)
+{
+    gint64 deadline = self->prover->deadline;
+    self->prover->deadline -= (deadline - g_get_monotonic_time()) / 2;
+    bool is_proved = prove_root(self, root, SPU_SCOPE_LOCAL);
+    self->prover->deadline = deadline;
+    return is_proved;
+}
+
+/* Code that comes with anchors has been rewritten at length, and mostly by what is known ahead of it. */
 static bool try_each_scope(Driver *self, SpuPair root)
 {
     SpuProver *prover = self->prover;
-    /* What is false without the wider facts may take the solver long to refute. */
-    gint64 deadline = prover->deadline;
-    prover->deadline -= (deadline - g_get_monotonic_time()) / 2;
-    bool is_proved = prove_root(self, root, SPU_SCOPE_LOCAL);
-    prover->deadline = deadline;
-    if (is_proved || prover->is_doomed || prove_root(self, root, SPU_SCOPE_WIDE))
+    if ((!self->has_anchors && try_locally(self, root)) || prover->is_doomed || prove_root(self, root, SPU_SCOPE_WIDE))
         return !prover->is_doomed;
-    g_autoptr(SpuPhrase) reason = g_steal_pointer(&prover->reason);
-    is_proved = self->tries_nameless && prove_root(self, root, SPU_SCOPE_NAMELESS);
+    g_autoptr(SpuPhrase) reason = spu_phrase_copy(prover->reason);
+    bool is_proved = (self->has_anchors && prove_root(self, root, SPU_SCOPE_LOCAL)) ||
+                     (self->tries_nameless && prove_root(self, root, SPU_SCOPE_NAMELESS));
     g_clear_pointer(&prover->reason, spu_phrase_free);
     prover->reason = g_steal_pointer(&reason);
     return is_proved && !prover->is_doomed;
@@ -221,7 +226,7 @@ SpuProof *spu_proof_new(const SpuAnalysis *before, const SpuAnalysis *after, con
     g_autoptr(SpuProver) prover = spu_prover_new(before, after, claim, job);
     g_autoptr(GHashTable) proved = spu_pair_set_new();
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
-    Driver self = {prover, proved, entries, .tries_nameless = claim->wants_counterexample};
+    Driver self = {prover, proved, entries, claim->wants_counterexample, claim->n_anchors};
     /* A search for a counterexample keeps a share of the time. */
     prover->deadline = start + (claim->wants_counterexample ? span / 4 * 3 : span);
     if (!add_roots(&self, claim, messages))

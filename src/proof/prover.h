@@ -167,6 +167,8 @@ bool spu_facts_is_conjunction(const SpuTerms *terms, SpuTerm condition);
 void spu_prover_assume(SpuProver *self, GArray *facts);
 /* A question that guides the search: it is asked only if a fact bears on it, and soon given up. */
 bool spu_facts_suggest(SpuProver *prover, SpuTerm condition);
+/* What the facts about the same symbols say of @condition, as ranges. */
+SpuSolverAnswer spu_facts_allow_range(SpuProver *prover, SpuTerm condition);
 bool spu_facts_imply(SpuProver *prover, SpuTerm condition);
 bool spu_facts_mention_all_of(SpuProver *prover, SpuTerm term);
 bool spu_facts_are_contradictory(SpuProver *prover);
@@ -180,6 +182,9 @@ bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm conditio
 bool spu_is_large_question(SpuProver *prover, SpuTerm term);
 /* The load that @term is, or is a part of; else SPU_NO_TERM. */
 SpuTerm spu_term_load_of(const SpuTerms *terms, SpuTerm term);
+
+/* interval.c: whether @condition can hold with @facts, if they are all ranges of one term. POSSIBLE is only likely. */
+SpuSolverAnswer spu_intervals_meet(SpuTerms *terms, const GArray *facts, SpuTerm condition);
 
 /* equality.c */
 bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b);

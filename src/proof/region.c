@@ -431,6 +431,7 @@ bool spu_prove_region(SpuProver *prover, SpuPair pair, SpuScope scope, GArray *p
     if (!spu_program_is_code(prover->versions[SPU_OLD].program, pair.at[SPU_OLD]))
         return spu_places_pair_data(prover, pair, pairs);
     Region self = {.prover = prover, .start = pair, .scope = scope, .pairs = pairs};
+    spu_proof_log("a region in scope %u", scope);
     g_autoptr(SpuCase) start = spu_case_new(prover, pair);
     g_autoptr(GPtrArray) arrivals = cases_new();
     if (spu_cut_at(prover, SPU_NEW, pair.at[SPU_NEW])->is_head &&

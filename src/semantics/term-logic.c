@@ -256,6 +256,10 @@ static SpuTerm equal_to_constant(SpuTerms *self, SpuTerm term, SpuTerm constant)
         return is_ones ? node.arguments[0] : is_zero ? spu_term_not(self, node.arguments[0]) : truth(self, false);
     if (node.kind == SPU_TERM_NOT)
         return spu_term_equal(self, node.arguments[0], spu_term_not(self, constant));
+    if (node.kind == SPU_TERM_EXTRACT && is_zero &&
+        node.parameter + node.width == spu_term_width(self, node.arguments[0]) &&
+        spu_term_is(self, node.arguments[0], SPU_TERM_SUM))
+        return spu_term_below(self, node.arguments[0], spu_term_like(self, node.arguments[0], 1u << node.parameter));
     if (node.kind == SPU_TERM_XOR && node.n_arguments == 2 && is_zero)
         return spu_term_equal(self, node.arguments[0], node.arguments[1]);
     /* Not through a chain of choices, which may be as long as the code. */
