@@ -116,11 +116,11 @@ static void respell(Respeller *self, const SpuListingLine *line)
     g_autofree char *bare = bare_operands(line->statement + length);
     g_auto(GStrv) operands = g_strsplit(bare, ",", -1);
     g_string_append_len(self->out, line->statement, (gssize)length);
-    for (guint i = 0; operands[i]; i++) {
+    /* objdump gives hbrp the operands of hbr. */
+    for (guint i = 0; op != SPU_OP_HBRP && operands[i]; i++) {
         g_autofree char *operand = respell_operand(self, operands[i]);
         bool is_relative = (!operands[i + 1] && spu_op_has_operand(op, SPU_OPERAND_REL18)) ||
-                           (i == 0 && op != SPU_OP_INVALID && spu_ops[op].operands[0] != SPU_OPERAND_NONE &&
-                            spu_ops[op].flags & SPU_IS_HINT);
+                           (i == 0 && spu_ops[op].flags & SPU_IS_HINT);
         g_string_append_c(self->out, i ? ',' : ' ');
         /* objdump writes no distance as a plain 0. */
         if (!is_relative || self->is_unknown || g_str_equal(g_strstrip(operands[i]), "0"))

@@ -51,6 +51,8 @@ bool spu_is_listing(GBytes *text)
             continue;
         if (kind == SPU_LISTING_SECTION || kind == SPU_LISTING_LABEL || kind == SPU_LISTING_HEADING)
             return true;
+        if (kind == SPU_LISTING_FORMAT && !strpbrk(lines.text, "#\"") && !strstr(lines.text, "/*"))
+            return true;
         bool is_spelled = spu_listing_line_is_spelled(&lines.line) && lines.line.address % 4 == 0;
         bool is_listed = kind == SPU_LISTING_BYTES || kind == SPU_LISTING_BAD_RECORD ||
                          (is_spelled && lines.line.address == next_address);

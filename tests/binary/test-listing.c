@@ -59,8 +59,9 @@ static void test_bare_words(void)
 
 static void test_names_from_elsewhere(void)
 {
-    g_auto(Opened) opened = open_text(".text:00000100 lqd r3, 0x30+var_20(sp)\n.text:00000104 brsl lr, puts\n"
-                                      ".text:00000108 wrch MFC_Cmd, r3\n.text:0000010C bi lr\n");
+    g_auto(Opened) opened =
+        open_text(".text:00000100 lqd r3, 0x30+var_20(sp)\n.text:00000104 brsl lr, puts\n"
+                  ".text:00000108 wrch MFC_Cmd, r3\n.text:0000010C hbrp 10c <f>,$0\n.text:00000110 bi lr\n");
     assert_contains(opened.text, "\tlqd\t$3,16($1)\n\tbrsl\t$0,puts\n\twrch\t$MFC_Cmd,$3\n");
 }
 
@@ -106,6 +107,7 @@ static void test_bad_listings(void)
         {"S00600004844521B\nS1070000350000003C\n", "no-image", "S-records"},
         {" 0: 35 00 00 00 00 00\n 7: 35 00 00 00 bi $0\n", "bad-binary", "0x4"},
         {"0 <f>:\n 0: .long\n 4: bi $0\n", "bad-listing", "test:2:"},
+        {"\na.out:     file format elf32-spu\n\n", "bad-listing", "no bytes"},
         {" 40000: 35 00 00 00 bi $0\n", "bad-listing", "256 KB"},
         {" 8: 35 00 00 00 bi $0\n 8: 35 00 00 80 bi $1\n", "overlays", "0x8"},
         {"a:     file format elf64-x86-64\nDisassembly of section .text:\n", "other-processor", "x86-64"},
