@@ -99,7 +99,9 @@ static GArray *find_links(const Chains *self)
 {
     GArray *links = g_array_new(FALSE, FALSE, sizeof(Link));
     guint width = (self->n_carriers + LANES - 1) / LANES * LANES;
-    g_autofree gint32 *lengths = width ? find_lengths(self, width) : NULL;
+    if (!width)
+        return links;
+    g_autofree gint32 *lengths = find_lengths(self, width);
     for (guint to = 0; to < self->n_carriers; to++) {
         guint place = self->carriers[to].left;
         if (place == SPU_NO_REGISTER)

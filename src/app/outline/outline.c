@@ -69,8 +69,8 @@ static char *describe_loop(SpuOutline *self, const SpuOutlineEntry *entry, guint
     g_autofree char *place = spu_text_new(N_("line %u"), line);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s · %s", cost, place);
-    /* Translators: the function that holds a loop. */
-    if (self->analysis->flow->n_functions > 1)
+    if (entry->function && self->analysis->flow->n_functions > 1)
+        /* Translators: the function that holds a loop. */
         add_line(text, spu_text_new(N_("in %s"), entry->function->name));
     if (entry->heat) {
         double iterations = (double)entry->heat->iterations, own = percent_of_run(self, entry->own_cycles);
