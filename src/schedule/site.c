@@ -163,6 +163,16 @@ static void time_original(SpuLoopSite *self, const SpuPath *path)
     }
 }
 
+/* The steady path is one of several, and a run knows what they cost together. */
+static void heed_run(SpuLoopSite *self, const SpuLikelihoods *likelihoods)
+{
+    double measured = spu_likelihoods_trip_cycles(likelihoods, self->revision->analysis->flow, self->loop, self->head);
+    double excess = self->is_straight ? 0 : MAX(measured - self->cycles, 0);
+    self->cycles += excess;
+    for (guint shift = 0; shift < self->n_shifts; shift++)
+        self->steady[shift] += excess;
+}
+
 SpuLoopSite *spu_loop_site_new(SpuRevision *revision, const SpuLoop *loop, const SpuRoutine *routine,
                                const SpuLikelihoods *likelihoods)
 {
@@ -189,6 +199,7 @@ SpuLoopSite *spu_loop_site_new(SpuRevision *revision, const SpuLoop *loop, const
     find_berth(self);
     guess_trips(self, routine, likelihoods, figures.stride);
     time_original(self, path);
+    heed_run(self, likelihoods);
     return self;
 }
 

@@ -30,6 +30,15 @@ static Scan scan_block(Lookup *self, const SpuBlock *block, guint32 end, guint r
     return block->is_entry || block->n_predecessors == 0 ? SCAN_LOST : SCAN_PASSED;
 }
 
+/* A loop with branches may have blocks past its closing branch, and other code among its own. */
+static bool is_in_loop(const Lookup *self, const SpuBlock *block)
+{
+    const SpuLoop *loop = spu_flow_loop_at(self->analysis->flow, self->loop_first);
+    if (loop && loop->first == self->loop_first && loop->last == self->loop_last)
+        return spu_flow_loop_has_block(self->analysis->flow, loop, block);
+    return block->last >= self->loop_first && block->last <= self->loop_last;
+}
+
 /* Adds to @definitions (guint32) each instruction whose result may reach @address. False if something else may. */
 static bool find_definitions(Lookup *self, guint32 address, guint reg, bool skips_loop, GArray *definitions)
 {
@@ -47,8 +56,7 @@ static bool find_definitions(Lookup *self, guint32 address, guint reg, bool skip
             g_array_append_val(definitions, found);
         for (guint nth = 0; scan == SCAN_PASSED && nth < block->n_predecessors; nth++) {
             const SpuBlock *earlier = spu_flow_predecessor(flow, block, nth);
-            bool is_inside = earlier->last >= self->loop_first && earlier->last <= self->loop_last;
-            if (!(i == 0 && skips_loop && is_inside) && g_hash_table_add(seen, (gpointer)earlier))
+            if (!(i == 0 && skips_loop && is_in_loop(self, earlier)) && g_hash_table_add(seen, (gpointer)earlier))
                 g_ptr_array_add(open, (gpointer)earlier);
         }
     }

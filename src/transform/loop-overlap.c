@@ -94,7 +94,7 @@ static bool find_growth(const SpuRoutine *self, SpuRef value, SpuRef counter, gu
             growth->most += MAX(far, 0);
         }
     }
-    return n_counted == 1 && growth->least > -MAX_SPREAD && growth->most < MAX_SPREAD;
+    return n_counted == 1 && growth->least > -(gint64)MAX_SPREAD && growth->most < MAX_SPREAD;
 }
 
 static bool add_uneven_counter(const SpuRoutine *self, const SpuSum *term, Sweep *sweep)

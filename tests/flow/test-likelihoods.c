@@ -43,6 +43,9 @@ static void test_run(void)
     g_autoptr(SpuLikelihoods) likelihoods = of_run(revision);
     g_assert_cmpfloat(taken_at(likelihoods, revision, "skip"), ==, 6.0 / 8);
     g_assert_cmpfloat(taken_at(likelihoods, revision, "close"), ==, 7.0 / 8);
+    const SpuFlow *flow = revision->analysis->flow;
+    g_assert_cmpfloat(8 * spu_likelihoods_trip_cycles(likelihoods, flow, flow->loops, flow->loops->first), ==,
+                      (double)spu_likelihoods_cycles(likelihoods, flow->loops->first, flow->loops->last));
     g_assert_cmpfloat(taken_at(NULL, revision, "skip"), ==, 0.5);
     g_assert_cmpfloat(taken_at(NULL, revision, "close"), >, 0.5);
 }

@@ -7,7 +7,8 @@
 #define LOOP_GOES_ON 0.9
 
 typedef struct {
-    guint64 cycles, executions, taken;
+    guint64 cycles, entries;   /* of the line that starts here */
+    guint64 executions, taken; /* of a branch */
 } WordCount;
 
 struct SpuLikelihoods {
@@ -51,15 +52,17 @@ static void count_line(SpuLikelihoods *self, const SpuProgram *program, guint32 
 {
     guint32 branch = SPU_NO_ADDRESS;
     guint n_branches = 0;
-    self->of[first / 4].cycles = row->cycles;
+    self->of[first / 4] = (WordCount){.cycles = row->cycles, .entries = row->entries};
     for (guint32 at = first; line_at(program, at) && line_at(program, at)->line == row->line; at += 4) {
         if (spu_program_insn(program, at)->flags & SPU_IS_BRANCH) {
             branch = at;
             n_branches++;
         }
     }
-    if (n_branches == 1 && row->taken <= row->entries)
-        self->of[branch / 4] = (WordCount){self->of[branch / 4].cycles, row->entries, row->taken};
+    if (n_branches == 1 && row->taken <= row->entries) {
+        self->of[branch / 4].executions = row->entries;
+        self->of[branch / 4].taken = row->taken;
+    }
 }
 
 static SpuLikelihoods *of_rows(const GArray *rows, const SpuProgram *program)
@@ -163,7 +166,7 @@ SpuLikelihoods *spu_likelihoods_follow(const SpuLikelihoods *self, const SpuChan
     SpuLikelihoods *followed = likelihoods_new(after);
     for (guint32 at = 0; at < 4 * self->n_words; at += 4) {
         const WordCount *count = &self->of[at / 4];
-        const SpuStatement *old = count->cycles || count->executions ? line_at(before, at) : NULL;
+        const SpuStatement *old = count->entries || count->executions ? line_at(before, at) : NULL;
         gsize end;
         const SpuStatement *now =
             old && survives(change->edit, old, &end) ? g_hash_table_lookup(by_end, GSIZE_TO_POINTER(end)) : NULL;
@@ -179,6 +182,16 @@ guint64 spu_likelihoods_cycles(const SpuLikelihoods *self, guint32 first, guint3
     for (guint word = first / 4; self && word <= last / 4 && word < self->n_words; word++)
         cycles += self->of[word].cycles;
     return cycles;
+}
+
+double spu_likelihoods_trip_cycles(const SpuLikelihoods *self, const SpuFlow *flow, const SpuLoop *loop, guint32 head)
+{
+    if (!self || head / 4 >= self->n_words || !self->of[head / 4].entries)
+        return 0;
+    guint64 cycles = 0;
+    for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(flow, loop, block));)
+        cycles += spu_likelihoods_cycles(self, block->first, block->last);
+    return (double)cycles / (double)self->of[head / 4].entries;
 }
 
 bool spu_likelihoods_measured(const SpuLikelihoods *self, guint32 address, double *taken)

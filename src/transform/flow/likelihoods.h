@@ -18,6 +18,8 @@ void spu_likelihoods_unref(SpuLikelihoods *self);
 
 /* What the run spent on the words from @first to @last. */
 guint64 spu_likelihoods_cycles(const SpuLikelihoods *self, guint32 first, guint32 last);
+/* The mean cycles that a trip from @head took in the blocks of @loop, without its calls; 0 if the run made none. */
+double spu_likelihoods_trip_cycles(const SpuLikelihoods *self, const SpuFlow *flow, const SpuLoop *loop, guint32 head);
 /* Whether the run has executed the conditional branch at @address. If so, sets the share of times that it was taken. */
 bool spu_likelihoods_measured(const SpuLikelihoods *self, guint32 address, double *taken);
 /* That share, or a guess: lines named as taken are, loops go on, and other branches go either way. */
