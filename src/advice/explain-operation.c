@@ -92,16 +92,55 @@ static char *argument_for(char code, GStrv written)
     return g_strdup(written[code - '0']);
 }
 
-SpuPhrase *spu_explain_operation(const SpuProgram *program, const SpuStep *step)
+static SpuPhrase *word_operation(SpuOp op, GStrv written)
 {
     Detail detail;
-    const Operation *operation = find_operation(step->insn.op, &detail);
-    g_auto(GStrv) written = written_operands(program, step);
+    const Operation *operation = find_operation(op, &detail);
     g_auto(GStrv) names = g_new0(char *, SPU_MAX_OPERANDS + 1);
     for (guint i = 0; operation->operands[i]; i++)
         names[i] = argument_for(operation->operands[i], written);
     SpuPhrase *phrase = spu_phrase_new(operation->sentence, names[0], names[1], names[2], names[3]);
     return detail == PLAIN ? phrase : spu_phrase_append(phrase, spu_phrase_new(details[detail], NULL));
+}
+
+SpuPhrase *spu_explain_operation(const SpuProgram *program, const SpuStep *step)
+{
+    g_auto(GStrv) written = written_operands(program, step);
+    return word_operation(step->insn.op, written);
+}
+
+static const char *name_operand(SpuOperand operand)
+{
+    static const char *const names[SPU_N_OPERANDS] = {
+        [SPU_OPERAND_RT] = "rt",          [SPU_OPERAND_RA] = "ra",         [SPU_OPERAND_RB] = "rb",
+        [SPU_OPERAND_RC] = "rc",          [SPU_OPERAND_CH] = "channel",    [SPU_OPERAND_SPR] = "spr",
+        [SPU_OPERAND_ABS18] = "address",  [SPU_OPERAND_REL18] = "label",   [SPU_OPERAND_SCALE173] = "scale",
+        [SPU_OPERAND_SCALE155] = "scale", [SPU_OPERAND_HINTED] = "branch", [SPU_OPERAND_HINTED_I] = "branch",
+    };
+    return names[operand] ? names[operand] : "value";
+}
+
+char *spu_explain_operands(SpuOp op)
+{
+    const guint8 *operands = spu_ops[op].operands;
+    GString *text = g_string_new(NULL);
+    for (guint i = (spu_ops[op].flags & SPU_IS_OPTIONAL) != 0, count = spu_op_count_operands(op); i < count; i++) {
+        bool is_offset = i + 1 < count && operands[i + 1] == SPU_OPERAND_BASE;
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "",
+                               is_offset ? "offset(ra)" : name_operand(operands[i]));
+        i += is_offset;
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* An alias is explained as what it assembles to, with a 0 for any operand that it leaves out. */
+SpuPhrase *spu_explain_op(const SpuCpu *cpu, SpuOp op)
+{
+    SpuInsn insn = spu_insn_decode(spu_ops[op].base_word);
+    g_autofree char *operands = spu_explain_operands(op);
+    g_autofree char *padded = g_strconcat(operands, ", 0, 0, 0", NULL);
+    g_auto(GStrv) written = g_strsplit(padded, ", ", -1);
+    return spu_phrase_append(word_operation(insn.op, written), spu_explain_timing(cpu, &insn));
 }
 
 SpuPhrase *spu_explain_timing(const SpuCpu *cpu, const SpuInsn *insn)

@@ -22,5 +22,9 @@ SpuPhrase *spu_explain_assumptions(guint assumptions);
 SpuPhrase *spu_explain_operation(const SpuProgram *program, const SpuStep *step);
 /* Its pipe and latency, as a sentence. */
 SpuPhrase *spu_explain_timing(const SpuCpu *cpu, const SpuInsn *insn);
+/* Both for any instruction of that @op, with its operands named as spu_explain_operands() names them. */
+SpuPhrase *spu_explain_op(const SpuCpu *cpu, SpuOp op);
+/* As in "rt, offset(ra)". No words to translate; the caller frees it. */
+char *spu_explain_operands(SpuOp op);
 /* Its word and fields, as in "0x1c034619: op=0x1c rt=25 ra=12 i10=13". No words to translate; the caller frees it. */
 char *spu_explain_encoding(const SpuInsn *insn);

@@ -1,20 +1,21 @@
 app_sources = files(
   'application.c', 'main.c', 'page.c',
-  'diagram/best-move.c', 'diagram/canvas-drag.c', 'diagram/canvas-items.c', 'diagram/canvas-keys.c',
+  'diagram/best-move.c', 'diagram/canvas-breaks.c', 'diagram/canvas-drag.c', 'diagram/canvas-items.c', 'diagram/canvas-keys.c',
   'diagram/canvas-pointer.c', 'diagram/canvas.c', 'diagram/diagram-pane.c', 'diagram/lift.c', 'diagram/links.c',
   'diagram/moving.c',
   'inspector/advice-view.c', 'inspector/figures-view.c', 'inspector/instruction-view.c', 'inspector/promises-view.c',
   'source/completion.c', 'source/gutter.c', 'source/mirror.c', 'source/problems.c', 'source/search-bar.c',
-  'source/source-pane.c',
+  'source/break-gutter.c', 'source/hover.c', 'source/source-pane.c', 'source/text-view.c',
   'storage/dependency-watch.c', 'storage/file-watch.c', 'storage/recovery.c', 'storage/storage.c',
-  'support/chart-area.c', 'support/dialogs.c', 'support/numbers.c', 'support/scrolling.c', 'support/settings.c',
+  'support/break-mark.c', 'support/chart-area.c', 'support/dialogs.c', 'support/numbers.c', 'support/scrolling.c', 'support/settings.c',
   'support/soon.c', 'support/task.c', 'support/theme.c', 'support/wording.c',
-  'tab/editing.c', 'tab/export-task.c', 'tab/exporting.c', 'tab/navigating.c', 'tab/saving.c', 'tab/tab.c',
+  'tab/debugging.c', 'tab/editing.c', 'tab/export-task.c', 'tab/exporting.c', 'tab/navigating.c', 'tab/saving.c', 'tab/tab.c',
   'window/preferences.c', 'window/window-actions.c', 'window/window-examples.c', 'window/window-open.c',
   'window/window.c',
 )
 app_sources += [app_resources, app_schemas]
 subdir('c')
+subdir('debug')
 subdir('optimize')
 subdir('outline')
 subdir('run')

@@ -9,12 +9,13 @@ struct _SpuPage {
     GObject parent_instance;
     SpuDocument *document;
     SpuMemo *memo;
+    SpuBreakList *breaks;
     SpuRevision *revision; /* that the pick's addresses are in */
     guint32 anchor, cursor;
     gsize cursor_offset;      /* in the present text, by which the pick finds its place after an edit */
     GArray *unfolded;         /* guint32 */
     GArray *unfolded_offsets; /* gsize: where those calls are in the present text */
-    SpuStretch stretch;
+    SpuRunStretch stretch;
     char *stretch_title;
     SpuHeat *heat;
     bool heat_fits;
@@ -22,7 +23,18 @@ struct _SpuPage {
     bool is_edited; /* since the document last announced its state */
 };
 
-enum { PICKED, FOLDED, STRETCH_CHANGED, HEAT_CHANGED, LINE_WANTED, DRAFT_WANTED, NOTICE, TOAST, N_SIGNALS };
+enum {
+    PICKED,
+    FOLDED,
+    STRETCH_CHANGED,
+    HEAT_CHANGED,
+    LINE_WANTED,
+    PAUSE_MOVED,
+    DRAFT_WANTED,
+    NOTICE,
+    TOAST,
+    N_SIGNALS
+};
 
 static guint signals[N_SIGNALS];
 
@@ -36,6 +48,25 @@ SpuDocument *spu_page_get_document(SpuPage *self)
 SpuMemo *spu_page_get_memo(SpuPage *self)
 {
     return self->memo;
+}
+
+/* Not made with the page: its lines are those of any edits that are recovered after that. */
+SpuBreakList *spu_page_get_breaks(SpuPage *self)
+{
+    if (!self->breaks)
+        self->breaks = spu_break_list_new(self->document, self->memo);
+    return self->breaks;
+}
+
+void spu_page_toggle_break(SpuPage *self, SpuBreakKind kind, guint line)
+{
+    if (!spu_break_list_toggle_line(spu_page_get_breaks(self), kind, line))
+        spu_page_toast(self, _("There is no instruction on that line or after it"));
+}
+
+void spu_page_show_pause(SpuPage *self, guint line)
+{
+    g_signal_emit(self, signals[PAUSE_MOVED], 0, line);
 }
 
 SpuPick spu_page_get_pick(SpuPage *self)
@@ -233,22 +264,22 @@ static void clear_stretch(SpuPage *self)
     g_clear_pointer(&self->stretch_title, g_free);
 }
 
-void spu_page_set_stretch(SpuPage *self, const SpuStretch *stretch)
+void spu_page_set_stretch(SpuPage *self, const SpuRunStretch *stretch)
 {
     if (!stretch && !self->stretch.timeline)
         return;
-    SpuStretch copy = {0};
+    SpuRunStretch copy = {0};
     char *title = stretch ? g_strdup(stretch->title) : NULL;
     if (stretch)
-        copy = (SpuStretch){spu_program_ref(stretch->program), spu_timeline_ref(stretch->timeline), title,
-                            stretch->current};
+        copy = (SpuRunStretch){spu_program_ref(stretch->program), spu_timeline_ref(stretch->timeline), title,
+                               stretch->current};
     clear_stretch(self);
     self->stretch = copy;
     self->stretch_title = title;
     g_signal_emit(self, signals[STRETCH_CHANGED], 0);
 }
 
-const SpuStretch *spu_page_get_stretch(SpuPage *self)
+const SpuRunStretch *spu_page_get_stretch(SpuPage *self)
 {
     return self->stretch.timeline ? &self->stretch : NULL;
 }
@@ -393,6 +424,7 @@ static void spu_page_finalize(GObject *object)
     g_array_unref(self->unfolded_offsets);
     g_object_unref(self->document);
     g_object_unref(self->memo);
+    g_clear_object(&self->breaks);
     G_OBJECT_CLASS(spu_page_parent_class)->finalize(object);
 }
 
@@ -412,6 +444,7 @@ static void spu_page_class_init(SpuPageClass *class)
     signals[LINE_WANTED] = new_signal("line-wanted", G_TYPE_UINT);
     signals[DRAFT_WANTED] = g_signal_new("draft-wanted", SPU_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                          G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_BYTES);
+    signals[PAUSE_MOVED] = new_signal("pause-moved", G_TYPE_UINT);
     signals[NOTICE] = new_signal("notice", G_TYPE_POINTER);
     signals[TOAST] = new_signal("toast", G_TYPE_STRING);
 }

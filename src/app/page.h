@@ -2,8 +2,7 @@
  * tell the user something. It is no widget, and lives as long as its tab. */
 #pragma once
 #include "analysis/counts.h"
-#include "document/document.h"
-#include "document/memo.h"
+#include "document/breaks.h"
 
 /* Signals, without arguments unless they are given. The document has its own properties.
  *   "picked"           other instructions are picked
@@ -12,6 +11,7 @@
  *   "heat-changed"     a run's results have come, or no longer fit the text
  *   "line-wanted" (guint line)        the source is to come into view, with the cursor on that line
  *   "draft-wanted" (const char *name, GBytes *text)   a new tab is to show that text
+ *   "pause-moved" (guint line)        a run stands at that line of the revision, or at none for 0
  *   "notice" (const SpuNotice *)      for the line under the diagram; NULL clears it
  *   "toast" (const char *text) */
 #define SPU_TYPE_PAGE (spu_page_get_type())
@@ -22,6 +22,11 @@ G_DECLARE_FINAL_TYPE(SpuPage, spu_page, SPU, PAGE, GObject)
 SpuPage *spu_page_new(SpuDocument *document, SpuMemo *memo);
 SpuDocument *spu_page_get_document(SpuPage *self);
 SpuMemo *spu_page_get_memo(SpuPage *self);
+
+SpuBreakList *spu_page_get_breaks(SpuPage *self);
+/* Or says why not. */
+void spu_page_toggle_break(SpuPage *self, SpuBreakKind kind, guint line);
+void spu_page_show_pause(SpuPage *self, guint line);
 
 /* Addresses in the document's revision; all are SPU_NO_ADDRESS while nothing is picked. */
 typedef struct {
@@ -74,11 +79,11 @@ typedef struct {
     SpuTimeline *timeline;
     const char *title; /* translated plain text */
     gint32 current;    /* the event to highlight and scroll to, or SPU_NONE */
-} SpuStretch;
+} SpuRunStretch;
 
 /* Copies @stretch. NULL shows the selection again. */
-void spu_page_set_stretch(SpuPage *self, const SpuStretch *stretch);
-const SpuStretch *spu_page_get_stretch(SpuPage *self);
+void spu_page_set_stretch(SpuPage *self, const SpuRunStretch *stretch);
+const SpuRunStretch *spu_page_get_stretch(SpuPage *self);
 
 typedef struct {
     guint first_line; /* as in spu_selection_of_loop() */

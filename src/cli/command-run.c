@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "report/run/report.h"
 #include "sim/debug/places.h"
+#include "sim/notes.h"
 
 #define QUIET_CYCLES 20000000u /* a run that takes longer says its warnings as they arise */
 
@@ -37,10 +38,13 @@ static SpuLaunch *prepare(SpuCli *cli, SpuSetup *setup)
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)spu_object_unref);
     cli->input_options.entry = spu_setup_get(setup, SPU_SETTING_ENTRY);
     if (!spu_input_load_objects((const char *const *)cli->files, &cli->input_options, &cli->source_options, objects,
-                                cli->messages) ||
-        !spu_setup_take_notes(setup, objects->pdata[0], cli->messages))
+                                cli->messages))
         return NULL;
-    return spu_launch_new(objects, setup, cli->model.cpu, cli->messages);
+    /* The files that the command names take the place of those in the notes. */
+    if (cli->files[1])
+        setup->files = g_new0(char *, 1);
+    return spu_launch_prepare((SpuObject **)objects->pdata, objects->len, setup, &cli->source_options, cli->model.cpu,
+                              cli->messages);
 }
 
 /* The launch does not know of an archive from which nothing was linked. */

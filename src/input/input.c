@@ -63,6 +63,11 @@ static void read_content(SpuInput *self, const SpuInputOptions *options, SpuMess
         self->binary = spu_dump_read(self->original, options->base, self->path, messages);
         return;
     }
+    if (options->may_be_empty && g_bytes_get_size(self->original) == 0) {
+        self->kind = spu_path_is_c(self->path) ? SPU_INPUT_C : SPU_INPUT_SOURCE;
+        self->source = g_bytes_ref(self->original);
+        return;
+    }
     SpuContent content = spu_sniff(self->original, self->path, messages);
     if (content == SPU_CONTENT_SOURCE || content == SPU_CONTENT_LISTING)
         self->source = spu_annotated_to_source(self->original);

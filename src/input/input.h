@@ -16,6 +16,7 @@ typedef struct {
     bool raw;      /* --raw */
     bool has_base; /* --base, which makes a dump of any file that is neither text nor a known binary */
     guint32 base;
+    bool may_be_empty;  /* it is about to be written in */
     const char *member; /* --member, or NULL */
     const SpuMark *marks;
     guint n_marks;

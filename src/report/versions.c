@@ -3,6 +3,7 @@
 #include "advice/explain.h"
 #include "analysis/pixels.h"
 #include "base/file.h"
+#include "document/run-setup.h"
 #include "input/input.h"
 #include "present/headline.h"
 #include "present/text.h"
@@ -47,13 +48,7 @@ void spu_version_free(SpuVersion *self)
 
 double spu_version_run(const SpuRevision *revision, const SpuSetup *setup, const SpuJob *job, SpuMessages *messages)
 {
-    g_auto(SpuSetup) own = spu_setup_copy(setup);
-    g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func((GDestroyNotify)spu_object_unref);
-    g_ptr_array_add(objects, spu_object_ref(revision->object));
-    if (!spu_input_load_objects((const char *[]){NULL}, NULL, &revision->options, objects, messages) ||
-        !spu_setup_take_notes(&own, revision->object, messages))
-        return 0;
-    g_autoptr(SpuLaunch) launch = spu_launch_new(objects, &own, revision->analysis->model.cpu, messages);
+    g_autoptr(SpuLaunch) launch = spu_revision_launch(revision, setup, messages);
     g_autoptr(SpuRun) run = launch ? spu_run_new(launch, job, messages) : NULL;
     if (!run)
         return 0;

@@ -10,9 +10,9 @@ void spu_activity_clear(SpuActivity *self)
     self->transfers = self->bytes = 0;
 }
 
-static void append(SpuLane *lane, SpuInterval interval)
+static void append(SpuLane *lane, SpuBusyInterval interval)
 {
-    SpuInterval *last = lane->n_intervals ? &lane->intervals[lane->n_intervals - 1] : NULL;
+    SpuBusyInterval *last = lane->n_intervals ? &lane->intervals[lane->n_intervals - 1] : NULL;
     if (last && interval.end - last->begin <= lane->resolution) {
         last->end = interval.end;
         last->busy += interval.busy;
@@ -39,6 +39,6 @@ void spu_activity_add(SpuActivity *self, SpuLaneKind kind, gint64 begin, gint64 
         return;
     while (lane->n_intervals == SPU_MAX_INTERVALS)
         coarsen(lane);
-    append(lane, (SpuInterval){begin, end, end - begin});
+    append(lane, (SpuBusyInterval){begin, end, end - begin});
     lane->busy += end - begin;
 }

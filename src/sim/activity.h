@@ -9,10 +9,10 @@ typedef enum { SPU_LANE_GET, SPU_LANE_PUT, SPU_LANE_WAIT, SPU_N_LANES } SpuLaneK
 typedef struct {
     gint64 begin, end; /* cycles, without @end */
     gint64 busy;       /* fewer than all of them once intervals have been merged */
-} SpuInterval;
+} SpuBusyInterval;
 
 typedef struct {
-    SpuInterval intervals[SPU_MAX_INTERVALS]; /* in order */
+    SpuBusyInterval intervals[SPU_MAX_INTERVALS]; /* in order */
     guint n_intervals;
     gint64 resolution; /* intervals that fit into so many cycles together are merged */
     gint64 busy;

@@ -12,7 +12,7 @@ typedef struct {
     const SpuJob *job;
     guint64 first_instruction, last_instruction;
     gint64 last_cycle, next_report;
-} Run;
+} Execution;
 
 void spu_core_notice_load(SpuCore *core, const SpuOperation *op, guint32 address)
 {
@@ -124,7 +124,7 @@ G_ALWAYS_INLINE static inline void sprint(SpuMachine *self, bool is_armed)
 }
 
 /* The first cycle at which something must be looked at between any two instructions. */
-static gint64 deadline(const SpuMachine *self, const Run *run)
+static gint64 deadline(const SpuMachine *self, const Execution *run)
 {
     gint64 event = spu_channels_can_interrupt(&self->channels) ? spu_channels_next_change(self) : SPU_NEVER;
     return MIN(run->last_cycle, event);
@@ -136,7 +136,7 @@ static bool needs_single_steps(const SpuMachine *self)
 }
 
 /* How many of the next @count instructions can run with no look in between. */
-static guint allowance(const SpuMachine *self, const Run *run, guint count)
+static guint allowance(const SpuMachine *self, const Execution *run, guint count)
 {
     if (needs_single_steps(self))
         return 1;
@@ -145,7 +145,7 @@ static guint allowance(const SpuMachine *self, const Run *run, guint count)
     return MIN(count, run->last_instruction - self->instructions);
 }
 
-static gint64 find_horizon(const SpuMachine *self, const Run *run)
+static gint64 find_horizon(const SpuMachine *self, const Execution *run)
 {
     bool interrupt_is_due = self->channels.interrupts_enabled && spu_channels_have_event(&self->channels);
     bool has_paused = self->arming.hit.kind && !self->arming.traps.only_looks;
@@ -172,12 +172,12 @@ static void serve_events(SpuMachine *self)
     spu_machine_jump(self, 0);
 }
 
-static bool is_at_goal(SpuMachine *self, const Run *run)
+static bool is_at_goal(SpuMachine *self, const Execution *run)
 {
     return spu_traps_have_sprung(self) || self->instructions >= run->last_instruction;
 }
 
-static void step_carefully(SpuMachine *self, Run *run)
+static void step_carefully(SpuMachine *self, Execution *run)
 {
     guint32 address = self->address;
     const SpuCodeBlock *block = &self->blocks[address / 4];
@@ -204,7 +204,7 @@ static void step_carefully(SpuMachine *self, Run *run)
     spu_machine_retire(self, count, next_after(self, count));
 }
 
-static bool report(SpuMachine *self, Run *run)
+static bool report(SpuMachine *self, Execution *run)
 {
     if (self->clock.cycle < run->next_report)
         return true;
@@ -213,7 +213,7 @@ static bool report(SpuMachine *self, Run *run)
     return !spu_job_is_cancelled(run->job);
 }
 
-static void run_to_goal(SpuMachine *self, Run *run)
+static void run_to_goal(SpuMachine *self, Execution *run)
 {
     for (serve_events(self); self->status == SPU_STATUS_PAUSED && !is_at_goal(self, run); serve_events(self)) {
         if (self->clock.cycle >= run->last_cycle) {
@@ -239,7 +239,7 @@ SpuStatus spu_machine_run(SpuMachine *self, const SpuGoal *goal, const SpuJob *j
     if (self->status >= SPU_STATUS_STOPPED)
         return self->status;
     goal = goal ? goal : &nowhere;
-    Run run = {
+    Execution run = {
         .goal = goal,
         .job = job,
         .first_instruction = self->instructions,

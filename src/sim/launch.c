@@ -101,9 +101,9 @@ static bool fits(const SpuBuffer *buffer, const SpuValueReader *reader)
     guint64 last = buffer->in_main_memory ? G_MAXUINT64 : SPU_LOCAL_STORE_SIZE - 1;
     if (buffer->address <= last && (!buffer->length || buffer->length - 1 <= last - buffer->address))
         return true;
-    return spu_error(reader->messages, "buffer", NULL,
-                     N_("in %s %s: %zu bytes at 0x%llx pass the last address, 0x%llx"), reader->option, reader->text,
-                     buffer->length, (unsigned long long)buffer->address, (unsigned long long)last);
+    return spu_values_fail(reader, "buffer",
+                           spu_phrase_new(N_("%zu bytes at 0x%llx pass the last address, 0x%llx"), buffer->length,
+                                          (unsigned long long)buffer->address, (unsigned long long)last));
 }
 
 static bool holds(const SpuBuffer *buffer, guint64 address)
@@ -116,8 +116,8 @@ static bool is_apart(const SpuLaunch *self, const SpuBuffer *buffer, const SpuVa
     for (const SpuBuffer *other = &g_array_index(self->inputs, SpuBuffer, 0); other < buffer; other++)
         if (other->in_main_memory && other->length && buffer->length &&
             (holds(other, buffer->address) || holds(buffer, other->address)))
-            return spu_error(reader->messages, "buffer", NULL, N_("in %s %s: this overlaps the %zu bytes at %s"),
-                             reader->option, reader->text, other->length, other->name);
+            return spu_values_fail(reader, "buffer",
+                                   spu_phrase_new(N_("this overlaps the %zu bytes at %s"), other->length, other->name));
     return true;
 }
 
@@ -168,9 +168,14 @@ static bool is_mapped(const SpuLaunch *self, const SpuBuffer *dump, const SpuVal
             mapped += MIN(input->length - (first - input->address), dump->length - (first - dump->address));
     }
     return mapped == dump->length ||
-           spu_error(reader->messages, "buffer", NULL,
-                     N_("in %s %s: not all of this is in main memory; map it with --memory, as in %s=zeros:%zu"),
-                     reader->option, reader->text, dump->name, dump->length);
+           spu_values_fail(
+               reader, "buffer",
+               spu_phrase_or_in_window(
+                   spu_phrase_new(N_("not all of this is in main memory; map it with --memory, as in %s=zeros:%zu"),
+                                  dump->name, dump->length),
+                   spu_phrase_new(
+                       N_("not all of this is in main memory; add a buffer under Main Memory, such as zeros:%zu at %s"),
+                       dump->length, dump->name)));
 }
 
 static bool is_new_version(const SpuBuffer *dump, const SpuBuffer *input)
@@ -277,9 +282,13 @@ guint32 spu_default_entry(const SpuProgram *program)
 static bool refuse_missing_entry(const SpuProgram *program, SpuMessages *messages)
 {
     const SpuSymbol *first = spu_program_label_at(program, 0, 0);
-    return spu_error(messages, "no-entry", &(SpuPosition){.file = program->files->pdata[0]},
-                     N_("the program has no _start or main; say where it starts, as in --entry %s"),
-                     first ? first->name : "0");
+    const char *name = first ? first->name : "0";
+    spu_messages_add(
+        messages, SPU_SEVERITY_ERROR, "no-entry", &(SpuPosition){.file = program->files->pdata[0]},
+        spu_phrase_or_in_window(
+            spu_phrase_new(N_("the program has no _start or main; say where it starts, as in --entry %s"), name),
+            spu_phrase_new(N_("the program has no _start or main; give Set Up Run an entry, such as %s"), name)));
+    return false;
 }
 
 SpuLaunch *spu_launch_new(const GPtrArray *objects, const SpuSetup *setup, const SpuCpu *cpu, SpuMessages *messages)

@@ -3,7 +3,7 @@
 typedef struct {
     guint64 first, last;
     guint8 bytes[];
-} Region;
+} MappedRegion;
 
 struct SpuMemory {
     GPtrArray *regions;
@@ -22,10 +22,10 @@ void spu_memory_free(SpuMemory *self)
     g_free(self);
 }
 
-static Region *find_overlap(const SpuMemory *self, guint64 first, guint64 last)
+static MappedRegion *find_overlap(const SpuMemory *self, guint64 first, guint64 last)
 {
     for (guint i = 0; i < self->regions->len; i++) {
-        Region *region = self->regions->pdata[i];
+        MappedRegion *region = self->regions->pdata[i];
         if (first <= region->last && region->first <= last)
             return region;
     }
@@ -39,8 +39,8 @@ bool spu_memory_map(SpuMemory *self, guint64 address, const void *bytes, gsize l
         return true;
     if (last < address || find_overlap(self, address, last))
         return false;
-    Region *region = g_malloc(sizeof *region + length);
-    *region = (Region){address, last};
+    MappedRegion *region = g_malloc(sizeof *region + length);
+    *region = (MappedRegion){address, last};
     memcpy(region->bytes, bytes, length);
     g_ptr_array_add(self->regions, region);
     return true;
@@ -49,7 +49,7 @@ bool spu_memory_map(SpuMemory *self, guint64 address, const void *bytes, gsize l
 /* The bytes at @address, or NULL. @count is how many of the @wanted lie in one piece. */
 static guint8 *piece_at(const SpuMemory *self, guint64 address, gsize wanted, gsize *count)
 {
-    Region *region = find_overlap(self, address, address);
+    MappedRegion *region = find_overlap(self, address, address);
     *count = region ? MIN(wanted, region->last - address + 1) : wanted;
     return region ? region->bytes + (address - region->first) : NULL;
 }
@@ -84,7 +84,7 @@ guint8 *spu_memory_region(const SpuMemory *self, guint index, gsize *length)
 {
     if (index >= self->regions->len)
         return NULL;
-    Region *region = self->regions->pdata[index];
+    MappedRegion *region = self->regions->pdata[index];
     *length = region->last - region->first + 1;
     return region->bytes;
 }

@@ -101,14 +101,20 @@ guint32 spu_ending_address(const SpuMachine *machine)
     return is_paused && has_sprung_watchpoint(machine) ? spu_machine_hit(machine)->site : spu_machine_address(machine);
 }
 
-static SpuPhrase *explain_hit(const SpuMachine *machine)
+SpuPhrase *spu_explain_hit(const SpuMachine *machine, const SpuTrapHit *hit)
 {
-    const SpuTrapHit *hit = spu_machine_hit(machine);
     g_autofree char *place = spu_places_name_instruction(spu_machine_program(machine), hit->site);
     unsigned long long address = hit->address;
     if (hit->kind == SPU_TRAP_BREAKPOINT)
         return spu_phrase_new(N_("Paused at the breakpoint on %s, before execution %llu."), place,
                               (unsigned long long)spu_machine_tallies(machine)[hit->site / 4].executions + 1);
+    bool is_ahead = spu_machine_instructions(machine) < hit->instructions;
+    if (hit->kind == SPU_TRAP_REGISTER)
+        return spu_phrase_new(N_("The instruction on %s is about to write that register."), place);
+    if (hit->kind == SPU_TRAP_STORE && is_ahead)
+        return spu_phrase_new(N_("The store on %s is about to write the byte at 0x%llx."), place, address);
+    if (hit->kind == SPU_TRAP_TRANSFER && is_ahead)
+        return spu_phrase_new(N_("The DMA queued on %s is about to write the byte at 0x%llx."), place, address);
     if (hit->kind == SPU_TRAP_STORE)
         return spu_phrase_new(N_("The store on %s has changed the watched byte at 0x%llx."), place, address);
     if (hit->kind == SPU_TRAP_TRANSFER)
@@ -121,9 +127,13 @@ static SpuPhrase *explain_status(const SpuMachine *machine)
     guint32 result = spu_quad_word(spu_machine_register(machine, SPU_REGISTER_FIRST_ARGUMENT), 0);
     switch (spu_machine_status(machine)) {
     case SPU_STATUS_LIMIT:
-        return spu_phrase_new(N_("The program has not ended after %llu cycles. If it is not in an endless loop, allow "
-                                 "it more with --max-cycles."),
-                              (unsigned long long)spu_machine_cycles(machine));
+        return spu_phrase_or_in_window(
+            spu_phrase_new(N_("The program has not ended after %llu cycles. If it is not in an endless loop, allow "
+                              "it more with --max-cycles."),
+                           (unsigned long long)spu_machine_cycles(machine)),
+            spu_phrase_new(N_("The program has not ended after %llu cycles. If it is not in an endless loop, raise the "
+                              "cycle limit in Set Up Run."),
+                           (unsigned long long)spu_machine_cycles(machine)));
     case SPU_STATUS_PAUSED:
         return spu_machine_hit(machine)->kind ? NULL : spu_phrase_new(N_("The run is paused."));
     case SPU_STATUS_INTERRUPTED:
@@ -138,5 +148,5 @@ static SpuPhrase *explain_status(const SpuMachine *machine)
 /* A transfer can still land after the program has ended. */
 SpuPhrase *spu_explain_ending(const SpuMachine *machine)
 {
-    return spu_phrase_append(explain_status(machine), explain_hit(machine));
+    return spu_phrase_append(explain_status(machine), spu_explain_hit(machine, spu_machine_hit(machine)));
 }

@@ -29,7 +29,9 @@ const char *spu_status_key(SpuStatus status);
 bool spu_status_is_success(SpuStatus status);
 /* Why @machine does not go on, in a sentence or two. The caller frees it. */
 SpuPhrase *spu_explain_ending(const SpuMachine *machine);
-/* The instruction that this is about: of a watchpoint, the one that wrote. */
+/* What has paused @machine, which stands after a write or, going backwards, before it. NULL for no hit. */
+SpuPhrase *spu_explain_hit(const SpuMachine *machine, const SpuTrapHit *hit);
+/* The instruction that the ending is about: of a watchpoint, the one that wrote. */
 guint32 spu_ending_address(const SpuMachine *machine);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuRun, spu_run_free)

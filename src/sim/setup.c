@@ -25,7 +25,7 @@ static const struct {
 
 SpuSetup spu_setup_copy(const SpuSetup *self)
 {
-    SpuSetup copy;
+    SpuSetup copy = {.files = g_strdupv(self->files)};
     for (SpuSetting setting = 0; setting < SPU_N_SETTINGS; setting++)
         copy.values[setting] = g_strdupv(self->values[setting]);
     return copy;
@@ -35,14 +35,25 @@ void spu_setup_clear(SpuSetup *self)
 {
     for (SpuSetting setting = 0; setting < SPU_N_SETTINGS; setting++)
         g_clear_pointer(&self->values[setting], g_strfreev);
+    g_clear_pointer(&self->files, g_strfreev);
+}
+
+static void append(char ***list, const char *value)
+{
+    guint count = *list ? g_strv_length(*list) : 0;
+    *list = g_renew(char *, *list, count + 2);
+    (*list)[count] = g_strdup(value);
+    (*list)[count + 1] = NULL;
 }
 
 void spu_setup_add(SpuSetup *self, SpuSetting setting, const char *value)
 {
-    guint count = self->values[setting] ? g_strv_length(self->values[setting]) : 0;
-    char **values = self->values[setting] = g_renew(char *, self->values[setting], count + 2);
-    values[count] = g_strdup(value);
-    values[count + 1] = NULL;
+    append(&self->values[setting], value);
+}
+
+void spu_setup_add_file(SpuSetup *self, const char *path)
+{
+    append(&self->files, path);
 }
 
 const char *spu_setup_get(const SpuSetup *self, SpuSetting setting)
@@ -75,60 +86,36 @@ void spu_setup_add_words(const SpuSetup *self, GStrvBuilder *words)
             g_strv_builder_add_many(words, settings[setting].option, *value, NULL);
 }
 
-static void append_setup(SpuSetup *self, const SpuSetup *more)
+/* Where in @value the name of a file starts, or NULL. */
+static char *find_file(SpuSetting setting, char *value)
 {
-    for (SpuSetting setting = 0; setting < SPU_N_SETTINGS; setting++)
-        for (char **value = more->values[setting]; value && *value; value++)
-            spu_setup_add(self, setting, *value);
-}
-
-static bool names_file(SpuSetting setting, const char *value)
-{
-    const char *equals = strchr(value, '=');
+    char *equals = strchr(value, '=');
     if (setting == SPU_SETTING_LOAD || setting == SPU_SETTING_MEMORY)
-        return equals && !spu_values_have_type(equals + 1);
-    return equals && (setting == SPU_SETTING_DUMP || setting == SPU_SETTING_DUMP_MEMORY);
+        return equals && !spu_values_have_type(equals + 1) ? equals + 1 : NULL;
+    return equals && (setting == SPU_SETTING_DUMP || setting == SPU_SETTING_DUMP_MEMORY) ? equals + 1 : NULL;
 }
 
-static bool parse_note(SpuSetup *self, const char *text, const SpuPosition *position, SpuMessages *messages)
+static bool rename_file(char **value, const char *file, bool is_written, SpuFileRenamer renamer, gpointer data)
 {
-    g_auto(SpuSetup) noted = {0};
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words = NULL;
-    GOptionEntry entries[SPU_N_SETTINGS + 1];
-    spu_setup_describe(&noted, entries);
-    g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-    if (!g_shell_parse_argv(text, NULL, &words, &error) || !g_option_context_parse_strv(context, &words, &error))
-        return spu_error(messages, "run-note", position, N_("this note is not options of the run command: %s"),
-                         error->message);
-    const char *file = words[1];
-    for (SpuSetting setting = 0; setting < SPU_N_SETTINGS; setting++)
-        for (char **value = noted.values[setting]; value && *value; value++)
-            file = names_file(setting, *value) ? *value : file;
-    if (file)
-        return spu_error(messages, "run-note", position,
-                         N_("a note cannot name a file, as %s does; type the values, as in u32:1,2,3"), file);
-    append_setup(self, &noted);
+    g_autofree char *name = renamer(file, is_written, data);
+    if (!name)
+        return false;
+    g_autofree char *old = *value;
+    *value = g_strdup_printf("%.*s%s", (int)(file - old) - !*name, old, name);
     return true;
 }
 
-bool spu_setup_take_notes(SpuSetup *self, const SpuObject *object, SpuMessages *messages)
+bool spu_setup_rename_files(SpuSetup *self, SpuFileRenamer renamer, gpointer data)
 {
-    for (SpuSetting setting = 0; setting < SPU_SETTING_DUMP; setting++)
-        if (self->values[setting])
-            return true;
-    g_auto(SpuSetup) noted = {0};
-    for (guint i = 0; i < object->statements->len; i++) {
-        const SpuStatement *statement = &g_array_index(object->statements, SpuStatement, i);
-        SpuPosition position = {.file = object->files->pdata[statement->file], .line = statement->line};
-        if (statement->kind == SPU_STATEMENT_NOTE && g_str_has_prefix(statement->text, "run ") &&
-            !parse_note(&noted, statement->text, &position, messages))
+    for (char **file = self->files; file && *file; file++)
+        if (!rename_file(file, *file, false, renamer, data))
             return false;
+    for (SpuSetting setting = 0; setting < SPU_N_SETTINGS; setting++) {
+        for (char **value = self->values[setting]; value && *value; value++) {
+            const char *file = find_file(setting, *value);
+            if (file && !rename_file(value, file, setting >= SPU_SETTING_DUMP, renamer, data))
+                return false;
+        }
     }
-    append_setup(&noted, self);
-    spu_setup_clear(self);
-    *self = spu_setup_copy(&noted);
     return true;
 }

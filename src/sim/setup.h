@@ -21,11 +21,13 @@ typedef enum {
 /* All zeros is empty. */
 typedef struct {
     char **values[SPU_N_SETTINGS]; /* each is NULL or NULL-terminated */
+    char **files;                  /* to link with; likewise, and NULL leaves it to the notes */
 } SpuSetup;
 
 SpuSetup spu_setup_copy(const SpuSetup *self);
 void spu_setup_clear(SpuSetup *self);
 void spu_setup_add(SpuSetup *self, SpuSetting setting, const char *value);
+void spu_setup_add_file(SpuSetup *self, const char *path);
 /* The last value, which is the one that counts of a setting that takes one; or NULL. */
 const char *spu_setup_get(const SpuSetup *self, SpuSetting setting);
 
@@ -36,8 +38,9 @@ void spu_setup_describe(SpuSetup *self, GOptionEntry entries[SPU_N_SETTINGS + 1]
 /* Appends those options to a command line. */
 void spu_setup_add_words(const SpuSetup *self, GStrvBuilder *words);
 
-/* Unless @self gives the program an input, it takes the options of the notes "# spuvis: run ..." in @object, ahead of
- * its own. Those may name no file, so that running someone's source reads and writes nothing else. */
-bool spu_setup_take_notes(SpuSetup *self, const SpuObject *object, SpuMessages *messages);
+/* Returns the name to take @name's place, which is empty to leave a dump without a file; or NULL to fail. */
+typedef char *(*SpuFileRenamer)(const char *name, bool is_written, gpointer data);
+/* For every file that is linked, loaded or dumped to. */
+bool spu_setup_rename_files(SpuSetup *self, SpuFileRenamer renamer, gpointer data);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpuSetup, spu_setup_clear)

@@ -11,11 +11,17 @@ typedef struct {
     guint bits;
 } Type;
 
+bool spu_values_fail(const SpuValueReader *self, const char *kind, SpuPhrase *problem)
+{
+    SpuPhrase *place = spu_phrase_or_in_window(spu_phrase_new(N_("in %s %s:"), self->option, self->text),
+                                               spu_phrase_new(N_("in “%s”:"), self->text));
+    spu_messages_add(self->messages, SPU_SEVERITY_ERROR, kind, NULL, spu_phrase_append(place, problem));
+    return false;
+}
+
 bool spu_values_refuse(const SpuValueReader *self, SpuPhrase *problem)
 {
-    spu_messages_add(self->messages, SPU_SEVERITY_ERROR, "usage", NULL,
-                     spu_phrase_append(spu_phrase_new(N_("in %s %s:"), self->option, self->text), problem));
-    return false;
+    return spu_values_fail(self, "usage", problem);
 }
 
 static bool read_number(const SpuValueReader *self, const char *text, guint bits, guint64 *value)
@@ -41,8 +47,7 @@ bool spu_values_read_integer(const SpuValueReader *self, const char *text, guint
     g_autofree char *name = g_strstrip(g_strndup(text, length));
     const SpuSymbol *symbol = spu_program_find_symbol(self->program, name);
     if (!symbol)
-        return spu_error(self->messages, "unknown-symbol", NULL, N_("in %s %s: the program has no symbol %s"),
-                         self->option, self->text, name);
+        return spu_values_fail(self, "unknown-symbol", spu_phrase_new(N_("the program has no symbol %s"), name));
     guint64 offset = 0;
     if (text[length] && !read_number(self, text + length, bits, &offset))
         return false;

@@ -11,6 +11,9 @@ typedef struct {
 
 /* Adds an error about the setting. Takes @problem, and returns false. */
 bool spu_values_refuse(const SpuValueReader *self, SpuPhrase *problem);
+/* Likewise, of another @kind than "usage". */
+bool spu_values_fail(const SpuValueReader *self, const char *kind, SpuPhrase *problem);
+
 /* A number that fits @bits, with or without a sign; or a symbol, with or without an offset. */
 bool spu_values_read_integer(const SpuValueReader *self, const char *text, guint bits, guint64 *value);
 /* Whether @text begins with a type, as "f32:1.5" does. */

@@ -72,10 +72,15 @@ static void warn(SpuMachine *machine, guint32 site, SpuRegisters unset)
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
         if (spu_registers_has(unset, reg))
             g_string_append_printf(names, "%s$%u", names->len ? ", " : "", reg);
-    spu_machine_warn(machine, SPU_WARNING_UNSET_REGISTER, site,
-                     spu_phrase_new(N_("this reads %s, which nothing has set; give it a value first, or with --reg if "
-                                       "it is an argument"),
-                                    names->str));
+    spu_machine_warn(
+        machine, SPU_WARNING_UNSET_REGISTER, site,
+        spu_phrase_or_in_window(
+            spu_phrase_new(N_("this reads %s, which nothing has set; give it a value first, or with --reg if "
+                              "it is an argument"),
+                           names->str),
+            spu_phrase_new(N_("this reads %s, which nothing has set; give it a value first, or in Set Up Run if it is "
+                              "an argument"),
+                           names->str)));
 }
 
 guint spu_watch_look_ahead(SpuMachine *machine, guint count)

@@ -9,6 +9,8 @@ foreach name : [
   'files',
   'navigating',
   'running',
+  'debugging',
+  'writing',
   'optimizing',
   'languages',
 ]

@@ -76,15 +76,19 @@ class Running(WindowTest):
         source = app.find("Source text", "text")
         source.queryEditableText().insertText(original.index("wrch"), "il $4, 1; ", len("il $4, 1; "))
         app.wait(lambda: app.key("F5") or app.search(".*it sends other mail\\."), "a changed output")
+        app.key("ctrl+s")
+        app.wait(lambda: "il $4, 1; " in path.read_text(), "the file to be saved")
+        app.key("F5")
+        app.find("The file is as it was saved.*")
 
     def test_stepping_shows_registers_and_the_stream(self):
         app = self.open(self.copy_example("run/mailbox.s"))
         app.click(app.line(29), across=0.3)
         app.key("F4")
         app.find(r"The run, from cycle 0 to \d+")
-        app.find(r".*\$3 +0000000c .*\$4 +00000006 .*")
+        app.find(r"\$3 .*0000000c .*")
         app.key("F7", "F7")
-        app.find(r"Paused after instruction 11, .*")
+        app.find(r"Paused after 10 instructions, .*")
         app.press("Back to the Code")
         app.find(r"Loop reduce · .*")
 
@@ -103,12 +107,12 @@ class Running(WindowTest):
             loops = {row["name"]: row["iterations"] for row in csv.DictReader(file) if row["kind"] == "loop"}
         self.assertEqual(loops, {"next_chunk": "16", "invert": "4096"})
 
-    def test_an_endless_run_can_be_cancelled(self):
+    def test_an_endless_run_can_be_paused(self):
         app = self.open(self.write("endless.s", "# spuvis: run --max-cycles 0xffffffffffff\nmain: br main\n"))
         app.key("F5")
         app.find(r"Running… \d+ cycles so far")
-        app.press("Cancel")
-        app.find(".*The run was interrupted.*")
+        app.press("Pause")
+        app.find(r"Paused after \d+ instructions, .*")
 
 
 if __name__ == "__main__":

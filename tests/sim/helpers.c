@@ -1,5 +1,7 @@
 #include "helpers.h"
 
+#include "sim/notes.h"
+
 SpuLaunch *try_launch(const char *source, const char *options, SpuMessages *messages)
 {
     g_autoptr(GBytes) bytes = g_bytes_new(source, strlen(source));

@@ -1,5 +1,6 @@
 /* The reference for all of the debugger's journeys is a machine that only ever goes forward. */
 #include "generator.h"
+#include "sim/debug/bytes.h"
 #include "sim/debug/places.h"
 
 #define FLAGS (SPU_MACHINE_TIMED | SPU_MACHINE_WATCHED)
@@ -211,6 +212,21 @@ static void test_lines_of_c(void)
     g_assert_cmpuint(spu_machine_address(spu_debugger_machine(debugger)), ==, 16);
 }
 
+static void test_bytes_of_a_shuffle(void)
+{
+    g_autoptr(SpuLaunch) launch =
+        test_launch("shufb $3,$4,$4,$5; rotqmbyi $3,$4,-15; a $3,$3,$3; stop", "--reg 5=u8:0x1f,0x80,0xc0,0xe0,0x23");
+    g_autoptr(SpuMachine) machine = spu_launch_start(launch, 0);
+    gint8 sources[SPU_QUAD_BYTES];
+    g_assert_cmpuint(spu_trace_bytes(machine, sources), ==, 2);
+    g_assert_cmpmem(sources, 6, ((gint8[]){31, SPU_NONE, SPU_NONE, SPU_NONE, 3, 0}), 6);
+    spu_machine_jump(machine, 4);
+    g_assert_cmpuint(spu_trace_bytes(machine, sources), ==, 1);
+    g_assert_cmpmem(sources + 14, 2, ((gint8[]){SPU_NONE, 0}), 2);
+    spu_machine_jump(machine, 8);
+    g_assert_cmpuint(spu_trace_bytes(machine, sources), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -221,5 +237,6 @@ int main(int argc, char **argv)
     g_test_add_func("/debugger/cap-on-memory", test_cap_on_memory);
     g_test_add_func("/debugger/traps-against-single-steps", test_traps_against_single_steps);
     g_test_add_func("/debugger/back-and-forward", test_back_and_forward);
+    g_test_add_func("/debugger/bytes-of-a-shuffle", test_bytes_of_a_shuffle);
     return g_test_run();
 }

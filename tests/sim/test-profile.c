@@ -1,7 +1,6 @@
-/* What is made of a run: its profile, its outputs, and stepping through it. */
+/* What is made of a run: its profile and its outputs. */
 #include "helpers.h"
 #include "sim/outputs.h"
-#include "sim/stepper.h"
 
 static const char nested[] = "main:   il $3,4\n"
                              "outer:  il $4,5\n"
@@ -105,37 +104,6 @@ static void test_outputs(void)
     }
 }
 
-static const SpuEvent *last_event(const SpuTimeline *timeline)
-{
-    return &timeline->events[timeline->n_events - 1];
-}
-
-static void test_stepper(void)
-{
-    g_autoptr(SpuLaunch) launch =
-        test_launch("main: il $3,3000; 1: ai $3,$3,-1; brnz $3,1b; after: il $4,1; stop", NULL);
-    g_autoptr(SpuStepper) stepper = spu_stepper_new(launch);
-    spu_stepper_step(stepper);
-    spu_stepper_step(stepper);
-    g_assert_cmpuint(preferred_word(spu_stepper_machine(stepper), 3), ==, 2999);
-
-    guint32 after = test_address(launch->program, "after");
-    spu_stepper_run_through(stepper, after, NULL);
-    g_autoptr(SpuTimeline) at_end = spu_stepper_stretch(stepper);
-    g_assert_cmpuint(at_end->n_events, ==, SPU_STRETCH_LENGTH);
-    g_assert_cmpuint(last_event(at_end)->step.origin, ==, after);
-    g_assert_cmpuint(preferred_word(spu_stepper_machine(stepper), 4), ==, 1);
-
-    /* A pass is 2 cycles and a miss of 18, and the first ai issues in cycle 2. */
-    spu_stepper_seek(stepper, 20 * 100, NULL);
-    g_autoptr(SpuTimeline) earlier = spu_stepper_stretch(stepper);
-    g_assert_cmpint(last_event(earlier)->issue.cycle, ==, 20 * 100 + 2);
-    g_assert_cmpuint(preferred_word(spu_stepper_machine(stepper), 3), ==, 3000 - 101);
-
-    spu_stepper_seek(stepper, G_MAXUINT64, NULL);
-    g_assert_cmpint(spu_machine_status(spu_stepper_machine(stepper)), ==, SPU_STATUS_STOPPED);
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -145,6 +113,5 @@ int main(int argc, char **argv)
     g_test_add_func("/profile/run-ends-in-a-loop", test_run_ends_in_a_loop);
     g_test_add_func("/profile/cancel", test_cancel);
     g_test_add_func("/profile/outputs", test_outputs);
-    g_test_add_func("/profile/stepper", test_stepper);
     return g_test_run();
 }

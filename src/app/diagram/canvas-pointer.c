@@ -44,6 +44,12 @@ static void press_cb(GtkGestureDrag *gesture, double x, double y, SpuCanvas *sel
     SpuHit hit = self->pressed = hit_in_view(self, x, y);
     self->has_moved = false;
     gtk_widget_grab_focus(GTK_WIDGET(self));
+    gint32 margin = holds_shift(gesture) ? SPU_NONE : spu_canvas_hit_margin(self, hit, x);
+    if (margin != SPU_NONE) {
+        self->pressed.zone = SPU_ZONE_NONE;
+        spu_canvas_toggle_break(self, margin);
+        return;
+    }
     if (hit.zone == SPU_ZONE_GUTTER)
         pick_row(self, hit.row, holds_shift(gesture));
     else if (hit.zone == SPU_ZONE_INSTRUCTION && !holds_shift(gesture) && !is_picked(self, hit.event))
@@ -106,11 +112,12 @@ static void release_cb(GtkGestureDrag *gesture, double dx, double dy, SpuCanvas 
     self->pressed.zone = SPU_ZONE_NONE;
 }
 
-static void set_hovered(SpuCanvas *self, gint32 event)
+static void set_hovered(SpuCanvas *self, gint32 event, gint32 margin)
 {
-    if (event != self->hovered)
+    if (event != self->hovered || margin != self->hovered_margin)
         gtk_widget_queue_draw(GTK_WIDGET(self));
     self->hovered = event;
+    self->hovered_margin = margin;
 }
 
 static void hover_cb(SpuCanvas *self, double x, double y)
@@ -122,18 +129,19 @@ static void hover_cb(SpuCanvas *self, double x, double y)
     if (self->lift || rests)
         return;
     SpuHit hit = hit_in_view(self, x, y);
+    gint32 margin = spu_canvas_hit_margin(self, hit, x);
     const char *cursor = NULL;
-    if (hit.zone == SPU_ZONE_BRANCH || hit.zone == SPU_ZONE_FOLD)
+    if (margin != SPU_NONE || hit.zone == SPU_ZONE_BRANCH || hit.zone == SPU_ZONE_FOLD)
         cursor = "pointer";
     else if (hit.zone == SPU_ZONE_INSTRUCTION && is_editable(self))
         cursor = "grab";
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), cursor);
-    set_hovered(self, hit.zone == SPU_ZONE_GUTTER ? SPU_NONE : hit.event);
+    set_hovered(self, hit.zone == SPU_ZONE_GUTTER ? SPU_NONE : hit.event, margin);
 }
 
 static void leave_cb(SpuCanvas *self)
 {
-    set_hovered(self, SPU_NONE);
+    set_hovered(self, SPU_NONE, SPU_NONE);
 }
 
 static gboolean tooltip_cb(SpuCanvas *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
@@ -142,7 +150,9 @@ static gboolean tooltip_cb(SpuCanvas *self, int x, int y, gboolean by_keyboard, 
     if (self->lift || by_keyboard || hit.event == SPU_NONE || hit.event != self->hovered)
         return FALSE;
     g_autofree char *text = NULL;
-    if (hit.zone == SPU_ZONE_BRANCH)
+    if (self->hovered_margin != SPU_NONE)
+        text = g_strdup(_("Click to pause at this instruction"));
+    else if (hit.zone == SPU_ZONE_BRANCH)
         text = g_strdup(_("Click to say whether this branch is taken"));
     else if (hit.event == hit.last_event && hit.zone != SPU_ZONE_FOLD)
         text = spu_describe_links(self->analysis->program, spu_layout_get_timeline(self->layout), hit.event);

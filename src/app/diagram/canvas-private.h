@@ -24,7 +24,8 @@ struct _SpuCanvas {
     SpuLayout *layout;
     GArray *critical_path;
     guint64 hottest_line; /* its cycles */
-    gint32 cursor, hovered;
+    GHashTable *breaks;   /* by address; NULL until it is needed */
+    gint32 cursor, hovered, hovered_margin;
     bool reveals_cursor; /* at the next allocation */
 
     SpuCanvasItem items[SPU_CANVAS_ITEMS];
@@ -58,6 +59,14 @@ static inline const SpuEvent *spu_canvas_event(SpuCanvas *self, gint32 event)
 /* canvas-pointer.c */
 void spu_canvas_init_pointer(SpuCanvas *self);
 void spu_canvas_show_menu(SpuCanvas *self, GdkRectangle area);
+
+/* canvas-breaks.c */
+void spu_canvas_forget_breaks(SpuCanvas *self);
+/* The event in whose margin the pointer is, or SPU_NONE. */
+gint32 spu_canvas_hit_margin(SpuCanvas *self, SpuHit hit, double x);
+void spu_canvas_toggle_break(SpuCanvas *self, gint32 event);
+/* In the widget's coordinates. */
+void spu_canvas_paint_breaks(SpuCanvas *self, cairo_t *cr);
 
 /* canvas-drag.c */
 void spu_canvas_begin_drag(SpuCanvas *self, bool literal);

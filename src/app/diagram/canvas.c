@@ -109,7 +109,7 @@ void spu_canvas_pick(SpuCanvas *self, gint32 first, gint32 last, bool extends)
 
 static void find_cursor(SpuCanvas *self, bool reveals)
 {
-    const SpuStretch *stretch = spu_page_get_stretch(self->page);
+    const SpuRunStretch *stretch = spu_page_get_stretch(self->page);
     guint32 address = spu_page_get_pick(self->page).cursor;
     if (stretch)
         set_cursor(self, stretch->current, true);
@@ -124,7 +124,7 @@ static void use_analysis(SpuCanvas *self, SpuAnalysis *analysis)
     self->analysis = analysis;
 }
 
-static SpuTimeline *take_stretch(SpuCanvas *self, const SpuStretch *stretch)
+static SpuTimeline *take_stretch(SpuCanvas *self, const SpuRunStretch *stretch)
 {
     if (!self->analysis || self->analysis->program != stretch->program)
         use_analysis(self, spu_analysis_new(stretch->program, &(SpuModel){stretch->timeline->cpu, NULL, 0}, NULL));
@@ -160,12 +160,13 @@ static void lay_out(SpuCanvas *self)
 {
     spu_canvas_end_drag(self, false);
     self->pressed.zone = SPU_ZONE_NONE;
-    self->hovered = self->cursor = SPU_NONE;
+    self->hovered = self->hovered_margin = self->cursor = SPU_NONE;
+    spu_canvas_forget_breaks(self);
     g_clear_pointer(&self->layout, spu_layout_free);
     g_clear_pointer(&self->critical_path, g_array_unref);
     spu_canvas_forget_items(self);
 
-    const SpuStretch *stretch = spu_page_get_stretch(self->page);
+    const SpuRunStretch *stretch = spu_page_get_stretch(self->page);
     g_autoptr(SpuTimeline) timeline = stretch ? take_stretch(self, stretch) : take_selection(self);
     if (timeline) {
         SpuLayoutOptions options = spu_canvas_get_options(self);
@@ -236,6 +237,8 @@ void spu_canvas_set_page(SpuCanvas *self, SpuPage *page)
     spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(document_changed_cb), "state", "selection", "view",
                        NULL);
     g_signal_connect_object(page, "picked", G_CALLBACK(picked_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(spu_page_get_breaks(page), "changed", G_CALLBACK(spu_canvas_forget_breaks), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "folded", G_CALLBACK(lay_out), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "stretch-changed", G_CALLBACK(lay_out), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "heat-changed", G_CALLBACK(heat_changed_cb), self, G_CONNECT_SWAPPED);
@@ -288,6 +291,8 @@ static void paint(SpuCanvas *self, cairo_t *cr)
     else
         spu_diagram_paint(self->painter, self->layout, &highlights, cr, visible);
     cairo_restore(cr);
+    if (!self->lift)
+        spu_canvas_paint_breaks(self, cr);
     if (spu_canvas_paint_wrap_band(self, cr))
         return;
     cairo_translate(cr, -visible.x, 0);
@@ -389,6 +394,7 @@ static void spu_canvas_dispose(GObject *object)
     g_clear_pointer(&self->layout, spu_layout_free);
     g_clear_pointer(&self->critical_path, g_array_unref);
     g_clear_pointer(&self->analysis, spu_analysis_unref);
+    g_clear_pointer(&self->breaks, g_hash_table_unref);
     g_clear_pointer(&self->painter, spu_painter_free);
     g_clear_object(&self->page);
     G_OBJECT_CLASS(spu_canvas_parent_class)->dispose(object);
@@ -419,7 +425,7 @@ static void spu_canvas_class_init(SpuCanvasClass *class)
 static void spu_canvas_init(SpuCanvas *self)
 {
     self->painter = spu_painter_new();
-    self->cursor = self->hovered = SPU_NONE;
+    self->cursor = self->hovered = self->hovered_margin = SPU_NONE;
     gtk_widget_set_direction(GTK_WIDGET(self), GTK_TEXT_DIR_LTR);
     gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
     spu_canvas_init_items(self);

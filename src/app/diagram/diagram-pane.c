@@ -70,7 +70,7 @@ static void notice_cb(SpuDiagramPane *self, const SpuNotice *notice)
 static char *make_title(SpuDiagramPane *self)
 {
     SpuDocument *document = spu_page_get_document(self->page);
-    const SpuStretch *stretch = spu_page_get_stretch(self->page);
+    const SpuRunStretch *stretch = spu_page_get_stretch(self->page);
     if (stretch || !spu_document_get_revision(document))
         return g_strdup(stretch ? stretch->title : "");
     g_autofree char *name = spu_phrase_take_text(spu_phrase_of_selection(spu_document_get_selection(document)));

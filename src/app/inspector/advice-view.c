@@ -218,6 +218,16 @@ static SpuPhrase *describe_move(const SpuProgram *program, SpuBestMove move)
     }
 }
 
+static void make_move_cb(SpuAdviceView *self, GObject *button)
+{
+    SpuBestMove move = *(const SpuBestMove *)g_object_get_data(button, "move");
+    if (!spu_document_is_current(spu_page_get_document(self->page)))
+        return;
+    spu_page_set_stretch(self->page, NULL);
+    spu_page_pick(self->page, move.first, move.last);
+    spu_move_pick(GTK_WIDGET(self), self->page, move.place, false);
+}
+
 static void show_move(gpointer owner, gpointer data)
 {
     SpuAdviceView *self = owner;
@@ -231,6 +241,10 @@ static void show_move(gpointer owner, gpointer data)
         SpuPhrase *text = describe_move(program, move);
         GtkBox *card =
             add_card(self->move_cards, _("Best single move"), spu_phrase_append(text, spu_phrase_of_gain(move.gain)));
+        GtkWidget *button = add_button(card, g_strdup(_("Make the Move")));
+        gtk_widget_add_css_class(button, "suggested-action");
+        g_object_set_data_full(G_OBJECT(button), "move", g_memdup2(&move, sizeof move), g_free);
+        g_signal_connect_swapped(button, "clicked", G_CALLBACK(make_move_cb), self);
         add_show_button(card, program, move.first);
     }
 }

@@ -1,4 +1,4 @@
 app_sources += files(
-  'option-list.c', 'overview.c', 'profile-view.c', 'recipe.c', 'run-dialog.c', 'run-panel.c', 'state-view.c',
-  'stepping.c', 'trial.c',
+  'command-line.c', 'option-list.c', 'overview.c', 'pause.c', 'profile-view.c', 'run-dialog.c', 'run-panel.c',
+  'session.c', 'trial.c',
 )

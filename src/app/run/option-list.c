@@ -9,12 +9,12 @@
 typedef struct {
     GtkWidget *widget;
     GtkEditable *where, *what;
-} Row;
+} OptionRow;
 
 struct _SpuOptionList {
     AdwPreferencesGroup parent_instance;
     const SpuOptionForm *form;
-    GArray *rows; /* Row */
+    GArray *rows; /* OptionRow */
 };
 
 static guint changed_signal;
@@ -29,7 +29,7 @@ static void emit_changed(SpuOptionList *self)
 static guint row_of(SpuOptionList *self, GtkWidget *part)
 {
     guint index = 0;
-    while (!gtk_widget_is_ancestor(part, g_array_index(self->rows, Row, index).widget))
+    while (!gtk_widget_is_ancestor(part, g_array_index(self->rows, OptionRow, index).widget))
         index++;
     return index;
 }
@@ -38,7 +38,7 @@ static void remove_cb(SpuOptionList *self, GtkWidget *button)
 {
     guint index = row_of(self, button);
     gtk_widget_grab_focus(adw_preferences_group_get_header_suffix(ADW_PREFERENCES_GROUP(self)));
-    adw_preferences_group_remove(ADW_PREFERENCES_GROUP(self), g_array_index(self->rows, Row, index).widget);
+    adw_preferences_group_remove(ADW_PREFERENCES_GROUP(self), g_array_index(self->rows, OptionRow, index).widget);
     g_array_remove_index(self->rows, index);
     emit_changed(self);
 }
@@ -51,7 +51,7 @@ static void set_text(GtkWidget *entry, const char *text)
 
 static void browse_cb(SpuOptionList *self, GtkWidget *button)
 {
-    GtkWidget *entry = GTK_WIDGET(g_array_index(self->rows, Row, row_of(self, button)).what);
+    GtkWidget *entry = GTK_WIDGET(g_array_index(self->rows, OptionRow, row_of(self, button)).what);
     if (self->form->browse == SPU_BROWSE_OPEN)
         spu_choose_file_to_open(entry, _("Choose a File"), false, set_text);
     else
@@ -78,10 +78,10 @@ static GtkWidget *button_new(SpuOptionList *self, const char *icon, const char *
     return button;
 }
 
-static Row add_row(SpuOptionList *self, const char *value)
+static OptionRow add_row(SpuOptionList *self, const char *value)
 {
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, SPACING));
-    Row row = {GTK_WIDGET(box), NULL, NULL};
+    OptionRow row = {GTK_WIDGET(box), NULL, NULL};
     gtk_widget_set_margin_bottom(row.widget, SPACING);
     if (self->form->where) {
         g_autofree char *where = g_strndup(value, strcspn(value, "="));
@@ -101,7 +101,7 @@ static Row add_row(SpuOptionList *self, const char *value)
 
 static void add_cb(SpuOptionList *self)
 {
-    Row row = add_row(self, "");
+    OptionRow row = add_row(self, "");
     gtk_widget_grab_focus(GTK_WIDGET(row.where ? row.where : row.what));
 }
 
@@ -118,7 +118,7 @@ char **spu_option_list_dup_values(SpuOptionList *self)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < self->rows->len; i++) {
-        const Row *row = &g_array_index(self->rows, Row, i);
+        const OptionRow *row = &g_array_index(self->rows, OptionRow, i);
         const char *where = row->where ? gtk_editable_get_text(row->where) : "",
                    *what = gtk_editable_get_text(row->what);
         g_autofree char *value = g_strconcat(where, row->where && *what ? "=" : "", what, NULL);
@@ -144,5 +144,5 @@ static void spu_option_list_class_init(SpuOptionListClass *class)
 
 static void spu_option_list_init(SpuOptionList *self)
 {
-    self->rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    self->rows = g_array_new(FALSE, FALSE, sizeof(OptionRow));
 }

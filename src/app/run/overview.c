@@ -68,7 +68,7 @@ static void add_warnings(SpuRunOverview *self, const SpuMessages *messages)
             add_message(self, messages->list->pdata[i], SPU_TONE_WARNING);
 }
 
-static void list_messages(SpuRunOverview *self, const SpuTrial *trial)
+static void list_messages(SpuRunOverview *self, const SpuRunTrial *trial)
 {
     const SpuMachine *machine = trial->run->machine;
     for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self->messages)));)
@@ -81,13 +81,13 @@ static void list_messages(SpuRunOverview *self, const SpuTrial *trial)
     add_warnings(self, spu_machine_warnings(machine));
 }
 
-void spu_run_overview_show(SpuRunOverview *self, SpuPage *page, const SpuTrial *trial)
+void spu_run_overview_show(SpuRunOverview *self, SpuPage *page, const SpuRunTrial *trial)
 {
     SpuTone tone;
     self->page = page;
     self->strip = spu_strip_of_run(trial->run);
     spu_run_breakdown(trial->run, self->breakdown_cycles);
-    spu_label_take_phrase(self->verdict, spu_trial_verdict(trial, &tone));
+    spu_label_take_phrase(self->verdict, spu_run_trial_verdict(trial, &tone));
     spu_widget_set_tone(GTK_WIDGET(self->verdict), tone);
     spu_label_take_phrase(self->transfers, spu_run_describe_transfers(trial->run));
     spu_label_take_phrase(self->assumptions, spu_run_assumptions(trial->run));

@@ -9,6 +9,6 @@
 G_DECLARE_FINAL_TYPE(SpuRunOverview, spu_run_overview, SPU, RUN_OVERVIEW, AdwBin)
 
 /* Borrows @trial, which has a run. A warning leads to its line in @page. */
-void spu_run_overview_show(SpuRunOverview *self, SpuPage *page, const SpuTrial *trial);
+void spu_run_overview_show(SpuRunOverview *self, SpuPage *page, const SpuRunTrial *trial);
 /* Marks @cycle in the strip, or nothing for -1. */
 void spu_run_overview_mark(SpuRunOverview *self, gint64 cycle);

@@ -1,5 +1,7 @@
-#include "app/run/run-panel-private.h"
+#include "app/run/run-panel.h"
 
+#include "app/run/overview.h"
+#include "app/run/profile-view.h"
 #include "app/run/run-dialog.h"
 #include "app/support/dialogs.h"
 #include "app/support/scrolling.h"
@@ -10,49 +12,66 @@
 
 #define MOST_SHOWN_OUTPUT 100000 /* bytes; a text view takes seconds over one line of a megabyte */
 
+struct _SpuRunPanel {
+    AdwBin parent_instance;
+    SpuSession *session;
+    SpuPage *page;
+    SpuFormat export_format;
+    bool has_unfolded; /* for the run that is under way */
+
+    GtkStack *screens, *views;
+    GtkLabel *headline;
+    GtkWidget *progress;
+    SpuRunOverview *overview;
+    SpuProfileView *functions, *loops, *lines;
+    GtkTextView *output;
+};
+
 G_DEFINE_FINAL_TYPE(SpuRunPanel, spu_run_panel, ADW_TYPE_BIN)
+
+static bool awaits_results(SpuRunPanel *self)
+{
+    return spu_session_is_busy(self->session) && !spu_session_is_debugging(self->session);
+}
 
 static SpuPhrase *describe_state(SpuRunPanel *self)
 {
-    if (self->task)
+    const SpuRunTrial *trial = spu_session_get_trial(self->session);
+    if (awaits_results(self))
         return spu_phrase_new(N_("Running…"));
-    if (!self->stepper && self->trial && !spu_page_get_heat(self->page))
+    if (trial && !spu_page_get_heat(self->page))
         return spu_phrase_new(N_("The text has changed since this run. F5 runs it again."));
-    if (!self->stepper)
-        return self->trial ? spu_run_headline(self->trial->run) : NULL;
-    const SpuMachine *machine = spu_stepper_machine(self->stepper);
-    if (spu_machine_status(machine) >= SPU_STATUS_WAITING)
-        return spu_explain_ending(machine);
-    return spu_phrase_new(N_("Paused after instruction %llu, in cycle %lld"),
-                          (unsigned long long)spu_machine_instructions(machine),
-                          (long long)spu_machine_cycles(machine) - 1);
+    return trial ? spu_run_headline(trial->run) : NULL;
 }
 
-static void show_state(SpuRunPanel *self)
+static void update(SpuRunPanel *self)
 {
+    const SpuPause *pause = spu_session_get_pause(self->session);
+    bool has_trial = spu_session_get_trial(self->session) != NULL;
+    self->has_unfolded &= awaits_results(self);
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->views)), has_trial);
     spu_label_take_phrase(self->headline, describe_state(self));
+    gtk_widget_set_visible(self->progress, awaits_results(self));
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.export", has_trial);
+    gtk_stack_set_visible_child_name(self->screens, has_trial || awaits_results(self) ? "results" : "empty");
+    spu_run_overview_mark(self->overview, pause && spu_session_is_debugging(self->session)
+                                              ? (gint64)spu_machine_cycles(pause->machine)
+                                              : -1);
 }
 
-void spu_run_panel_update(SpuRunPanel *self)
+static void unfold(SpuRunPanel *self)
 {
-    GtkWidget *widget = GTK_WIDGET(self);
-    for (GtkWidget *view = gtk_widget_get_first_child(GTK_WIDGET(self->views)); view;
-         view = gtk_widget_get_next_sibling(view))
-        gtk_stack_page_set_visible(gtk_stack_get_page(self->views, view),
-                                   self->trial || (view == GTK_WIDGET(self->state) && self->stepped));
-    gtk_widget_set_visible(GTK_WIDGET(self->views), self->trial || self->stepped);
-    show_state(self);
-    gtk_widget_set_visible(self->progress, self->task != NULL);
-    gtk_widget_action_set_enabled(widget, "run.export", self->trial != NULL);
-    gtk_stack_set_visible_child_name(self->screens, self->task || self->trial || self->stepper ? "results" : "empty");
-    if (self->task || self->stepper)
-        gtk_widget_activate_action(widget, "win.show-run", NULL);
+    gtk_widget_activate_action(GTK_WIDGET(self), "win.show-run", NULL);
 }
 
-void spu_run_panel_show_progress(gpointer self, double fraction, guint64 cycles)
+static void progress_cb(SpuRunPanel *self, guint64 cycles)
 {
-    spu_label_take_text(SPU_RUN_PANEL(self)->headline,
-                        spu_text_new(N_("Running… %llu cycles so far"), (unsigned long long)cycles));
+    if (!awaits_results(self))
+        return;
+    spu_label_take_text(self->headline, spu_text_new(N_("Running… %llu cycles so far"), (unsigned long long)cycles));
+    if (!self->has_unfolded)
+        unfold(self);
+    self->has_unfolded = true;
 }
 
 static void show_output(SpuRunPanel *self, const SpuRun *run)
@@ -67,108 +86,58 @@ static void show_output(SpuRunPanel *self, const SpuRun *run)
     gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->output), shown->str, (int)shown->len);
 }
 
-/* Takes *@finished, and leaves the last trial there to be freed. */
-static void show_trial(SpuRunPanel *self, SpuTrial **finished)
+static void finished_cb(SpuRunPanel *self)
 {
-    SpuTrial *trial = *finished;
-    bool is_first = !self->trial;
-    *finished = self->trial;
-    self->trial = trial;
+    const SpuRunTrial *trial = spu_session_get_trial(self->session);
     spu_run_overview_show(self->overview, self->page, trial);
     spu_profile_view_show(self->functions, self->page, trial->run, SPU_PROFILE_FUNCTION);
     spu_profile_view_show(self->loops, self->page, trial->run, SPU_PROFILE_LOOP);
     spu_profile_view_show(self->lines, self->page, trial->run, SPU_PROFILE_LINE);
-    spu_state_view_show(self->state, trial->run->machine, false);
     show_output(self, trial->run);
-    spu_page_set_heat(self->page, spu_trial_heat(trial));
-    spu_run_panel_update(self);
+    spu_page_set_heat(self->page, spu_run_trial_heat(trial));
 
     SpuTone tone;
-    g_autoptr(SpuPhrase) verdict = spu_trial_verdict(trial, &tone);
-    if (tone != SPU_TONE_PLAIN)
+    g_autoptr(SpuPhrase) verdict = spu_run_trial_verdict(trial, &tone);
+    if (tone != SPU_TONE_PLAIN && !spu_session_is_debugging(self->session))
         spu_page_notify(self->page, &(SpuNotice){tone, verdict, NULL, NULL});
-    if (is_first || !spu_status_is_success(spu_machine_status(trial->run->machine)))
+    if (!spu_status_is_success(spu_machine_status(trial->run->machine)))
         gtk_stack_set_visible_child(self->views, GTK_WIDGET(self->overview));
-}
-
-static void carry_out(gpointer slot, const SpuJob *job)
-{
-    spu_trial_carry_out(*(SpuTrial **)slot, job);
-}
-
-static void finished_cb(gpointer owner, gpointer data)
-{
-    SpuRunPanel *self = owner;
-    SpuTrial **slot = data;
-    const SpuTrial *trial = *slot;
-    if (trial->run)
-        show_trial(self, slot);
-    else
-        spu_run_panel_update(self);
-    if (!trial->messages->n_errors || !gtk_widget_get_root(GTK_WIDGET(self)))
-        return;
-    if (trial->run)
+    if (trial->messages->n_errors && gtk_widget_get_root(GTK_WIDGET(self)))
         spu_show_errors(GTK_WIDGET(self), _("Cannot Save a Result"), trial->messages);
-    else
-        spu_run_panel_ask(self, trial->messages);
 }
 
-static void free_slot(gpointer slot)
+static void accepted_cb(SpuRunPanel *self, gboolean steps)
 {
-    g_clear_pointer((SpuTrial **)slot, spu_trial_free);
-    g_free(slot);
+    spu_session_stop(self->session);
+    spu_session_go(self->session, steps ? SPU_GO_INTO : SPU_GO_ON, 0);
 }
 
-void spu_run_panel_repeat(SpuRunPanel *self)
+static void ask(SpuRunPanel *self, const SpuMessages *problems)
 {
-    static const SpuTaskCalls calls = {carry_out, spu_run_panel_show_progress, finished_cb, free_slot};
-    SpuTrial *trial = spu_trial_new(spu_page_get_document(self->page), &self->recipe);
-    spu_run_panel_stop_stepping(self);
-    spu_task_start(&self->task, &calls, self, g_memdup2(&trial, sizeof trial));
-    spu_run_panel_update(self);
-}
-
-static void accepted_cb(SpuRunPanel *self, const SpuRecipe *recipe)
-{
-    spu_recipe_clear(&self->recipe);
-    self->recipe = spu_recipe_copy(recipe);
-    spu_run_panel_repeat(self);
-}
-
-void spu_run_panel_ask(SpuRunPanel *self, const SpuMessages *problems)
-{
-    SpuRunDialog *dialog = spu_run_dialog_new(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))),
-                                              spu_page_get_document(self->page), &self->recipe, problems);
+    if (!gtk_widget_get_root(GTK_WIDGET(self)))
+        return;
+    SpuRunDialog *dialog = spu_run_dialog_new(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), self->page, problems);
     g_signal_connect_object(dialog, "accepted", G_CALLBACK(accepted_cb), self, G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
 void spu_run_panel_set_up(SpuRunPanel *self)
 {
-    spu_run_panel_ask(self, NULL);
+    ask(self, NULL);
 }
 
-static void cancel(GtkWidget *widget, const char *action, GVariant *parameter)
+static void cycle_chosen_cb(SpuRunPanel *self, guint64 cycle)
 {
-    spu_task_cancel(SPU_RUN_PANEL(widget)->task);
-}
-
-static void cycle_entered_cb(SpuRunPanel *self, GtkEditable *entry)
-{
-    g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(entry)));
-    guint64 cycle;
-    bool is_cycle = g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &cycle, NULL);
-    spu_widget_set_tone(GTK_WIDGET(entry), is_cycle ? SPU_TONE_PLAIN : SPU_TONE_BAD);
-    if (is_cycle)
-        spu_run_panel_seek(self, cycle);
+    gtk_widget_activate_action(GTK_WIDGET(self), "win.go-to-cycle", "t", cycle);
 }
 
 static void export_chosen_cb(GtkWidget *widget, const char *path)
 {
     SpuRunPanel *self = SPU_RUN_PANEL(widget);
     g_autoptr(SpuMessages) messages = spu_messages_new();
-    if (spu_launch_spares_files(self->trial->run->launch, path, messages) &&
-        spu_run_report_write(self->trial->run, self->export_format, path, messages))
+    const SpuRun *run = spu_session_get_trial(self->session)->run;
+    if (spu_launch_spares_files(run->launch, path, messages) &&
+        spu_run_report_write(run, self->export_format, path, messages))
         spu_page_toast(self->page, _("Exported the run"));
     else
         spu_show_errors(widget, _("Cannot Export"), messages);
@@ -184,39 +153,32 @@ static void export(GtkWidget *widget, const char *action, GVariant *format)
     spu_choose_file_to_save(widget, _("Export the Run"), path, name, export_chosen_cb);
 }
 
-GtkWidget *spu_run_panel_new(SpuPage *page)
+GtkWidget *spu_run_panel_new(SpuSession *session)
 {
     SpuRunPanel *self = g_object_new(SPU_TYPE_RUN_PANEL, NULL);
-    self->page = g_object_ref(page);
-    g_signal_connect_object(page, "heat-changed", G_CALLBACK(show_state), self, G_CONNECT_SWAPPED);
+    self->session = g_object_ref(session);
+    self->page = spu_session_get_page(session);
+    g_signal_connect_object(self->page, "heat-changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "progress", G_CALLBACK(progress_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "finished", G_CALLBACK(finished_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "wants-results", G_CALLBACK(unfold), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "refused", G_CALLBACK(ask), self, G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
-}
-
-static void spu_run_panel_dispose(GObject *object)
-{
-    spu_task_abandon(&SPU_RUN_PANEL(object)->task);
-    G_OBJECT_CLASS(spu_run_panel_parent_class)->dispose(object);
 }
 
 static void spu_run_panel_finalize(GObject *object)
 {
-    SpuRunPanel *self = SPU_RUN_PANEL(object);
-    g_clear_pointer(&self->trial, spu_trial_free);
-    g_clear_pointer(&self->stepper, spu_stepper_free);
-    g_clear_pointer(&self->stepped, spu_revision_unref);
-    spu_recipe_clear(&self->recipe);
-    g_object_unref(self->page);
+    g_object_unref(SPU_RUN_PANEL(object)->session);
     G_OBJECT_CLASS(spu_run_panel_parent_class)->finalize(object);
 }
 
 static void spu_run_panel_class_init(SpuRunPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    G_OBJECT_CLASS(class)->dispose = spu_run_panel_dispose;
     G_OBJECT_CLASS(class)->finalize = spu_run_panel_finalize;
     g_type_ensure(SPU_TYPE_RUN_OVERVIEW);
     g_type_ensure(SPU_TYPE_PROFILE_VIEW);
-    g_type_ensure(SPU_TYPE_STATE_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "run-panel.ui");
     gtk_widget_class_bind_template_child(widget_class, SpuRunPanel, screens);
     gtk_widget_class_bind_template_child(widget_class, SpuRunPanel, views);
@@ -227,10 +189,7 @@ static void spu_run_panel_class_init(SpuRunPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuRunPanel, loops);
     gtk_widget_class_bind_template_child(widget_class, SpuRunPanel, lines);
     gtk_widget_class_bind_template_child(widget_class, SpuRunPanel, output);
-    gtk_widget_class_bind_template_child(widget_class, SpuRunPanel, state);
-    gtk_widget_class_bind_template_callback(widget_class, cycle_entered_cb);
-    gtk_widget_class_bind_template_callback(widget_class, spu_run_panel_seek);
-    gtk_widget_class_install_action(widget_class, "run.cancel", NULL, cancel);
+    gtk_widget_class_bind_template_callback(widget_class, cycle_chosen_cb);
     gtk_widget_class_install_action(widget_class, "run.export", "s", export);
 }
 

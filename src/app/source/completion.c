@@ -1,6 +1,8 @@
 /* GtkSourceView's provider of words would do, but it has none to offer until five seconds after the start. */
 #include "app/source/completion.h"
 
+#include "advice/explain.h"
+#include "app/support/wording.h"
 #include "isa/channel.h"
 #include "isa/isa.h"
 
@@ -9,22 +11,22 @@
 
 #define SHORTEST_UNASKED 2 /* letters typed before proposals come by themselves */
 
-#define SPU_TYPE_PROPOSAL (spu_proposal_get_type())
-G_DECLARE_FINAL_TYPE(SpuProposal, spu_proposal, SPU, PROPOSAL, GObject)
+#define SPU_TYPE_WORD_PROPOSAL (spu_word_proposal_get_type())
+G_DECLARE_FINAL_TYPE(SpuWordProposal, spu_word_proposal, SPU, WORD_PROPOSAL, GObject)
 
-struct _SpuProposal {
+struct _SpuWordProposal {
     GObject parent_instance;
     const char *word;
 };
 
-G_DEFINE_FINAL_TYPE_WITH_CODE(SpuProposal, spu_proposal, G_TYPE_OBJECT,
+G_DEFINE_FINAL_TYPE_WITH_CODE(SpuWordProposal, spu_word_proposal, G_TYPE_OBJECT,
                               G_IMPLEMENT_INTERFACE(GTK_SOURCE_TYPE_COMPLETION_PROPOSAL, NULL))
 
-static void spu_proposal_class_init(SpuProposalClass *class)
+static void spu_word_proposal_class_init(SpuWordProposalClass *class)
 {
 }
 
-static void spu_proposal_init(SpuProposal *self)
+static void spu_word_proposal_init(SpuWordProposal *self)
 {
 }
 
@@ -32,14 +34,14 @@ static void propose(GPtrArray *proposals, const char *word, const char *typed)
 {
     if (!word || g_ascii_strncasecmp(word, typed, strlen(typed)) != 0)
         return;
-    SpuProposal *proposal = g_object_new(SPU_TYPE_PROPOSAL, NULL);
+    SpuWordProposal *proposal = g_object_new(SPU_TYPE_WORD_PROPOSAL, NULL);
     proposal->word = word;
     g_ptr_array_add(proposals, proposal);
 }
 
 static int compare_proposals(gconstpointer a, gconstpointer b)
 {
-    return g_ascii_strcasecmp((*(SpuProposal *const *)a)->word, (*(SpuProposal *const *)b)->word);
+    return g_ascii_strcasecmp((*(SpuWordProposal *const *)a)->word, (*(SpuWordProposal *const *)b)->word);
 }
 
 static bool is_wanted(GtkSourceCompletionContext *context, const char *typed)
@@ -75,11 +77,28 @@ static GListModel *populate(GtkSourceCompletionProvider *self, GtkSourceCompleti
     return proposals;
 }
 
+static char *describe(const SpuCpu *cpu, SpuOp op, GtkSourceCompletionColumn column)
+{
+    guint unit = spu_ops[op].unit;
+    if (column == GTK_SOURCE_COMPLETION_COLUMN_COMMENT)
+        return spu_phrase_take_text(spu_explain_op(cpu, op));
+    if (column != GTK_SOURCE_COMPLETION_COLUMN_AFTER)
+        return NULL;
+    g_autofree char *operands = spu_explain_operands(op);
+    return spu_unit_pipe(unit) == SPU_PIPE_EVEN
+               ? spu_text_new(N_("%s · even, latency %u"), operands, cpu->latency[unit])
+               : spu_text_new(N_("%s · odd, latency %u"), operands, cpu->latency[unit]);
+}
+
 static void display(GtkSourceCompletionProvider *self, GtkSourceCompletionContext *context,
                     GtkSourceCompletionProposal *proposal, GtkSourceCompletionCell *cell)
 {
-    bool is_word = gtk_source_completion_cell_get_column(cell) == GTK_SOURCE_COMPLETION_COLUMN_TYPED_TEXT;
-    gtk_source_completion_cell_set_text(cell, is_word ? SPU_PROPOSAL(proposal)->word : NULL);
+    GtkSourceCompletionColumn column = gtk_source_completion_cell_get_column(cell);
+    const char *word = SPU_WORD_PROPOSAL(proposal)->word;
+    SpuOp op = spu_op_find(word, strlen(word));
+    const SpuCpu *cpu = spu_document_get_cpu(g_object_get_data(G_OBJECT(self), "document"));
+    g_autofree char *detail = op == SPU_OP_INVALID ? NULL : describe(cpu, op, column);
+    gtk_source_completion_cell_set_text(cell, column == GTK_SOURCE_COMPLETION_COLUMN_TYPED_TEXT ? word : detail);
 }
 
 static void activate(GtkSourceCompletionProvider *self, GtkSourceCompletionContext *context,
@@ -92,7 +111,7 @@ static void activate(GtkSourceCompletionProvider *self, GtkSourceCompletionConte
         return;
     gtk_text_buffer_begin_user_action(buffer);
     gtk_text_buffer_delete(buffer, &begin, &end);
-    gtk_text_buffer_insert(buffer, &begin, SPU_PROPOSAL(proposal)->word, -1);
+    gtk_text_buffer_insert(buffer, &begin, SPU_WORD_PROPOSAL(proposal)->word, -1);
     gtk_text_buffer_end_user_action(buffer);
 }
 
@@ -128,9 +147,10 @@ static void spu_proposer_init(SpuProposer *self)
 {
 }
 
-void spu_add_completion(GtkSourceView *view)
+void spu_add_completion(GtkSourceView *view, SpuDocument *document)
 {
     g_autoptr(SpuProposer) proposer = g_object_new(SPU_TYPE_PROPOSER, NULL);
+    g_object_set_data_full(G_OBJECT(proposer), "document", g_object_ref(document), g_object_unref);
     GtkSourceCompletion *completion = gtk_source_view_get_completion(view);
     g_object_set(completion, "show-icons", FALSE, NULL);
     gtk_source_completion_add_provider(completion, GTK_SOURCE_COMPLETION_PROVIDER(proposer));

@@ -1,5 +1,6 @@
 #include "app/source/gutter.h"
 
+#include "app/support/settings.h"
 #include "app/support/theme.h"
 
 #define WIDEST_TEXT "EO +999"
@@ -9,34 +10,37 @@
 typedef struct {
     guint8 pipes; /* 1 << SpuPipe for each that the line uses */
     guint32 stall;
-} Line;
+} GutterLine;
 
 struct _SpuGutter {
     GtkSourceGutterRendererText parent_instance;
     SpuPage *page;
-    GArray *lines; /* Line, by number; NULL until it is needed */
+    GArray *lines; /* GutterLine, by number; NULL until it is needed */
     guint64 hottest;
 };
 
 G_DEFINE_FINAL_TYPE(SpuGutter, spu_gutter, GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT)
 
-static Line *line_of(SpuGutter *self, const SpuProgram *program, const SpuEvent *event)
+static GutterLine *line_of(SpuGutter *self, const SpuProgram *program, const SpuEvent *event)
 {
     guint number = spu_program_line(program, event->step.origin);
     if (number >= self->lines->len)
         g_array_set_size(self->lines, number + 1);
-    return &g_array_index(self->lines, Line, number);
+    return &g_array_index(self->lines, GutterLine, number);
 }
 
-/* The lines that @timeline has forget what they held. */
+/* The lines that @timeline has forget what they held. A line waits for as long as the diagram says: the V has
+ * a red row for each empty cycle, and none ahead of its first instruction. */
 static void record(SpuGutter *self, const SpuProgram *program, const SpuTimeline *timeline)
 {
+    bool is_v = !g_settings_get_boolean(spu_settings(), "timeline");
     for (guint i = 0; i < timeline->n_events; i++)
-        *line_of(self, program, &timeline->events[i]) = (Line){0};
+        *line_of(self, program, &timeline->events[i]) = (GutterLine){0};
     for (const SpuEvent *event = timeline->events; event < timeline->events + timeline->n_events; event++) {
-        Line *line = line_of(self, program, event);
+        GutterLine *line = line_of(self, program, event);
         line->pipes |= 1 << spu_insn_pipe(&event->step.insn);
-        line->stall += event->iteration == 0 ? (guint32)event->issue.stall : 0;
+        if (event->iteration == 0 && !(is_v && event == timeline->events))
+            line->stall += (guint32)(is_v ? event->issue.empty : event->issue.stall);
     }
 }
 
@@ -44,17 +48,16 @@ static void measure_lines(SpuGutter *self)
 {
     SpuDocument *document = spu_page_get_document(self->page);
     const SpuHeat *heat = spu_page_get_heat(self->page);
-    self->lines = g_array_new(FALSE, TRUE, sizeof(Line));
+    self->lines = g_array_new(FALSE, TRUE, sizeof(GutterLine));
     self->hottest = heat ? spu_heat_hottest_line(heat) : 0;
     if (!spu_document_is_current(document))
         return;
     const SpuRevision *revision = spu_document_get_revision(document);
     const SpuSelection *selection = spu_document_get_selection(document);
     record(self, revision->program, revision->analysis->straight);
-    if (selection->loop && spu_document_get_view(document) == SPU_VIEW_STEADY) {
-        g_autoptr(SpuTimeline) steady = spu_selection_timeline(revision->analysis, selection, SPU_VIEW_STEADY);
-        record(self, revision->program, steady);
-    }
+    g_autoptr(SpuTimeline) shown =
+        spu_selection_timeline(revision->analysis, selection, spu_document_get_view(document));
+    record(self, revision->program, shown);
 }
 
 static void spu_gutter_query_data(GtkSourceGutterRenderer *renderer, GtkSourceGutterLines *lines, guint index)
@@ -63,7 +66,8 @@ static void spu_gutter_query_data(GtkSourceGutterRenderer *renderer, GtkSourceGu
     SpuGutter *self = SPU_GUTTER(renderer);
     if (!self->lines)
         measure_lines(self);
-    Line line = index + 1 < self->lines->len ? g_array_index(self->lines, Line, index + 1) : (Line){0};
+    GutterLine line =
+        index + 1 < self->lines->len ? g_array_index(self->lines, GutterLine, index + 1) : (GutterLine){0};
     const SpuPalette *palette = spu_palette(spu_theme_current());
     g_autoptr(GString) markup = g_string_new(NULL);
     g_string_printf(markup, "<span color='#%06x'>%s</span>", palette->dim, pipes[line.pipes]);
@@ -114,6 +118,7 @@ GtkSourceGutterRenderer *spu_gutter_new(SpuPage *page)
     self->page = g_object_ref(page);
     spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(forget_lines), "state", "selection", "view", NULL);
     g_signal_connect_object(page, "heat-changed", G_CALLBACK(forget_lines), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(spu_settings(), "changed::timeline", G_CALLBACK(forget_lines), self, G_CONNECT_SWAPPED);
     return GTK_SOURCE_GUTTER_RENDERER(self);
 }
 

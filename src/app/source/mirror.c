@@ -2,6 +2,7 @@
 
 #include "rewrite/lines.h"
 
+#define MOST_FOLLOWED_SPLICES 64 /* each copies the text */
 #define STAND_IN 0xfffd
 #define PARAGRAPH_SEPARATOR 0x2029
 #define TYPING_PAUSE_MICROSECONDS (2 * G_USEC_PER_SEC) /* typing after a longer one is undone apart */
@@ -53,11 +54,10 @@ static GString *decode(GBytes *bytes, gsize begin, gsize end)
     return out;
 }
 
-static gsize offset_of(SpuMirror *self, const GtkTextIter *place)
+static gsize offset_in_line(SpuMirror *self, gsize offset, const GtkTextIter *place)
 {
     gsize length;
     const char *text = g_bytes_get_data(self->shown, &length);
-    gsize offset = spu_line_start(self->shown, spu_line_offset(self->shown, gtk_text_iter_get_line(place) + 1));
     for (int left = gtk_text_iter_get_line_offset(place); left > 0 && offset < length; left--) {
         gsize next = offset;
         if (read_character(text, length, spu_line_break(self->shown), &next) == '\n')
@@ -65,6 +65,36 @@ static gsize offset_of(SpuMirror *self, const GtkTextIter *place)
         offset = next;
     }
     return offset;
+}
+
+static gsize offset_of(SpuMirror *self, const GtkTextIter *place)
+{
+    gsize start = spu_line_start(self->shown, spu_line_offset(self->shown, gtk_text_iter_get_line(place) + 1));
+    return offset_in_line(self, start, place);
+}
+
+gsize spu_mirror_get_cursor(SpuMirror *self)
+{
+    GtkTextIter cursor;
+    gtk_text_buffer_get_iter_at_mark(self->buffer, &cursor, gtk_text_buffer_get_insert(self->buffer));
+    return offset_of(self, &cursor);
+}
+
+void spu_mirror_replace(SpuMirror *self, const GArray *ends, const char *text)
+{
+    g_autoptr(SpuEdit) edit = spu_edit_new();
+    gsize start = spu_line_start(self->shown, 0), offsets[2] = {0};
+    int line = 0;
+    for (guint i = 0; i < ends->len; i++) {
+        const GtkTextIter *place = &g_array_index(ends, GtkTextIter, i);
+        for (; line < gtk_text_iter_get_line(place); line++)
+            start = spu_line_end(self->shown, start);
+        offsets[i % 2] = offset_in_line(self, start, place);
+        if (i % 2)
+            spu_edit_splice(edit, offsets[0], offsets[1], text, -1);
+    }
+    if (edit->splices->len)
+        spu_document_edit(self->document, edit, false);
 }
 
 static void splice_shown(SpuMirror *self, gsize begin, gsize end, const char *text, gsize length)
@@ -99,6 +129,9 @@ static void spliced_cb(SpuMirror *self, const SpuEdit *edit)
     int line = gtk_text_iter_get_line(&cursor), column = gtk_text_iter_get_line_offset(&cursor);
     self->is_following = true;
     self->typed_end = G_MAXSIZE;
+    g_autoptr(SpuEdit) whole = NULL;
+    if (edit->splices->len > MOST_FOLLOWED_SPLICES)
+        edit = whole = spu_edit_between(self->shown, spu_document_get_source(self->document));
     for (guint i = edit->splices->len; i-- > 0;)
         follow_splice(self, &g_array_index(edit->splices, SpuSplice, i));
     gtk_text_buffer_get_iter_at_line_offset(self->buffer, &cursor, line, column);

@@ -1,15 +1,21 @@
 #include "app/source/source-pane.h"
 
 #include "app/c/c-gutter.h"
+#include "app/source/break-gutter.h"
 #include "app/source/completion.h"
 #include "app/source/gutter.h"
+#include "app/source/hover.h"
 #include "app/source/mirror.h"
 #include "app/source/problems.h"
 #include "app/source/search-bar.h"
+#include "app/source/text-view.h"
+#include "app/support/dialogs.h"
 #include "app/support/scrolling.h"
 #include "app/support/settings.h"
 #include "app/support/soon.h"
 #include "app/support/theme.h"
+#include "app/support/wording.h"
+#include "document/rename.h"
 
 #define LABEL_DEPTH 0.08 /* leaves room for the label above a loop */
 #define CURSOR_DEPTH 0.4
@@ -41,9 +47,50 @@ struct _SpuSourcePane {
 
 G_DEFINE_FINAL_TYPE(SpuSourcePane, spu_source_pane, ADW_TYPE_BIN)
 
-void spu_source_pane_find(SpuSourcePane *self)
+void spu_source_pane_find(SpuSourcePane *self, bool replaces)
 {
-    spu_search_bar_open(self->search_bar);
+    spu_search_bar_open(self->search_bar, replaces);
+}
+
+/* NULL if the file has changed under the question. */
+static const SpuSymbol *label_at_cursor(SpuSourcePane *self)
+{
+    SpuDocument *document = spu_page_get_document(self->page);
+    if (!spu_document_is_current(document))
+        return NULL;
+    return spu_label_at_offset(spu_document_get_revision(document), spu_mirror_get_cursor(self->mirror));
+}
+
+static void name_entered_cb(GtkWidget *pane, const char *name)
+{
+    SpuSourcePane *self = SPU_SOURCE_PANE(pane);
+    SpuDocument *document = spu_page_get_document(self->page);
+    const SpuSymbol *label = label_at_cursor(self);
+    if (!label || g_str_equal(label->name, name))
+        return;
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    g_autoptr(SpuEdit) edit = spu_rename_label(spu_document_get_revision(document), label, name, messages);
+    if (!edit) {
+        spu_page_refuse(self->page, messages);
+        return;
+    }
+    g_autoptr(SpuPhrase) text = spu_phrase_new_plural(edit->splices->len, "Renamed %s in %u place.",
+                                                      "Renamed %s in %u places.", label->name, edit->splices->len);
+    if (label->flags & SPU_SYMBOL_GLOBAL)
+        text = spu_phrase_append(text, spu_phrase_new(N_("It is global, so other files may use the old name.")));
+    spu_document_edit(document, edit, false);
+    spu_page_notify(self->page, &(SpuNotice){SPU_TONE_PLAIN, text, _("Undo"), "win.undo"});
+}
+
+void spu_source_pane_rename_label(SpuSourcePane *self)
+{
+    const SpuSymbol *label = label_at_cursor(self);
+    if (!label) {
+        spu_page_toast(self->page, _("Put the cursor on a label that this file defines"));
+        return;
+    }
+    g_autofree char *name = g_utf8_make_valid(label->name, -1), *body = spu_text_new(N_("The new name of %s:"), name);
+    spu_prompt(GTK_WIDGET(self), _("Rename Label"), body, name, _("_Rename"), name_entered_cb);
 }
 
 void spu_source_pane_get_lines(SpuSourcePane *self, guint *first, guint *last)
@@ -135,7 +182,10 @@ static void picked_cb(SpuSourcePane *self)
     if (pick.first == SPU_NO_ADDRESS || !spu_document_is_current(document))
         return;
     begin = start_of_line(self, spu_document_line_of(document, pick.first));
-    end = start_of_line(self, spu_document_line_of(document, pick.last) + 1);
+    /* Short of the line break: or GTK 4.8 tints the lines below too, once Return has split this one. */
+    end = start_of_line(self, spu_document_line_of(document, pick.last));
+    if (!gtk_text_iter_ends_line(&end))
+        gtk_text_iter_forward_to_line_end(&end);
     /* A line of C has a colour of its own. */
     if (!spu_document_is_c(document))
         gtk_text_buffer_apply_tag(self->buffer, self->picked, &begin, &end);
@@ -258,10 +308,12 @@ static void choose_language(SpuSourcePane *self)
         gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), is_c ? "c" : "spu");
     bool is_huge = gtk_text_buffer_get_line_count(self->buffer) > MAX_COLORED_LINES;
     gtk_source_buffer_set_language(GTK_SOURCE_BUFFER(self->buffer), is_huge ? NULL : language);
-    if (is_c)
+    if (is_c) {
         g_object_set(self->view, "indent-width", C_INDENT, "insert-spaces-instead-of-tabs", TRUE, NULL);
-    else
-        spu_add_completion(GTK_SOURCE_VIEW(self->view));
+    } else {
+        spu_add_completion(GTK_SOURCE_VIEW(self->view), spu_page_get_document(self->page));
+        spu_add_hover(GTK_SOURCE_VIEW(self->view), spu_page_get_document(self->page));
+    }
 }
 
 void spu_source_pane_set_page(SpuSourcePane *self, SpuPage *page)
@@ -270,6 +322,9 @@ void spu_source_pane_set_page(SpuSourcePane *self, SpuPage *page)
     self->page = g_object_ref(page);
     g_signal_connect_object(document, "spliced", G_CALLBACK(remember_top_cb), self, G_CONNECT_SWAPPED);
     self->mirror = spu_mirror_new(document, self->buffer);
+    spu_text_view_set_document(SPU_TEXT_VIEW(self->view), document);
+    spu_search_bar_set_view(self->search_bar, GTK_SOURCE_VIEW(self->view), self->mirror);
+    spu_add_break_gutter(GTK_SOURCE_VIEW(self->view), page, SPU_BREAK_AT_LINE);
     choose_language(self);
     g_signal_connect_object(document, "spliced", G_CALLBACK(restore_top_cb), self, G_CONNECT_SWAPPED);
     spu_document_watch(document, self, G_CALLBACK(document_changed_cb), "state", "selection", NULL);
@@ -305,7 +360,7 @@ static void spu_source_pane_class_init(SpuSourcePaneClass *class)
     widget_class->grab_focus = spu_source_pane_grab_focus;
     g_type_ensure(SPU_TYPE_SEARCH_BAR);
     g_type_ensure(SPU_TYPE_PROBLEMS);
-    g_type_ensure(GTK_SOURCE_TYPE_VIEW);
+    g_type_ensure(SPU_TYPE_TEXT_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, SPU_RESOURCES "source-pane.ui");
     gtk_widget_class_bind_template_child(widget_class, SpuSourcePane, search_bar);
     gtk_widget_class_bind_template_child(widget_class, SpuSourcePane, scroller);
@@ -324,7 +379,6 @@ static void spu_source_pane_init(SpuSourcePane *self)
     gtk_text_buffer_get_start_iter(self->buffer, &start);
     self->target = gtk_text_buffer_create_mark(self->buffer, NULL, &start, TRUE);
     self->picked = gtk_text_buffer_create_tag(self->buffer, NULL, NULL);
-    spu_search_bar_set_view(self->search_bar, GTK_SOURCE_VIEW(self->view));
     g_signal_connect_swapped(self, "map", G_CALLBACK(extent_changed_cb), self);
     g_signal_connect_object(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller)), "changed",
                             G_CALLBACK(extent_changed_cb), self, G_CONNECT_SWAPPED);

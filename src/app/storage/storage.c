@@ -154,6 +154,7 @@ static const SpuInputOptions *input_options(SpuStorage *self)
 {
     self->options.marks = (const SpuMark *)(void *)self->marks->data;
     self->options.n_marks = self->marks->len;
+    self->options.may_be_empty = !spu_document_needs_path(self->document);
     return &self->options;
 }
 
@@ -350,7 +351,7 @@ static SpuStorage *storage_new(SpuInput *input, const char *subject)
 
 SpuStorage *spu_storage_open(const char *path, const SpuInputOptions *options, SpuMessages *messages)
 {
-    SpuInput *input = spu_input_open(path, options, messages);
+    SpuInput *input = spu_input_open(path, options ? options : &(SpuInputOptions){.may_be_empty = true}, messages);
     if (!input)
         return NULL;
     SpuStorage *self = storage_new(input, path);
@@ -364,7 +365,7 @@ SpuStorage *spu_storage_open(const char *path, const SpuInputOptions *options, S
 static SpuStorage *draft_new(GBytes *bytes, const char *name, bool is_precious, const char *subject,
                              SpuMessages *messages)
 {
-    SpuInput *input = spu_input_from_bytes(bytes, name, NULL, messages);
+    SpuInput *input = spu_input_from_bytes(bytes, name, &(SpuInputOptions){.may_be_empty = true}, messages);
     if (!input)
         return NULL;
     SpuStorage *self = storage_new(input, subject);

@@ -26,6 +26,7 @@ static void write_source(SpuTab *self, const char *path)
         spu_show_errors(GTK_WIDGET(self), _("Cannot Save the File"), messages);
         return;
     }
+    spu_session_note_saved(spu_tab_get_session(self));
     spu_settings_add_recent(spu_storage_get_file(spu_tab_get_storage(self)));
     if (g_object_get_data(G_OBJECT(self), CLOSES))
         finish(self);

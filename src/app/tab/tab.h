@@ -1,5 +1,6 @@
 /* One open document: its loops, diagram, source and figures side by side. */
 #pragma once
+#include "app/debug/debug-panel.h"
 #include "app/diagram/canvas.h"
 #include "app/outline/outline.h"
 #include "app/run/run-panel.h"
@@ -19,9 +20,16 @@ SpuDocument *spu_tab_get_document(SpuTab *self);
 SpuCanvas *spu_tab_get_canvas(SpuTab *self);
 SpuOutline *spu_tab_get_outline(SpuTab *self);
 SpuSourcePane *spu_tab_get_source_pane(SpuTab *self);
-/* It belongs to the tab, but the window shows it. */
+SpuSession *spu_tab_get_session(SpuTab *self);
+/* These two belong to the tab, but the window shows them. */
+SpuDebugPanel *spu_tab_get_debug_panel(SpuTab *self);
 SpuRunPanel *spu_tab_get_run_panel(SpuTab *self);
 
-/* In a narrow window the source takes the room of both side panels. */
-void spu_tab_show_source(SpuTab *self, bool shows, bool is_narrow);
+typedef struct {
+    bool shows_source;
+    bool is_narrow; /* the source takes the room of both side panels, and the advice goes under it */
+    bool is_short;  /* a panel is unfolded, so the advice comes ahead of the figures */
+} SpuTabLayout;
+
+void spu_tab_lay_out(SpuTab *self, SpuTabLayout layout);
 void spu_tab_focus_diagram(SpuTab *self);

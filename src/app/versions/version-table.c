@@ -1,5 +1,6 @@
 #include "app/versions/version-table.h"
 
+#include "app/support/dialogs.h"
 #include "app/support/numbers.h"
 #include "app/support/wording.h"
 
@@ -16,10 +17,12 @@ struct _SpuVersionTable {
     GtkGrid *grid;
     guint n_columns;
     GPtrArray *versions;
+    GHashTable *snapshots; /* by version */
+    SpuVersion *renamed;   /* that the user is being asked about */
     SpuVersion *ticked[2]; /* the later one first */
 };
 
-static guint changed_signal;
+static guint changed_signal, restore_signal;
 
 G_DEFINE_FINAL_TYPE(SpuVersionTable, spu_version_table, ADW_TYPE_BIN)
 
@@ -106,11 +109,55 @@ static void move_up_cb(SpuVersionTable *self, GtkWidget *button)
     focus_row(self, index - 1);
 }
 
+static void remove_row(SpuVersionTable *self, guint index)
+{
+    set_ticked(self, version_at(self, index), false);
+    g_hash_table_remove(self->snapshots, version_at(self, index));
+    g_ptr_array_remove_index(self->versions, index);
+}
+
+static gboolean has_name(gconstpointer version, gconstpointer name)
+{
+    return g_str_equal(((const SpuVersion *)version)->name, name);
+}
+
+static void set_name(SpuVersionTable *self, SpuVersion *version, const char *stem)
+{
+    char *name = g_strdup(stem);
+    for (guint number = 2; g_ptr_array_find_with_equal_func(self->versions, name, has_name, NULL); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s #%u", stem, number);
+    }
+    g_free(version->name);
+    version->name = name;
+}
+
+static void name_entered_cb(GtkWidget *table, const char *name)
+{
+    SpuVersionTable *self = SPU_VERSION_TABLE(table);
+    guint index;
+    if (!*name || !g_ptr_array_find(self->versions, self->renamed, &index) || has_name(self->renamed, name))
+        return;
+    set_name(self, self->renamed, name);
+    rebuild(self);
+    focus_row(self, index);
+}
+
+static void rename_cb(SpuVersionTable *self, GtkWidget *button)
+{
+    self->renamed = version_at(self, index_of(self, button));
+    spu_prompt(GTK_WIDGET(self), _("Name the Version"), NULL, self->renamed->name, _("_Rename"), name_entered_cb);
+}
+
+static void restore_cb(SpuVersionTable *self, GtkWidget *button)
+{
+    g_signal_emit(self, restore_signal, 0, version_at(self, index_of(self, button)));
+}
+
 static void remove_cb(SpuVersionTable *self, GtkWidget *button)
 {
     guint index = index_of(self, button);
-    set_ticked(self, version_at(self, index), false);
-    g_ptr_array_remove_index(self->versions, index);
+    remove_row(self, index);
     rebuild(self);
     focus_row(self, index);
 }
@@ -160,10 +207,15 @@ static void add_row(SpuVersionTable *self, const SpuTable *table, guint index)
     for (guint column = COLUMN_LOOP; column < self->n_columns; column++)
         if (column != COLUMN_PIXELS)
             add_label(self, table, column, index + 1, "numeric");
+    add_control(self, flat_button_new("document-edit-symbolic"), self->n_columns, index, "clicked",
+                G_CALLBACK(rename_cb), spu_text_new(N_("Rename %s"), name));
+    if (spu_version_table_get_snapshot(self, version_at(self, index))->is_own)
+        add_control(self, flat_button_new("document-revert-symbolic"), self->n_columns + 1, index, "clicked",
+                    G_CALLBACK(restore_cb), spu_text_new(N_("Restore %s"), name));
     if (index > 0)
-        add_control(self, flat_button_new("go-up-symbolic"), self->n_columns, index, "clicked", G_CALLBACK(move_up_cb),
-                    spu_text_new(N_("Move %s up"), name));
-    add_control(self, flat_button_new("list-remove-symbolic"), self->n_columns + 1, index, "clicked",
+        add_control(self, flat_button_new("go-up-symbolic"), self->n_columns + 2, index, "clicked",
+                    G_CALLBACK(move_up_cb), spu_text_new(N_("Move %s up"), name));
+    add_control(self, flat_button_new("list-remove-symbolic"), self->n_columns + 3, index, "clicked",
                 G_CALLBACK(remove_cb), spu_text_new(N_("Remove %s"), name));
 }
 
@@ -191,20 +243,25 @@ const GPtrArray *spu_version_table_get_versions(SpuVersionTable *self)
     return self->versions;
 }
 
-static gboolean has_name(gconstpointer version, gconstpointer name)
+const SpuSnapshot *spu_version_table_get_snapshot(SpuVersionTable *self, const SpuVersion *version)
 {
-    return g_str_equal(((const SpuVersion *)version)->name, name);
+    return g_hash_table_lookup(self->snapshots, version);
 }
 
-void spu_version_table_add(SpuVersionTable *self, SpuVersion *version)
+void spu_version_table_add(SpuVersionTable *self, SpuVersion *version, SpuSnapshot *snapshot)
 {
-    g_autofree char *stem = g_strdup(version->name);
-    for (guint number = 2; g_ptr_array_find_with_equal_func(self->versions, version->name, has_name, NULL); number++) {
-        g_free(version->name);
-        version->name = g_strdup_printf("%s #%u", stem, number);
-    }
+    set_name(self, version, version->name);
     g_ptr_array_add(self->versions, version);
+    g_hash_table_insert(self->snapshots, version, snapshot);
     set_ticked(self, version, true);
+    rebuild(self);
+}
+
+void spu_version_table_remove_page(SpuVersionTable *self, SpuPage *page)
+{
+    for (guint i = self->versions->len; i-- > 0;)
+        if (spu_version_table_get_snapshot(self, version_at(self, i))->page == page)
+            remove_row(self, i);
     rebuild(self);
 }
 
@@ -222,24 +279,27 @@ void spu_version_table_note_run(SpuVersionTable *self, GBytes *source, const Spu
         rebuild(self);
 }
 
-bool spu_version_table_get_pair(SpuVersionTable *self, const SpuVersion *pair[2])
+guint spu_version_table_get_ticked(SpuVersionTable *self, const SpuVersion *pair[2])
 {
     guint count = 0;
     for (guint i = 0; i < self->versions->len; i++)
         if (is_ticked(self, version_at(self, i)))
             pair[count++] = version_at(self, i);
-    return count == 2;
+    return count;
 }
 
 static void spu_version_table_finalize(GObject *object)
 {
     g_ptr_array_unref(SPU_VERSION_TABLE(object)->versions);
+    g_hash_table_unref(SPU_VERSION_TABLE(object)->snapshots);
     G_OBJECT_CLASS(spu_version_table_parent_class)->finalize(object);
 }
 
 static void spu_version_table_class_init(SpuVersionTableClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = spu_version_table_finalize;
+    restore_signal = g_signal_new("restore", SPU_TYPE_VERSION_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                  G_TYPE_NONE, 1, G_TYPE_POINTER);
     changed_signal =
         g_signal_new("changed", SPU_TYPE_VERSION_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -247,4 +307,5 @@ static void spu_version_table_class_init(SpuVersionTableClass *class)
 static void spu_version_table_init(SpuVersionTable *self)
 {
     self->versions = g_ptr_array_new_with_free_func((GDestroyNotify)spu_version_free);
+    self->snapshots = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)spu_snapshot_free);
 }

@@ -7,9 +7,16 @@
 #include "app/support/theme.h"
 #include "app/support/wording.h"
 #include "app/versions/diagram-pair.h"
+#include "app/versions/diff-window.h"
 #include "app/versions/version-table.h"
+#include "base/file.h"
+#include "document/build.h"
+#include "document/diff.h"
+#include "document/run-setup.h"
 
 #define WINDOW_INSET 40
+#define MEMO_NAME "versions"
+#define MEMO_TYPE "aa{sv}"
 
 struct _SpuVersionsPanel {
     AdwBin parent_instance;
@@ -20,6 +27,9 @@ struct _SpuVersionsPanel {
     SpuPage *page;
     SpuFormat export_format; /* for a name whose extension implies none */
     SpuTask *task;
+    GPtrArray *pages; /* whose rows are all in the table */
+    GQueue paths;     /* of the files that are still to be added */
+    SpuTask *reading;
 };
 
 static guint changed_signal;
@@ -34,7 +44,51 @@ bool spu_versions_panel_has_rows(SpuVersionsPanel *self)
 bool spu_versions_panel_has_pair(SpuVersionsPanel *self)
 {
     const SpuVersion *pair[2];
-    return spu_version_table_get_pair(self->table, pair);
+    return spu_version_table_get_ticked(self->table, pair) == 2;
+}
+
+bool spu_versions_panel_has_tick(SpuVersionsPanel *self)
+{
+    const SpuVersion *pair[2];
+    return spu_version_table_get_ticked(self->table, pair) > 0;
+}
+
+const GPtrArray *spu_versions_panel_get_versions(SpuVersionsPanel *self)
+{
+    return spu_version_table_get_versions(self->table);
+}
+
+static void keep_rows(SpuVersionsPanel *self, SpuPage *page)
+{
+    const GPtrArray *versions = spu_version_table_get_versions(self->table);
+    GVariantBuilder builder = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(MEMO_TYPE));
+    for (guint i = 0; i < versions->len; i++) {
+        const SpuSnapshot *snapshot = spu_version_table_get_snapshot(self->table, versions->pdata[i]);
+        if (snapshot->page == page)
+            g_variant_builder_add_value(&builder, spu_snapshot_store(snapshot, versions->pdata[i]));
+    }
+    g_autoptr(GVariant) rows = g_variant_ref_sink(g_variant_builder_end(&builder));
+    spu_memo_set(spu_page_get_memo(page), MEMO_NAME, g_variant_n_children(rows) ? rows : NULL);
+}
+
+void spu_versions_panel_add_page(SpuVersionsPanel *self, SpuPage *page)
+{
+    GVariant *rows = spu_memo_get(spu_page_get_memo(page), MEMO_NAME, MEMO_TYPE);
+    for (gsize i = 0; rows && i < g_variant_n_children(rows); i++) {
+        g_autoptr(GVariant) record = g_variant_get_child_value(rows, i);
+        SpuVersion *version;
+        SpuSnapshot *snapshot = spu_snapshot_recall(page, record, &version);
+        if (snapshot)
+            spu_version_table_add(self->table, version, snapshot);
+    }
+    g_ptr_array_add(self->pages, g_object_ref(page));
+}
+
+void spu_versions_panel_remove_page(SpuVersionsPanel *self, SpuPage *page)
+{
+    g_autoptr(SpuPage) kept = g_object_ref(page);
+    g_ptr_array_remove(self->pages, page);
+    spu_version_table_remove_page(self->table, kept);
 }
 
 static void update(SpuVersionsPanel *self)
@@ -47,21 +101,56 @@ static void update(SpuVersionsPanel *self)
     gtk_widget_set_visible(self->stop_button, self->task != NULL);
     spu_chart_area_show(self->chart, versions->len > 1 ? spu_versions_chart : NULL, versions);
     spu_label_take_phrase(self->assumptions, spu_versions_assumptions(versions));
+    for (guint i = 0; i < self->pages->len; i++)
+        keep_rows(self, self->pages->pdata[i]);
     g_signal_emit(self, changed_signal, 0);
 }
 
-static SpuVersion *version_new(SpuRevision *revision, const SpuSelection *selection)
+static void add_row(SpuVersionsPanel *self, SpuRevision *revision, const SpuSelection *selection, GBytes *text,
+                    bool is_own)
 {
     const SpuCpu *cpu = revision->analysis->model.cpu;
+    const char *flags = revision->options.compiler_flags;
+    g_autoptr(GString) name = g_string_new(NULL);
     g_autofree char *file = g_filename_display_basename(revision->options.path);
-    g_autofree char *name = cpu == &spu_cpu_cell ? g_strdup(file) : g_strdup_printf("%s (%s)", file, cpu->name);
-    return spu_version_new(name, revision, selection);
+    g_string_append(name, file);
+    if (spu_path_is_c(revision->options.path))
+        g_string_append_printf(name, " %s", flags ? flags : SPU_DEFAULT_COMPILER_FLAGS);
+    if (cpu != &spu_cpu_cell)
+        g_string_append_printf(name, " (%s)", cpu->name);
+    SpuVersion *version = spu_version_new(name->str, revision, selection);
+    spu_version_table_add(self->table, version, spu_snapshot_new(self->page, version, text, is_own));
+}
+
+static void restore_cb(SpuVersionsPanel *self, const SpuVersion *version)
+{
+    const SpuSnapshot *snapshot = spu_version_table_get_snapshot(self->table, version);
+    if (snapshot->page != self->page) {
+        spu_page_toast(self->page, _("That is a snapshot of another tab"));
+        return;
+    }
+    SpuDocument *document = spu_page_get_document(self->page);
+    g_autoptr(SpuEdit) edit = spu_diff_lines(spu_document_get_source(document), snapshot->text);
+    g_autoptr(SpuPhrase) text = spu_phrase_new(N_("The text is that of %s."), version->name);
+    if (edit->splices->len)
+        spu_document_edit(document, edit, false);
+    spu_page_notify(self->page, &(SpuNotice){SPU_TONE_PLAIN, text, edit->splices->len ? _("Undo") : NULL, "win.undo"});
+}
+
+void spu_versions_panel_show_differences(SpuVersionsPanel *self)
+{
+    const SpuVersion *pair[2];
+    bool has_pair = spu_version_table_get_ticked(self->table, pair) == 2;
+    spu_show_differences(GTK_WIDGET(self), pair[0]->name, spu_version_table_get_snapshot(self->table, pair[0])->text,
+                         has_pair ? pair[1]->name : _("the present text"),
+                         has_pair ? spu_version_table_get_snapshot(self->table, pair[1])->text
+                                  : spu_document_get_source(spu_page_get_document(self->page)));
 }
 
 static void heat_changed_cb(SpuVersionsPanel *self)
 {
     const SpuHeat *heat = spu_page_get_heat(self->page);
-    if (heat)
+    if (heat && heat->microseconds > 0)
         spu_version_table_note_run(self->table, heat->source, spu_document_get_cpu(spu_page_get_document(self->page)),
                                    heat->microseconds);
 }
@@ -78,30 +167,55 @@ void spu_versions_panel_set_page(SpuVersionsPanel *self, SpuPage *page)
 void spu_versions_panel_add_snapshot(SpuVersionsPanel *self)
 {
     SpuDocument *document = spu_page_get_document(self->page);
-    spu_version_table_add(self->table,
-                          version_new(spu_document_get_revision(document), spu_document_get_selection(document)));
+    add_row(self, spu_document_get_revision(document), spu_document_get_selection(document),
+            spu_document_get_built_source(document), true);
     heat_changed_cb(self);
 }
 
-/* It is read with the processor, folders and macros of the document in front. */
+static void build_version(gpointer build, const SpuJob *job)
+{
+    spu_build_carry_out(build, job);
+}
+
+static void read_next_file(SpuVersionsPanel *self);
+
+static void built_cb(gpointer owner, gpointer data)
+{
+    SpuVersionsPanel *self = owner;
+    SpuBuild *build = data;
+    if (!build->revision) {
+        spu_show_errors(GTK_WIDGET(self), _("Cannot Add the Version"), build->messages);
+    } else if (self->page) {
+        SpuSelection selection = spu_selection_of_hottest(build->revision->analysis);
+        add_row(self, build->revision, &selection, build->text, false);
+    }
+    read_next_file(self);
+}
+
+/* It is read with the processor, folders, macros and compiler flags of the document in front. */
+static void read_next_file(SpuVersionsPanel *self)
+{
+    static const SpuTaskCalls calls = {build_version, NULL, built_cb, (GDestroyNotify)spu_build_free};
+    while (self->page && !self->reading && self->paths.length) {
+        SpuDocument *document = spu_page_get_document(self->page);
+        SpuAsmOptions options = *spu_document_get_options(document);
+        g_autofree char *path = g_queue_pop_head(&self->paths);
+        g_autoptr(SpuMessages) messages = spu_messages_new();
+        g_autoptr(SpuInput) input = spu_input_open(path, NULL, messages);
+        options.path = path;
+        if (input)
+            spu_task_start(
+                &self->reading, &calls, self,
+                spu_build_new(input->source, input->kind == SPU_INPUT_C, &options, spu_document_get_cpu(document)));
+        else
+            spu_show_errors(GTK_WIDGET(self), _("Cannot Add the Version"), messages);
+    }
+}
+
 static void file_chosen_cb(GtkWidget *widget, const char *path)
 {
-    SpuVersionsPanel *self = SPU_VERSIONS_PANEL(widget);
-    if (!self->page)
-        return;
-    SpuDocument *document = spu_page_get_document(self->page);
-    SpuAsmOptions options = *spu_document_get_options(document);
-    SpuModel model = {.cpu = spu_document_get_cpu(document)};
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    g_autoptr(SpuInput) input = spu_input_open(path, NULL, messages);
-    options.path = path;
-    g_autoptr(SpuRevision) revision = input ? spu_revision_new(input->source, &options, &model, messages) : NULL;
-    if (!revision) {
-        spu_show_errors(widget, _("Cannot Add the Version"), messages);
-        return;
-    }
-    SpuSelection selection = spu_selection_of_hottest(revision->analysis);
-    spu_version_table_add(self->table, version_new(revision, &selection));
+    g_queue_push_tail(&SPU_VERSIONS_PANEL(widget)->paths, g_strdup(path));
+    read_next_file(SPU_VERSIONS_PANEL(widget));
 }
 
 void spu_versions_panel_add_files(SpuVersionsPanel *self)
@@ -112,7 +226,7 @@ void spu_versions_panel_add_files(SpuVersionsPanel *self)
 void spu_versions_panel_show_pair(SpuVersionsPanel *self)
 {
     const SpuVersion *pair[2];
-    if (!self->page || !spu_version_table_get_pair(self->table, pair))
+    if (!self->page || spu_version_table_get_ticked(self->table, pair) < 2)
         return;
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(SPU_RESOURCES "side-by-side.ui");
     GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
@@ -127,6 +241,18 @@ void spu_versions_panel_show_pair(SpuVersionsPanel *self)
     gtk_window_present(window);
 }
 
+static bool spares_files(SpuVersionsPanel *self, const char *path, SpuMessages *messages)
+{
+    const GPtrArray *versions = spu_version_table_get_versions(self->table);
+    bool spares = !self->page || spu_document_spares(spu_page_get_document(self->page), path, messages);
+    for (guint i = 0; i < versions->len; i++) {
+        const GPtrArray *files = ((const SpuVersion *)versions->pdata[i])->revision->program->files;
+        for (guint j = 0; j < files->len; j++)
+            spares = spares && spu_file_spares(path, files->pdata[j], messages);
+    }
+    return spares;
+}
+
 static void path_chosen_cb(GtkWidget *widget, const char *path)
 {
     SpuVersionsPanel *self = SPU_VERSIONS_PANEL(widget);
@@ -136,7 +262,8 @@ static void path_chosen_cb(GtkWidget *widget, const char *path)
         format = self->export_format;
     g_autoptr(SpuMessages) messages = spu_messages_new();
     g_autofree char *name = g_filename_display_basename(path), *text = spu_text_new(N_("Exported %s"), name);
-    if (!spu_versions_write(versions, format, spu_theme_current(), path, messages))
+    if (!spares_files(self, path, messages) ||
+        !spu_versions_write(versions, format, spu_theme_current(), path, messages))
         spu_show_errors(widget, _("Cannot Export"), messages);
     else if (self->page)
         spu_page_toast(self->page, text);
@@ -154,15 +281,16 @@ void spu_versions_panel_export(SpuVersionsPanel *self, const char *extension)
 /* The rows may change while they run, so a result goes by its text. */
 typedef struct {
     GPtrArray *revisions;
+    SpuSetup *setups; /* each that of the file whose row it is */
     double *microseconds;
     SpuMessages *messages;
-} Runs;
+} VersionRuns;
 
 static void run_all(gpointer data, const SpuJob *job)
 {
-    Runs *runs = data;
+    VersionRuns *runs = data;
     for (guint i = 0; i < runs->revisions->len && !spu_job_is_cancelled(job); i++)
-        runs->microseconds[i] = spu_version_run(runs->revisions->pdata[i], &(SpuSetup){0}, job, runs->messages);
+        runs->microseconds[i] = spu_version_run(runs->revisions->pdata[i], &runs->setups[i], job, runs->messages);
     if (spu_job_is_cancelled(job))
         g_clear_pointer(&runs->messages, spu_messages_free);
 }
@@ -170,7 +298,7 @@ static void run_all(gpointer data, const SpuJob *job)
 static void runs_done(gpointer owner, gpointer data)
 {
     SpuVersionsPanel *self = owner;
-    const Runs *runs = data;
+    const VersionRuns *runs = data;
     for (guint i = 0; i < runs->revisions->len; i++) {
         const SpuRevision *revision = runs->revisions->pdata[i];
         if (runs->microseconds[i] > 0)
@@ -184,7 +312,10 @@ static void runs_done(gpointer owner, gpointer data)
 
 static void runs_free(gpointer data)
 {
-    Runs *runs = data;
+    VersionRuns *runs = data;
+    for (guint i = 0; i < runs->revisions->len; i++)
+        spu_setup_clear(&runs->setups[i]);
+    g_free(runs->setups);
     g_ptr_array_unref(runs->revisions);
     g_clear_pointer(&runs->messages, spu_messages_free);
     g_free(runs->microseconds);
@@ -197,11 +328,14 @@ void spu_versions_panel_run_all(SpuVersionsPanel *self)
     if (self->task)
         return;
     const GPtrArray *versions = spu_version_table_get_versions(self->table);
-    Runs *runs = g_new(Runs, 1);
-    *runs = (Runs){g_ptr_array_new_with_free_func((GDestroyNotify)spu_revision_unref), g_new0(double, versions->len),
-                   spu_messages_new()};
-    for (guint i = 0; i < versions->len; i++)
+    VersionRuns *runs = g_new(VersionRuns, 1);
+    *runs = (VersionRuns){g_ptr_array_new_with_free_func((GDestroyNotify)spu_revision_unref),
+                          g_new(SpuSetup, versions->len), g_new0(double, versions->len), spu_messages_new()};
+    for (guint i = 0; i < versions->len; i++) {
+        SpuPage *page = spu_version_table_get_snapshot(self->table, versions->pdata[i])->page;
         g_ptr_array_add(runs->revisions, spu_revision_ref(((SpuVersion *)versions->pdata[i])->revision));
+        runs->setups[i] = spu_run_setup_recall(spu_page_get_memo(page));
+    }
     spu_task_start(&self->task, &calls, self, runs);
     update(self);
 }
@@ -215,6 +349,11 @@ static void spu_versions_panel_dispose(GObject *object)
 {
     SpuVersionsPanel *self = SPU_VERSIONS_PANEL(object);
     spu_task_abandon(&self->task);
+    spu_task_abandon(&self->reading);
+    g_queue_clear_full(&self->paths, g_free);
+    for (guint i = 0; self->pages && i < self->pages->len; i++)
+        spu_memo_flush(spu_page_get_memo(self->pages->pdata[i]));
+    g_clear_pointer(&self->pages, g_ptr_array_unref);
     spu_versions_panel_set_page(self, NULL);
     G_OBJECT_CLASS(spu_versions_panel_parent_class)->dispose(object);
 }
@@ -237,11 +376,13 @@ static void spu_versions_panel_class_init(SpuVersionsPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuVersionsPanel, stop_button);
     gtk_widget_class_bind_template_child(widget_class, SpuVersionsPanel, assumptions);
     gtk_widget_class_bind_template_callback(widget_class, update);
+    gtk_widget_class_bind_template_callback(widget_class, restore_cb);
     gtk_widget_class_install_action(widget_class, "versions.stop", NULL, stop_cb);
 }
 
 static void spu_versions_panel_init(SpuVersionsPanel *self)
 {
+    self->pages = g_ptr_array_new_with_free_func(g_object_unref);
     gtk_widget_init_template(GTK_WIDGET(self));
     update(self);
 }

@@ -4,6 +4,7 @@
 #include "app/optimize/optimize-dialog.h"
 #include "app/outline/trail.h"
 #include "app/support/settings.h"
+#include "app/tab/debugging.h"
 #include "app/tab/editing.h"
 #include "app/tab/exporting.h"
 #include "app/tab/navigating.h"
@@ -26,6 +27,9 @@ typedef enum {
     STRETCH = 1 << 13,
     CONFLICT = 1 << 14,
     VERSIONS = 1 << 15,
+    TICK = 1 << 26,     /* a version is ticked */
+    SESSION = 1 << 27,  /* a run is under way, paused or at its end */
+    BUSY = 1 << 28,     /* it is under way */
     ASSEMBLY = 1 << 24, /* the text that is edited is; or else it is C */
     C_TEXT = 1 << 25,
     PAIR = 1 << 16, /* of ticked versions */
@@ -82,10 +86,32 @@ static void keep_edits(SpuTab *tab)
     spu_storage_keep_edits(spu_tab_get_storage(tab));
 }
 
+static void new_file(SpuWindow *self)
+{
+    spu_window_new_file(self, "");
+}
+
+static void new_from_template(SpuWindow *self, GVariant *name)
+{
+    spu_window_new_file(self, g_variant_get_string(name, NULL));
+}
+
 static void find(SpuWindow *self)
 {
     spu_window_show_source(self, true);
-    spu_source_pane_find(spu_tab_get_source_pane(self->front));
+    spu_source_pane_find(spu_tab_get_source_pane(self->front), false);
+}
+
+static void replace(SpuWindow *self)
+{
+    spu_window_show_source(self, true);
+    spu_source_pane_find(spu_tab_get_source_pane(self->front), true);
+}
+
+static void rename_label(SpuWindow *self)
+{
+    spu_window_show_source(self, true);
+    spu_source_pane_rename_label(spu_tab_get_source_pane(self->front));
 }
 
 static void switch_pane(SpuWindow *self)
@@ -181,19 +207,20 @@ static void set_up_run(SpuTab *tab)
     spu_run_panel_set_up(spu_tab_get_run_panel(tab));
 }
 
-static void repeat_run(SpuTab *tab)
+static void go_to_cycle(SpuWindow *self, GVariant *cycle)
 {
-    spu_run_panel_repeat(spu_tab_get_run_panel(tab));
+    spu_session_go(spu_tab_get_session(self->front), SPU_GO_TO_CYCLE, g_variant_get_uint64(cycle));
 }
 
-static void step(SpuTab *tab)
+static void show_debugger(SpuWindow *self)
 {
-    spu_run_panel_step(spu_tab_get_run_panel(tab));
+    spu_window_show_panel(self, "debug");
 }
 
-static void run_to_line(SpuTab *tab)
+static void show_breakpoints(SpuWindow *self)
 {
-    spu_run_panel_run_to_line(spu_tab_get_run_panel(tab));
+    show_debugger(self);
+    spu_debug_panel_show_breakpoints(spu_tab_get_debug_panel(self->front));
 }
 
 static void show_run(SpuWindow *self)
@@ -238,6 +265,11 @@ static void add_versions(SpuWindow *self)
     spu_versions_panel_add_files(self->versions);
 }
 
+static void show_differences(SpuWindow *self)
+{
+    spu_versions_panel_show_differences(self->versions);
+}
+
 static void show_side_by_side(SpuWindow *self)
 {
     spu_versions_panel_show_pair(self->versions);
@@ -256,6 +288,8 @@ static void export_versions(SpuWindow *self, GVariant *format)
 
 /* The keys that work only in the diagram are in canvas-keys.c. */
 static const Command commands[] = {
+    {"new", 0, "<Control>n", .on_window = new_file},
+    {"new-from-template", 0, .with_value = new_from_template, .type = "s"},
     {"open", 0, "<Control>o", .on_window = spu_window_choose_files},
     {"show-recent", 0, "<Control>h", .on_window = spu_window_show_recent},
     {"open-dump", 0, .on_window = spu_window_choose_dump},
@@ -301,6 +335,8 @@ static const Command commands[] = {
     {"source", TAB, "F9", .on_window = toggle_source, .state = source_state},
     {"switch-pane", TAB, "F6", .on_window = switch_pane},
     {"find", TAB, "<Control>f", .on_window = find},
+    {"replace", TAB, "<Control><Alt>f", .on_window = replace},
+    {"rename-label", CODE | ASSEMBLY, "F2", .on_window = rename_label},
     {"go-to", TAB, "<Control>l", .on_tab = spu_tab_go_to},
     {"follow", PICK, .on_tab = spu_tab_follow},
     {"go-back", BACK, "<Alt>Left", .on_tab = spu_tab_go_back},
@@ -318,9 +354,20 @@ static const Command commands[] = {
 
     {"optimize", CODE, "<Control><Shift>o", .on_window = optimize},
     {"set-up-run", CODE, "<Control>r", .on_tab = set_up_run},
-    {"repeat-run", CODE, "F5", .on_tab = repeat_run},
-    {"step", CODE, "F7", .on_tab = step},
-    {"run-to-line", LINE, "F4", .on_tab = run_to_line},
+    {"run", CODE, "F5", .on_tab = spu_tab_run},
+    {"repeat-run", CODE, "<Control>F5", .on_tab = spu_tab_restart},
+    {"pause", BUSY, .on_tab = spu_tab_pause},
+    {"stop", SESSION, "<Control><Shift>F5", .on_tab = spu_tab_stop},
+    {"step", CODE, "F7", .on_tab = spu_tab_step_into},
+    {"step-over", CODE, "F11", .on_tab = spu_tab_step_over},
+    {"step-out", SESSION, "<Shift>F11", .on_tab = spu_tab_step_out},
+    {"step-back", SESSION, "<Shift>F7", .on_tab = spu_tab_step_back},
+    {"continue-back", SESSION, "<Shift>F5", .on_tab = spu_tab_continue_back},
+    {"run-to-line", LINE, "F4", .on_tab = spu_tab_run_to_line},
+    {"go-to-cycle", CODE, .with_value = go_to_cycle, .type = "t"},
+    {"toggle-breakpoint", CODE, "F12", .on_tab = spu_tab_toggle_breakpoint},
+    {"show-debugger", TAB, .on_window = show_debugger},
+    {"show-breakpoints", TAB, "<Shift>F12", .on_window = show_breakpoints},
     {"leave-stretch", STRETCH, .on_tab = spu_tab_leave_stretch},
     {"show-run", TAB, .on_window = show_run},
     {"hide-panel", TAB, .on_window = hide_panel},
@@ -329,6 +376,7 @@ static const Command commands[] = {
     {"add-snapshot", CODE, "<Control>d", .on_window = add_snapshot},
     {"add-versions", TAB, "<Control><Shift>d", .on_window = add_versions},
     {"side-by-side", TAB | PAIR, .on_window = show_side_by_side},
+    {"differences", TAB | TICK, .on_window = show_differences},
     {"run-versions", TAB | VERSIONS, .on_window = run_versions},
     {"export-versions", TAB | VERSIONS, .with_value = export_versions, .type = "s"},
 };
@@ -353,6 +401,8 @@ static Needs what_tab_offers(SpuTab *tab)
     Needs offers =
         TAB | (is_current || is_building ? CODE : 0) | (is_current ? 0 : ERRORS) | (has_stretch ? STRETCH : 0);
     offers |= (spu_document_can_undo(document) ? UNDO : 0) | (spu_document_can_redo(document) ? REDO : 0);
+    offers |= spu_session_get_pause(spu_tab_get_session(tab)) ? SESSION : 0;
+    offers |= spu_session_is_busy(spu_tab_get_session(tab)) ? SESSION | BUSY : 0;
     offers |= spu_document_needs_path(document) ? BINARY : 0;
     offers |= spu_document_is_c(document) ? C_TEXT : ASSEMBLY;
     const SpuTrail *trail = spu_trail_of(spu_tab_get_page(tab));
@@ -369,6 +419,7 @@ void spu_window_update_actions(SpuWindow *self)
 {
     Needs offers = self->front ? what_tab_offers(self->front) : 0;
     offers |= spu_versions_panel_has_rows(self->versions) ? VERSIONS : 0;
+    offers |= spu_versions_panel_has_tick(self->versions) ? TICK : 0;
     offers |= spu_versions_panel_has_pair(self->versions) ? PAIR : 0;
     for (const Command *command = commands; command < commands + G_N_ELEMENTS(commands); command++) {
         GSimpleAction *action = G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), command->name));

@@ -195,6 +195,19 @@ void spu_window_paste(SpuWindow *self)
     gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(self)), NULL, pasted_cb, g_object_ref(self));
 }
 
+void spu_window_new_file(SpuWindow *self, const char *template)
+{
+    g_autofree char *resource = g_strconcat(SPU_RESOURCES "templates/", template, NULL);
+    g_autoptr(GBytes) bytes =
+        *template ? g_resources_lookup_data(resource, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL) : g_bytes_new_static("", 0);
+    if (!bytes)
+        return;
+    g_autofree char *name = g_strdup_printf("new-%u.%s", ++self->n_new, spu_path_is_c(template) ? "c" : "s");
+    open_draft(self, bytes, name, false);
+    spu_window_show_source(self, true);
+    gtk_widget_grab_focus(GTK_WIDGET(spu_tab_get_source_pane(self->front)));
+}
+
 void spu_window_open_example(SpuWindow *self, const char *name)
 {
     g_autofree char *resource = g_strconcat(SPU_RESOURCES "examples/", name, NULL);

@@ -18,7 +18,7 @@ struct _SpuWindow {
     GtkPaned *drawer_split;
     GtkWidget *drawer;
     GtkStack *panels;
-    AdwBin *run_slot;
+    AdwBin *run_slot, *debug_slot;
     SpuVersionsPanel *versions;
 
     SpuTab *front; /* or NULL */
@@ -27,7 +27,7 @@ struct _SpuWindow {
     bool is_narrow;
     bool narrow_shows_source; /* a narrow window has its own choice, which starts as no and is not kept */
     SpuSoon narrowing;
-    guint n_pasted;
+    guint n_pasted, n_new;
     GQueue commands; /* GVariant (smv): given while the text was being built, and waiting for that */
     SpuSoon resuming;
 };
@@ -55,6 +55,8 @@ void spu_window_init_opening(SpuWindow *self);
 void spu_window_choose_files(SpuWindow *self);
 void spu_window_show_recent(SpuWindow *self);
 void spu_window_choose_dump(SpuWindow *self);
+/* @template is the name of one, or empty for an empty file. */
+void spu_window_new_file(SpuWindow *self, const char *template);
 void spu_window_paste(SpuWindow *self);
 /* Of text that exists nowhere else. */
 void spu_window_open_draft(SpuWindow *self, const char *name, GBytes *text);

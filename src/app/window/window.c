@@ -31,10 +31,16 @@ bool spu_window_shows_source(SpuWindow *self)
     return self->is_narrow ? self->narrow_shows_source : g_settings_get_boolean(spu_settings(), "show-source");
 }
 
+static void lay_out_tab(SpuWindow *self, SpuTab *tab)
+{
+    spu_tab_lay_out(
+        tab, (SpuTabLayout){spu_window_shows_source(self), self->is_narrow, gtk_widget_get_visible(self->drawer)});
+}
+
 static void update_source_panes(SpuWindow *self)
 {
     for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++)
-        spu_tab_show_source(spu_window_tab_at(self, i), spu_window_shows_source(self), self->is_narrow);
+        lay_out_tab(self, spu_window_tab_at(self, i));
     spu_window_update_actions(self);
 }
 
@@ -65,7 +71,7 @@ void spu_window_show_panel(SpuWindow *self, const char *name)
     if (name)
         gtk_stack_set_visible_child_name(self->panels, name);
     gtk_widget_set_visible(self->drawer, name != NULL);
-    spu_window_update_actions(self);
+    update_source_panes(self);
 }
 
 static char *marked_name(SpuStorage *storage)
@@ -117,6 +123,7 @@ static void front_changed_cb(SpuWindow *self)
     gtk_widget_set_visible(self->edit_tools, page != NULL);
     gtk_widget_set_visible(self->code_tools, page != NULL);
     adw_bin_set_child(self->run_slot, page ? GTK_WIDGET(spu_tab_get_run_panel(self->front)) : NULL);
+    adw_bin_set_child(self->debug_slot, page ? GTK_WIDGET(spu_tab_get_debug_panel(self->front)) : NULL);
     spu_versions_panel_set_page(self->versions, page ? spu_tab_get_page(self->front) : NULL);
     show_source_if_no_diagram(self);
     update_title(self);
@@ -144,7 +151,10 @@ void spu_window_add_tab(SpuWindow *self, SpuStorage *storage)
     g_signal_connect_object(page, "line-wanted", G_CALLBACK(source_wanted_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "draft-wanted", G_CALLBACK(spu_window_open_draft), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(tab, "finished", G_CALLBACK(tab_finished_cb), self, G_CONNECT_SWAPPED);
-    spu_tab_show_source(tab, spu_window_shows_source(self), self->is_narrow);
+    g_signal_connect_object(spu_tab_get_session(tab), "changed", G_CALLBACK(spu_window_update_actions), self,
+                            G_CONNECT_SWAPPED);
+    spu_versions_panel_add_page(self->versions, page);
+    lay_out_tab(self, tab);
     adw_tab_view_set_selected_page(self->tabs, adw_tab_view_append(self->tabs, GTK_WIDGET(tab)));
     update_tabs(self);
     spu_tab_focus_diagram(tab);
@@ -165,6 +175,8 @@ static gboolean close_page_cb(SpuWindow *self, AdwTabPage *page)
     bool asks = ask_if_unsaved(self, page);
     if (asks)
         self->is_closing = false;
+    else
+        spu_versions_panel_remove_page(self->versions, spu_tab_get_page(SPU_TAB(adw_tab_page_get_child(page))));
     adw_tab_view_close_page_finish(self->tabs, page, !asks);
     return GDK_EVENT_STOP;
 }
@@ -285,6 +297,7 @@ static void spu_window_class_init(SpuWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, drawer);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, panels);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, run_slot);
+    gtk_widget_class_bind_template_child(widget_class, SpuWindow, debug_slot);
     gtk_widget_class_bind_template_child(widget_class, SpuWindow, versions);
     /* No accelerator, so that a text field under the focus gets the keys first. */
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste-new", NULL);

@@ -1,1 +1,1 @@
-core_sources += files('quad-text.c', 'strip.c', 'summary.c')
+core_sources += files('quad-text.c', 'shuffle.c', 'strip.c', 'summary.c')

@@ -89,7 +89,7 @@ static double share_of(const SpuStrip *self, const Row *row, double first, doubl
     while (*next < lane->n_intervals && (double)lane->intervals[*next].end <= first)
         ++*next;
     for (guint i = *next; i < lane->n_intervals && (double)lane->intervals[i].begin < end; i++) {
-        const SpuInterval *interval = &lane->intervals[i];
+        const SpuBusyInterval *interval = &lane->intervals[i];
         busy += (MIN((double)interval->end, end) - MAX((double)interval->begin, first)) * (double)interval->busy /
                 (double)(interval->end - interval->begin);
     }

@@ -160,11 +160,11 @@ static bool go_back_to_trap(SpuDebugger *self, SpuTraps traps, const SpuJob *job
 
 static void go_to_byte_writer(SpuDebugger *self, SpuJourney journey, const SpuJob *job)
 {
-    SpuWatchpoint byte = {journey.target, 1, journey.course == SPU_GO_TO_MAIN_BYTE_WRITER, false};
+    SpuWatchpoint byte = {journey.target, MAX(journey.length, 1), journey.course == SPU_GO_TO_MAIN_BYTE_WRITER, false};
     SpuTraps traps = {.watchpoints = &byte, .n_watchpoints = 1};
     if (!byte.in_main_memory) {
         guint32 quad = (guint32)byte.address & ~(SPU_QUAD_BYTES - 1);
-        if (spu_machine_next_stored(self->machine, quad) != quad)
+        if (spu_machine_next_stored(self->machine, quad) >= byte.address + byte.length)
             return;
     }
     byte.sees_rewrites = !go_back_to_trap(self, traps, job);

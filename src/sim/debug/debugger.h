@@ -28,6 +28,7 @@ typedef struct {
     SpuCourse course;
     guint64 target;
     bool by_compiled_lines; /* INTO, OVER and BACK go on while the line of C stays the same */
+    guint32 length;         /* of the bytes whose writer is sought; 0 is as 1 */
 } SpuJourney;
 
 /* What led to the present, and what the current instruction will do. */

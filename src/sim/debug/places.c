@@ -96,6 +96,19 @@ guint spu_places_of_line(const SpuProgram *program, const char *file, guint line
     return search.found;
 }
 
+guint spu_places_of_own_line(const SpuProgram *program, guint line, bool is_of_c, GArray *addresses)
+{
+    LineSearch search = {line, 0, addresses, addresses->len};
+    (is_of_c ? search_compiled_lines : search_statements)(program, program->files->pdata[0], &search);
+    return search.found;
+}
+
+guint spu_places_own_line(const SpuProgram *program, guint32 address)
+{
+    SpuPosition position = spu_program_position(program, address);
+    return g_strcmp0(position.file, program->files->pdata[0]) == 0 ? position.line : 0;
+}
+
 static void take_names(const SpuProgram *program, guint32 address, char *names[SPU_N_REGISTERS], bool *is_seen)
 {
     const SpuInsn *insn = spu_program_insn(program, address);
@@ -141,6 +154,9 @@ char *spu_places_name_address(const SpuProgram *program, guint32 address)
 char *spu_places_name_instruction(const SpuProgram *program, guint32 address)
 {
     SpuPosition position = spu_program_position(program, address);
+    const SpuCompiledLine *compiled = spu_program_compiled_line(program, address);
+    if (position.file && g_str_has_suffix(position.file, ".c"))
+        position = compiled ? (SpuPosition){.file = compiled->file, .line = compiled->line} : (SpuPosition){0};
     if (!position.line || !position.file)
         return g_strdup_printf("0x%x", address);
     g_autofree char *name = g_filename_display_basename(position.file);
@@ -188,16 +204,16 @@ bool spu_places_read_condition(const SpuValueReader *reader, const char *text, g
     return true;
 }
 
-static bool read_place(const SpuValueReader *reader, const char *text, GArray *addresses)
+bool spu_places_read_place(const SpuValueReader *reader, const char *text, GArray *addresses)
 {
     const char *colon = strrchr(text, ':');
     guint64 number = 0;
     if (colon && g_ascii_string_to_unsigned(colon + 1, 10, 1, G_MAXUINT, &number, NULL)) {
         g_autofree char *file = g_strndup(text, colon - text);
         return spu_places_of_line(reader->program, file, (guint)number, addresses) ||
-               spu_error(reader->messages, "unknown-line", NULL,
-                         N_("in %s %s: the program has no instruction from %s at line %u or after it"), reader->option,
-                         reader->text, file, (guint)number);
+               spu_values_fail(reader, "unknown-line",
+                               spu_phrase_new(N_("the program has no instruction from %s at line %u or after it"), file,
+                                              (guint)number));
     }
     if (!spu_values_read_integer(reader, text, 32, &number))
         return false;
@@ -212,7 +228,7 @@ bool spu_places_read_breakpoint(const SpuValueReader *reader, GArray *breakpoint
     g_auto(GStrv) parts = g_strsplit(reader->text, ",", 3);
     g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(guint32));
     SpuBreakpoint breakpoint = {0};
-    if (!read_place(reader, *parts ? g_strstrip(*parts) : "", addresses))
+    if (!spu_places_read_place(reader, *parts ? g_strstrip(*parts) : "", addresses))
         return false;
     for (char **part = parts + 1; *part; part++) {
         bool is_condition = strpbrk(g_strstrip(*part), "=!<>");

@@ -8,6 +8,13 @@
  * line that was taken, or 0. */
 guint spu_places_of_line(const SpuProgram *program, const char *file, guint line, GArray *addresses);
 
+/* Likewise for a line of the first file: of its assembly, or of the C that that was compiled from. */
+guint spu_places_of_own_line(const SpuProgram *program, guint line, bool is_of_c, GArray *addresses);
+/* The line of the first file's assembly that made the instruction; 0 if another file did. */
+guint spu_places_own_line(const SpuProgram *program, guint32 address);
+
+/* A label, an address or FILE:LINE. */
+bool spu_places_read_place(const SpuValueReader *reader, const char *text, GArray *addresses);
 /* The reader's text is WHERE[,COUNT][,CONDITION]. Appends to an array of SpuBreakpoint. */
 bool spu_places_read_breakpoint(const SpuValueReader *reader, GArray *breakpoints);
 /* As in "$count>=16" or "$3<f32:0.5". Names are those in use at @address. */
