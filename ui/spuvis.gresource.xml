@@ -2,9 +2,11 @@
 <gresources>
   <gresource prefix="/org/spuvis/Spuvis">
     <file>c-pane.ui</file>
+    <file>debug-panel.ui</file>
     <file>diagram-menu.ui</file>
     <file>diagram-pair.ui</file>
     <file>diagram-pane.ui</file>
+    <file>differences.ui</file>
     <file>figures-view.ui</file>
     <file>instruction-view.ui</file>
     <file>members.ui</file>
@@ -14,7 +16,6 @@
     <file>run-dialog.ui</file>
     <file>run-overview.ui</file>
     <file>run-panel.ui</file>
-    <file>run-state.ui</file>
     <file>search-bar.ui</file>
     <file>side-by-side.ui</file>
     <file>source-pane.ui</file>
@@ -25,6 +26,16 @@
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.spuvis.Spuvis.svg">desktop/org.spuvis.Spuvis.svg</file>
+    <file alias="icons/scalable/actions/spuvis-continue-symbolic.svg">app/icons/spuvis-continue-symbolic.svg</file>
+    <file alias="icons/scalable/actions/spuvis-continue-back-symbolic.svg">app/icons/spuvis-continue-back-symbolic.svg</file>
+    <file alias="icons/scalable/actions/spuvis-step-back-symbolic.svg">app/icons/spuvis-step-back-symbolic.svg</file>
+    <file alias="icons/scalable/actions/spuvis-step-into-symbolic.svg">app/icons/spuvis-step-into-symbolic.svg</file>
+    <file alias="icons/scalable/actions/spuvis-step-out-symbolic.svg">app/icons/spuvis-step-out-symbolic.svg</file>
+    <file alias="icons/scalable/actions/spuvis-step-over-symbolic.svg">app/icons/spuvis-step-over-symbolic.svg</file>
+    <file>templates/dma.s</file>
+    <file>templates/function.s</file>
+    <file>templates/loop.s</file>
+    <file alias="templates/loop.c">templates/loop.c.txt</file>
     <file alias="language-specs/spu.lang">app/spu.lang</file>
     <file>examples/1-scalar.s</file>
     <file>examples/2-simd.s</file>

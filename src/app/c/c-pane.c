@@ -1,7 +1,9 @@
 #include "app/c/c-pane.h"
 
 #include "app/c/line-colors.h"
+#include "app/source/break-gutter.h"
 #include "app/source/gutter.h"
+#include "app/source/hover.h"
 #include "app/support/scrolling.h"
 #include "app/support/settings.h"
 #include "app/support/soon.h"
@@ -209,6 +211,8 @@ void spu_c_pane_set_page(SpuCPane *self, SpuPage *page)
         gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "spu"));
     gtk_source_gutter_insert(gtk_source_view_get_gutter(GTK_SOURCE_VIEW(self->view), GTK_TEXT_WINDOW_LEFT),
                              spu_gutter_new(page), 0);
+    spu_add_break_gutter(GTK_SOURCE_VIEW(self->view), page, SPU_BREAK_AT_COMPILED_LINE);
+    spu_add_hover(GTK_SOURCE_VIEW(self->view), document_of(self));
     gtk_editable_set_text(self->flags, flags_of(spu_document_get_options(document_of(self))));
 
     spu_document_watch(document_of(self), self, G_CALLBACK(changed_cb), "selection", NULL);

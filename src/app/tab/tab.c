@@ -13,13 +13,16 @@
 #define INSPECTOR_WIDTH 296
 #define NARROW_OUTLINE_WIDTH 148
 #define NARROW_INSPECTOR_WIDTH 268
+#define STRIP_HEIGHT 170 /* of the advice under the source */
 #define C_WIDTH 490
 #define C_HEIGHT 160 /* the two texts share the height as their least heights do */
 
 struct _SpuTab {
     AdwBin parent_instance;
     SpuStorage *storage;
+    SpuSession *session;
     SpuRunPanel *run_panel;
+    SpuDebugPanel *debug_panel;
     GtkWidget *conflict_banner;
     SpuOutline *outline;
     GtkPaned *split, *texts;
@@ -31,7 +34,7 @@ struct _SpuTab {
     SpuInstructionView *instruction;
     SpuAdviceView *advice;
     SpuPromisesView *promises;
-    bool has_room; /* for the side panels */
+    SpuTabLayout layout;
 };
 
 G_DEFINE_FINAL_TYPE(SpuTab, spu_tab, ADW_TYPE_BIN)
@@ -66,28 +69,59 @@ SpuSourcePane *spu_tab_get_source_pane(SpuTab *self)
     return self->source;
 }
 
+SpuSession *spu_tab_get_session(SpuTab *self)
+{
+    return self->session;
+}
+
+SpuDebugPanel *spu_tab_get_debug_panel(SpuTab *self)
+{
+    return self->debug_panel;
+}
+
 SpuRunPanel *spu_tab_get_run_panel(SpuTab *self)
 {
     return self->run_panel;
 }
 
+static bool is_crowded(SpuTab *self)
+{
+    return self->layout.shows_source && self->layout.is_narrow;
+}
+
 static void update(SpuTab *self)
 {
     SpuDocument *document = spu_tab_get_document(self);
-    bool has_diagram = spu_document_get_revision(document) != NULL, shows_panels = self->has_room && has_diagram;
+    bool has_diagram = spu_document_get_revision(document) != NULL;
     gtk_paned_set_resize_end_child(self->split, !has_diagram);
     gtk_widget_set_visible(self->conflict_banner, spu_storage_has_conflict(self->storage));
-    gtk_widget_set_visible(GTK_WIDGET(self->outline), shows_panels);
-    gtk_widget_set_visible(self->inspector, shows_panels);
+    gtk_widget_set_visible(GTK_WIDGET(self->outline), has_diagram && !is_crowded(self));
+    gtk_widget_set_visible(self->inspector, has_diagram && !(is_crowded(self) && self->layout.is_short));
     gtk_widget_set_sensitive(self->inspector, !spu_document_has_errors(document));
 }
 
-void spu_tab_show_source(SpuTab *self, bool shows, bool is_narrow)
+/* As a column at the side, or as a strip under the diagram and the source with the instruction beside the advice. */
+static void place_inspector(SpuTab *self, bool is_strip)
 {
-    self->has_room = !(shows && is_narrow);
-    gtk_widget_set_size_request(GTK_WIDGET(self->outline), is_narrow ? NARROW_OUTLINE_WIDTH : OUTLINE_WIDTH, -1);
-    gtk_widget_set_size_request(self->inspector, is_narrow ? NARROW_INSPECTOR_WIDTH : INSPECTOR_WIDTH, -1);
-    gtk_widget_set_visible(GTK_WIDGET(self->texts), shows);
+    GtkWidget *cards = gtk_widget_get_parent(GTK_WIDGET(self->figures));
+    int width = self->layout.is_narrow ? NARROW_INSPECTOR_WIDTH : INSPECTOR_WIDTH;
+    g_object_set(gtk_widget_get_parent(self->inspector), "orientation",
+                 is_strip ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
+    g_object_set(cards, "orientation", is_strip ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, "homogeneous",
+                 is_strip, NULL);
+    gtk_widget_set_size_request(self->inspector, is_strip ? -1 : width, is_strip ? STRIP_HEIGHT : -1);
+    gtk_widget_set_css_classes(self->inspector, (const char *[]){is_strip ? "bottom-panel" : "end-panel", NULL});
+    gtk_widget_set_visible(GTK_WIDGET(self->promises), !is_strip);
+    gtk_box_reorder_child_after(GTK_BOX(cards), GTK_WIDGET(self->figures),
+                                is_strip || self->layout.is_short ? GTK_WIDGET(self->advice) : NULL);
+}
+
+void spu_tab_lay_out(SpuTab *self, SpuTabLayout layout)
+{
+    self->layout = layout;
+    gtk_widget_set_size_request(GTK_WIDGET(self->outline), layout.is_narrow ? NARROW_OUTLINE_WIDTH : OUTLINE_WIDTH, -1);
+    place_inspector(self, is_crowded(self));
+    gtk_widget_set_visible(GTK_WIDGET(self->texts), layout.shows_source);
     update(self);
 }
 
@@ -109,7 +143,9 @@ SpuTab *spu_tab_new(SpuStorage *storage)
     SpuTab *self = g_object_new(SPU_TYPE_TAB, NULL);
     SpuPage *page = spu_storage_get_page(storage);
     self->storage = storage;
-    self->run_panel = SPU_RUN_PANEL(g_object_ref_sink(spu_run_panel_new(page)));
+    self->session = spu_session_new(page);
+    self->run_panel = SPU_RUN_PANEL(g_object_ref_sink(spu_run_panel_new(self->session)));
+    self->debug_panel = SPU_DEBUG_PANEL(g_object_ref_sink(spu_debug_panel_new(self->session)));
     spu_outline_set_page(self->outline, page);
     spu_diagram_pane_set_page(self->diagram, page);
     spu_source_pane_set_page(self->source, page);
@@ -138,6 +174,8 @@ static void spu_tab_dispose(GObject *object)
 {
     SpuTab *self = SPU_TAB(object);
     g_clear_object(&self->run_panel);
+    g_clear_object(&self->debug_panel);
+    g_clear_object(&self->session);
     g_clear_object(&self->storage);
     G_OBJECT_CLASS(spu_tab_parent_class)->dispose(object);
 }
@@ -174,4 +212,6 @@ static void spu_tab_class_init(SpuTabClass *class)
 static void spu_tab_init(SpuTab *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_widget_set_vexpand(GTK_WIDGET(self->split), TRUE);
+    gtk_widget_set_valign(GTK_WIDGET(self->instruction), GTK_ALIGN_START);
 }
