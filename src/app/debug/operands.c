@@ -90,7 +90,8 @@ static void add_register(OperandsView *self, const SpuPause *pause, guint reg)
 {
     self->registers[self->count] = reg;
     self->titles[self->count] = spu_register_title(pause, reg);
-    self->title_width = MAX(self->title_width, (int)g_utf8_strlen(self->titles[self->count++], -1));
+    self->title_width = MAX(self->title_width, (int)g_utf8_strlen(self->titles[self->count], -1));
+    self->count++;
 }
 
 static void forget_registers(OperandsView *self)
