@@ -113,6 +113,25 @@ static bool add_uneven_counter(const SpuRoutine *self, const SpuSum *term, Sweep
     return spu_sum_add(&sweep->start, term, 1);
 }
 
+/* In an unrolled pass, an index is such a counter as the trips before have moved it. */
+static bool add_moved_counter(const SpuRoutine *self, SpuSum term, Sweep *sweep)
+{
+    SpuRef value = term.terms[0].node;
+    for (guint depth = 0; depth < MAX_SELECT_DEPTH && spu_routine_at(self, term.terms[0].node)->op == SPU_OP_SELB;
+         depth++) {
+        SpuSum side = spu_routine_sum(self, spu_routine_at(self, term.terms[0].node)->args[0]);
+        term.terms[0].node = side.n_terms == 1 ? side.terms[0].node : value;
+    }
+    gint64 factor = (gint32)term.terms[0].factor;
+    Growth growth;
+    if (factor < 0 || !find_growth(self, value, term.terms[0].node, 0, &growth) ||
+        (growth.most - growth.least) * factor + sweep->spread > MAX_SPREAD || !add_uneven_counter(self, &term, sweep))
+        return false;
+    sweep->start.constant += (guint32)(growth.least * factor);
+    sweep->spread += (guint32)((growth.most - growth.least) * factor);
+    return true;
+}
+
 static bool find_sweep(const SpuRoutine *self, SpuSum sum, Sweep *sweep)
 {
     *sweep = (Sweep){.start = {.constant = sum.constant}};
@@ -124,7 +143,7 @@ static bool find_sweep(const SpuRoutine *self, SpuSum sum, Sweep *sweep)
             sweep->step += step;
             continue;
         }
-        if (add_uneven_counter(self, &term, sweep))
+        if (add_uneven_counter(self, &term, sweep) || add_moved_counter(self, term, sweep))
             continue;
         guint64 spread = sweep->spread + (guint64)upper_bound(self, sum.terms[i].node) * sum.terms[i].factor;
         if (spread > MAX_SPREAD)
@@ -272,6 +291,20 @@ static void require_clear_of_table(SpuRoutine *self, const Sweep *table, const S
     add_clearance(self, clearance);
 }
 
+/* Likewise where @moving rises toward the first quadword of an output that @lagging fills no faster. */
+static void require_short_of_output(SpuRoutine *self, const Sweep *lagging, const Sweep *moving, guint distance)
+{
+    SpuRef low = add_immediate(self, SPU_OP_ANDI, spu_routine_first_value(self, &lagging->start), ~NEAR);
+    SpuSum from = moving->start;
+    gint32 offset = (gint32)from.constant;
+    from.constant = 0;
+    add_clearance(
+        self, (SpuClearance){spu_routine_add(self, SPU_OP_SF, spu_routine_first_value(self, &from), low, SPU_NONE, 0),
+                             extent_of(self, (guint32)moving->step),
+                             offset + (gint32)distance * moving->step - 2 * NEAR - (gint32)lagging->spread,
+                             offset + (gint32)moving->spread - moving->step});
+}
+
 static void require_sweeps_apart(SpuRoutine *self, const Sweep sweeps[2], guint distance)
 {
     for (guint side = 0; side < 2 && self->exits->len == 0; side++) {
@@ -279,6 +312,11 @@ static void require_sweeps_apart(SpuRoutine *self, const Sweep sweeps[2], guint 
             require_clear_of_table(self, &sweeps[side], &sweeps[!side], side ? 0 : distance, side ? 1 + distance : 1);
             return;
         }
+    }
+    if (self->exits->len == 0 && sweeps[0].step == 0 && sweeps[1].slack == 0 && sweeps[1].step > 0 &&
+        (guint32)sweeps[1].step >= sweeps[0].slack) {
+        require_short_of_output(self, &sweeps[0], &sweeps[1], distance);
+        return;
     }
     SpuSum gap = sweeps[1].start;
     spu_sum_add(&gap, &sweeps[0].start, G_MAXUINT32);
