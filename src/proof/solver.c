@@ -1,8 +1,10 @@
 #include "proof/solver.h"
 
-#include <z3.h>
+#include "proof/integers.h"
 
 #define SMALL_WORK 400000u /* in Z3's own units, which do not depend on the machine: some hundredths of a second */
+#define SMALL_ARITHMETIC 30000u
+#define LARGE_ARITHMETIC 1000000u
 #define QUADWORD_INDEX_BITS 14
 
 struct SpuSolver {
@@ -11,7 +13,11 @@ struct SpuSolver {
     gulong cancel_handler;
     Z3_context z3;
     Z3_tactic blast;
+    Z3_solver arithmetic; /* kept, since making one takes longer than most of its questions */
+    guint arithmetic_work;
+    SpuIntegers *integers;
     Z3_model model;
+    bool is_model_of_integers;
     GHashTable *translated;
 };
 
@@ -37,6 +43,8 @@ void spu_solver_free(SpuSolver *self)
     if (self->z3) {
         forget_model(self);
         Z3_tactic_dec_ref(self->z3, self->blast);
+        Z3_solver_dec_ref(self->z3, self->arithmetic);
+        spu_integers_free(self->integers);
         Z3_del_context(self->z3);
     }
     g_hash_table_unref(self->translated);
@@ -77,6 +85,9 @@ static void start(SpuSolver *self)
     /* An interrupted question is an error to Z3, whose own handler would end the process. */
     Z3_set_error_handler(self->z3, NULL);
     self->blast = make_blaster(self->z3);
+    self->arithmetic = Z3_mk_simple_solver(self->z3);
+    Z3_solver_inc_ref(self->z3, self->arithmetic);
+    self->integers = spu_integers_new(self->terms, self->z3);
     if (self->job && self->job->cancellable)
         self->cancel_handler = g_cancellable_connect(self->job->cancellable, G_CALLBACK(cancelled_cb), self->z3, NULL);
 }
@@ -222,17 +233,66 @@ static bool translate(SpuSolver *self, const SpuTerm *terms, guint count)
     return is_plain;
 }
 
-static void limit_work(Z3_context z3, Z3_solver solver, gint64 deadline)
+static void limit_work(Z3_context z3, Z3_solver solver, gint64 deadline, guint work)
 {
     Z3_params limits = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, limits);
     gint64 milliseconds = CLAMP((deadline - g_get_monotonic_time()) / 1000, 1, G_MAXINT32);
     Z3_params_set_uint(z3, limits, Z3_mk_string_symbol(z3, deadline ? "timeout" : "rlimit"),
-                       deadline ? (guint)milliseconds : SMALL_WORK);
+                       deadline ? (guint)milliseconds : work);
     /* Z3 would otherwise take over the process's handler of Ctrl+C. */
     Z3_params_set_bool(z3, limits, Z3_mk_string_symbol(z3, "ctrl_c"), false);
     Z3_solver_set_params(z3, solver, limits);
     Z3_params_dec_ref(z3, limits);
+}
+
+static SpuSolverAnswer check(SpuSolver *self, Z3_solver solver)
+{
+    Z3_context z3 = self->z3;
+    Z3_lbool answer = Z3_solver_check(z3, solver);
+    if (Z3_get_error_code(z3) != Z3_OK)
+        answer = Z3_L_UNDEF;
+    if (answer == Z3_L_TRUE && (self->model = Z3_solver_get_model(z3, solver)))
+        Z3_model_inc_ref(z3, self->model);
+    self->is_model_of_integers = solver == self->arithmetic;
+    return answer == Z3_L_FALSE ? SPU_SOLVER_IMPOSSIBLE : self->model ? SPU_SOLVER_POSSIBLE : SPU_SOLVER_UNKNOWN;
+}
+
+static SpuSolverAnswer ask_of_integers(SpuSolver *self, const SpuTerm *conditions, guint count, guint work)
+{
+    Z3_context z3 = self->z3;
+    g_autoptr(GArray) reached = spu_terms_reach(self->terms, conditions, count, NULL, NULL);
+    if (!spu_integers_suit(self->terms, reached))
+        return SPU_SOLVER_UNKNOWN;
+    if (work != self->arithmetic_work)
+        limit_work(z3, self->arithmetic, 0, self->arithmetic_work = work);
+    Z3_solver_push(z3, self->arithmetic);
+    spu_integers_define(self->integers, self->arithmetic, reached);
+    for (guint i = 0; i < count; i++)
+        Z3_solver_assert(z3, self->arithmetic, spu_integers_truth(self->integers, conditions[i]));
+    SpuSolverAnswer answer = check(self, self->arithmetic);
+    if (answer == SPU_SOLVER_UNKNOWN) {
+        Z3_solver_reset(z3, self->arithmetic);
+        self->arithmetic_work = 0;
+    } else {
+        Z3_solver_pop(z3, self->arithmetic, 1);
+    }
+    return answer;
+}
+
+static SpuSolverAnswer ask_of_bits(SpuSolver *self, const SpuTerm *conditions, guint count, gint64 deadline)
+{
+    Z3_context z3 = self->z3;
+    Z3_solver solver =
+        translate(self, conditions, count) ? Z3_mk_solver_from_tactic(z3, self->blast) : Z3_mk_simple_solver(z3);
+    Z3_solver_inc_ref(z3, solver);
+    limit_work(z3, solver, deadline, SMALL_WORK);
+    for (guint i = 0; i < count; i++)
+        Z3_solver_assert(z3, solver,
+                         is_set(z3, g_hash_table_lookup(self->translated, GUINT_TO_POINTER(conditions[i]))));
+    SpuSolverAnswer answer = check(self, solver);
+    Z3_solver_dec_ref(z3, solver);
+    return answer;
 }
 
 SpuSolverAnswer spu_solver_ask(SpuSolver *self, const SpuTerm *conditions, guint count, gint64 deadline)
@@ -241,31 +301,21 @@ SpuSolverAnswer spu_solver_ask(SpuSolver *self, const SpuTerm *conditions, guint
         return SPU_SOLVER_UNKNOWN;
     if (!self->z3)
         start(self);
-    Z3_context z3 = self->z3;
     forget_model(self);
-    Z3_solver solver =
-        translate(self, conditions, count) ? Z3_mk_solver_from_tactic(z3, self->blast) : Z3_mk_simple_solver(z3);
-    Z3_solver_inc_ref(z3, solver);
-    limit_work(z3, solver, deadline);
-    for (guint i = 0; i < count; i++)
-        Z3_solver_assert(z3, solver,
-                         is_set(z3, g_hash_table_lookup(self->translated, GUINT_TO_POINTER(conditions[i]))));
-    Z3_lbool answer = Z3_solver_check(z3, solver);
-    if (Z3_get_error_code(z3) != Z3_OK)
-        answer = Z3_L_UNDEF;
-    if (answer == Z3_L_TRUE && (self->model = Z3_solver_get_model(z3, solver)))
-        Z3_model_inc_ref(z3, self->model);
-    Z3_solver_dec_ref(z3, solver);
-    return answer == Z3_L_FALSE ? SPU_SOLVER_IMPOSSIBLE : self->model ? SPU_SOLVER_POSSIBLE : SPU_SOLVER_UNKNOWN;
+    SpuSolverAnswer answer = ask_of_integers(self, conditions, count, deadline ? LARGE_ARITHMETIC : SMALL_ARITHMETIC);
+    return answer == SPU_SOLVER_UNKNOWN && !spu_job_is_cancelled(self->job)
+               ? ask_of_bits(self, conditions, count, deadline)
+               : answer;
 }
 
 guint32 spu_solver_value(SpuSolver *self, SpuTerm term)
 {
-    translate(self, &term, 1);
-    Z3_ast value;
+    if (!self->is_model_of_integers)
+        translate(self, &term, 1);
+    Z3_ast value = self->is_model_of_integers ? spu_integers_number(self->integers, term)
+                                              : g_hash_table_lookup(self->translated, GUINT_TO_POINTER(term));
     unsigned result = 0;
-    if (Z3_model_eval(self->z3, self->model, g_hash_table_lookup(self->translated, GUINT_TO_POINTER(term)), true,
-                      &value))
+    if (Z3_model_eval(self->z3, self->model, value, true, &value))
         Z3_get_numeral_uint(self->z3, value, &result);
     return result;
 }
