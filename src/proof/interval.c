@@ -57,8 +57,9 @@ SpuSolverAnswer spu_intervals_meet(SpuTerms *terms, const GArray *facts, SpuTerm
     if (!interval_of(terms, condition, &left))
         return SPU_SOLVER_UNKNOWN;
     bool are_all_alike = facts->len;
+    const guint64 grain = G_GUINT64_CONSTANT(1) << __builtin_ctzll(~(guint64)terms->nodes[left.base].zeros);
     for (bool shrinks = true; shrinks && left.size;) {
-        shrinks = false;
+        shrinks = trim(&left, (Interval){.first = left.first, .size = -left.first % grain});
         for (guint i = 0; i < facts->len; i++) {
             bool is_alike = interval_of(terms, spu_term_at(facts, i), &fact) && fact.base == left.base;
             shrinks |= is_alike && trim(&left, complement(fact));

@@ -19,13 +19,18 @@ static SpuTerm unmasked(SpuTerms *terms, SpuTerm term)
     return spu_term_extract(terms, high.arguments[0], 0, SPU_ADDRESS_BITS);
 }
 
+static bool is_aligned(const SpuTerms *terms, SpuTerm address)
+{
+    return spu_term_node(terms, address).zeros % SPU_QUAD_BYTES == SPU_QUAD_BYTES - 1;
+}
+
 SpuTerm spu_memory_address(SpuProver *prover, SpuTerm address)
 {
     SpuTerms *terms = prover->terms;
     address = spu_term_extract(terms, address, 0, SPU_ADDRESS_BITS);
     guint32 offset = spu_term_offset(terms, address);
     SpuTerm base = spu_term_without_offset(terms, address);
-    if (spu_term_node(terms, base).zeros % SPU_QUAD_BYTES == SPU_QUAD_BYTES - 1)
+    if (is_aligned(terms, base))
         offset -= offset % SPU_QUAD_BYTES;
     SpuTerm whole = offset % SPU_QUAD_BYTES ? SPU_NO_TERM : unmasked(terms, base);
     return whole ? spu_memory_address(prover, spu_term_scale(terms, whole, 1, offset))
@@ -67,8 +72,10 @@ static bool are_apart(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm distance)
     if (!spu_facts_mention_all_of(prover, distance))
         return false;
     /* Asked of the distance alone, it is one question for all the iterations that are that far apart. */
-    SpuTerm is_far = spu_term_below(terms, spu_term_like(terms, a, 2 * SPU_QUAD_BYTES - 2),
-                                    spu_term_scale(terms, distance, 1, SPU_QUAD_BYTES - 1));
+    guint32 behind = is_aligned(terms, b) ? 0 : SPU_QUAD_BYTES - 1,
+            ahead = is_aligned(terms, a) ? 0 : SPU_QUAD_BYTES - 1;
+    SpuTerm is_far =
+        spu_term_below(terms, spu_term_like(terms, a, behind + ahead), spu_term_scale(terms, distance, 1, behind));
     SpuSolverAnswer is_near = spu_facts_allow_range(prover, spu_term_not(terms, is_far));
     if (is_near != SPU_SOLVER_UNKNOWN)
         return is_near == SPU_SOLVER_IMPOSSIBLE;
