@@ -66,6 +66,25 @@ static SpuRef add_copy(SpuRoutine *routine, SpuRef value)
     return spu_routine_append(routine, &copy);
 }
 
+/* Whether something that waits for the next value of @carried still needs the present one. */
+static bool outlives_next(const SpuRoutine *routine, SpuRef carried, SpuRef size)
+{
+    SpuRef next = spu_routine_at(routine, carried)->next;
+    g_autofree bool *waits = g_new0(bool, size);
+    waits[next] = true;
+    for (SpuRef ref = next + 1; ref < size; ref++) {
+        const SpuNode *node = spu_routine_at(routine, ref);
+        bool reads = false;
+        for (guint i = 0; i < SPU_MAX_READS && node->args[i] != SPU_NONE; i++) {
+            waits[ref] |= waits[node->args[i]];
+            reads |= node->args[i] == carried;
+        }
+        if (waits[ref] && reads && node->phase == SPU_PHASE_LOOP)
+            return true;
+    }
+    return routine->exits->len > 0 && waits[g_array_index(routine->exits, SpuCondition, 0).value];
+}
+
 /* Each carried value needs an operation of its own to write its register. */
 static void add_copies(SpuRoutine *routine, SpuLoopForm form)
 {
@@ -77,6 +96,9 @@ static void add_copies(SpuRoutine *routine, SpuLoopForm form)
             continue;
         const SpuNode *writer = spu_routine_at(routine, next);
         bool needs_copy = is_taken[next] || writer->kind != SPU_NODE_OPERATION || writer->phase != SPU_PHASE_LOOP;
+        SpuSum sum = spu_routine_sum(routine, ref);
+        gint32 step;
+        needs_copy |= !spu_routine_step(routine, &sum, &step) && outlives_next(routine, ref, size);
         is_taken[next] = true;
         next = needs_copy ? add_copy(routine, next) : next;
         spu_routine_at(routine, ref)->next = next;
