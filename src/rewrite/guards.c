@@ -67,6 +67,15 @@ static bool is_still_hinted(const SpuArrangement *self, guint32 old_hint, guint3
            step.hint_target == spu_arrangement_place(self, old_target);
 }
 
+static bool repeats_old_hint(const SpuArrangement *self, const SpuSpot *hint)
+{
+    guint32 old = hint->piece.origin, target = spu_spot_target(self, hint);
+    guint index = spu_arrangement_find(self, target);
+    return spu_program_insn(self->program, old)->flags & SPU_IS_HINT && index < self->spots->len &&
+           !spu_spot_at(self, index)->stretch &&
+           spu_spot_at(self, index)->old == spu_program_target(self->program, old);
+}
+
 /* A run that lacked its guards before is no worse for this change. */
 bool spu_arrangement_guard(SpuArrangement *self, SpuMessages *messages)
 {
@@ -76,7 +85,7 @@ bool spu_arrangement_guard(SpuArrangement *self, SpuMessages *messages)
         has_grown = false;
         for (guint i = 0; i < self->spots->len; i++) {
             const SpuSpot *spot = spu_spot_at(self, i);
-            if (spu_spot_flags(spot) & SPU_IS_HINT && spot->state != SPU_SPOT_OLD &&
+            if (spu_spot_flags(spot) & SPU_IS_HINT && spot->state != SPU_SPOT_OLD && !repeats_old_hint(self, spot) &&
                 !guard_run(self, spu_spot_target(self, spot), &has_grown, messages))
                 return false;
         }

@@ -73,7 +73,7 @@ static void write_note(const Writer *self, const SpuSpeller *speller, const SpuA
 {
     const SpuLoop *loop =
         aim->noted == SPU_NO_ADDRESS ? NULL : spu_flow_loop_at(self->revision->analysis->flow, aim->noted);
-    if (!loop || aim->iterations == 1) {
+    if (!loop || (aim->iterations == 1 && (aim->namesake != SPU_NO_ADDRESS || !note_of(self, aim->noted)))) {
         copy_note(self, speller, loop ? aim->noted : aim->namesake, out);
         return;
     }

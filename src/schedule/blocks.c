@@ -127,7 +127,7 @@ static double time_route(const SpuArrangement *arrangement, const SpuCpu *cpu, c
         guint32 next = i + 1 < route->count ? spu_arrangement_place(arrangement, route->ranges[i + 1].first) : end;
         for (guint32 at = spu_arrangement_place(arrangement, route->ranges[i].first);
              at < end && spu_arrangement_step(arrangement, at, &step); at += 4) {
-            bool is_last = at + 4 == end || step.insn.flags & SPU_IS_BRANCH;
+            bool is_last = at + 4 == end || (step.insn.flags & SPU_IS_BRANCH && next != end);
             spu_step_shift(&step, shift);
             spu_engine_step(&engine, &step, (is_last ? next : at + 4) + shift, 0);
             if (is_last)

@@ -61,7 +61,7 @@ static SpuRef start_of(Expansion *self, gint32 counter, gint32 passes)
     return spu_routine_first_value(routine, &start);
 }
 
-/* A counter steps in every period, so one in a later stage starts that many passes short. */
+/* Ahead of the kernel a counter is made from its start, for any pass, even one before the first. */
 static gint32 read_result(Expansion *self, gint32 operation, gint32 pass)
 {
     gint32 *result = result_at(self, operation, pass);
@@ -186,8 +186,7 @@ static gint32 leave_counter(Expansion *self, SpuCounterSum sum, gint32 pass, gui
     gint32 now = read_counter(self, counter, pass, &shortfall);
     if (spu_body_counter(self->body, counter)->carried == sum.carried)
         return add_offset(self, now, shortfall + sum.offset, own);
-    gint32 short_by = -stage_of(self, counter);
-    gint32 start = spu_emit_invariant(emitter, start_of(self, counter, short_by));
+    gint32 start = spu_emit_invariant(emitter, start_of(self, counter, 0));
     gint32 moved = spu_emitter_variable(emitter, SPU_NO_REGISTER), total = spu_emitter_variable(emitter, own);
     spu_emit(emitter, spu_encode(SPU_OP_SF, 0, 0, 0), moved, factor > 0 ? start : now, factor > 0 ? now : start);
     if (ABS(factor) > 1) {
@@ -198,8 +197,7 @@ static gint32 leave_counter(Expansion *self, SpuCounterSum sum, gint32 pass, gui
     }
     gint32 initial = spu_emit_invariant(emitter, spu_routine_at(emitter->routine, sum.carried)->initial);
     spu_emit(emitter, spu_encode(SPU_OP_A, 0, 0, 0), total, initial, moved);
-    gint32 addend = factor * (shortfall + short_by * spu_body_counter(self->body, counter)->step) + sum.offset;
-    return add_offset(self, total, addend, own);
+    return add_offset(self, total, factor * shortfall + sum.offset, own);
 }
 
 /* The value of @ref once @n_passes are done: as the last had it, or, if it is carried and @sees_next, as the next
@@ -279,6 +277,22 @@ static void enter(Expansion *self, Place place, gint32 first_period)
         self->newest[i] = first_period - stage_of(self, i) - 1;
 }
 
+/* Nothing makes an instruction wait for a channel, and one that comes too soon is flushed. So idle cycles are filled.
+ */
+static void fill_idle_cycles(GArray *kernel)
+{
+    bool has_channel = false;
+    for (guint i = 0; i < kernel->len; i++)
+        has_channel |= spu_item_at(kernel, i)->insn.flags & SPU_IS_CHANNEL;
+    for (guint i = 0; has_channel && i < kernel->len; i++) {
+        SpuItem nop = spu_item_make(spu_insn_decode(SPU_WORD_NOP));
+        nop.cycle = i == 0 ? 0 : spu_item_at(kernel, i - 1)->cycle + 1;
+        if (nop.cycle < spu_item_at(kernel, i)->cycle &&
+            (i == 0 || spu_item_at(kernel, i - 1)->insn.unit != SPU_UNIT_DP))
+            g_array_insert_val(kernel, i, nop);
+    }
+}
+
 static void write_kernel(Expansion *self)
 {
     SpuEmitter *emitter = &self->emitter;
@@ -291,6 +305,8 @@ static void write_kernel(Expansion *self)
         if (index == self->body->exit)
             write_way_out(self, SPU_PART_EXIT, 0, NULL);
     }
+    if (emitter->routine->is_loop)
+        fill_idle_cycles(emitter->items);
     if (emitter->code->form == SPU_FORM_IN_PLACE ||
         (emitter->code->form == SPU_FORM_AHEAD && self->body->index != SPU_NONE))
         write_way_out(self, SPU_PART_ENDING, 1, NULL);
@@ -302,7 +318,9 @@ static void write_periods(Expansion *self, gint32 first, gint32 end, gint32 last
         for (gint32 i = 0; i < spu_body_size(self->body); i++) {
             gint32 index = self->order[i], pass = period - stage_of(self, index);
             const SpuBodyOperation *operation = spu_body_at(self->body, index);
-            if (spu_body_is_counter(self->body, index) || (pass >= 0 && pass <= last_pass && !operation->is_exit))
+            if (spu_body_is_counter(self->body, index) && self->place == IN_PROLOGUE)
+                self->newest[index] = pass;
+            else if (spu_body_is_counter(self->body, index) || (pass >= 0 && pass <= last_pass && !operation->is_exit))
                 instantiate(self, index, pass);
         }
     }

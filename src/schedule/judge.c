@@ -36,7 +36,8 @@ static void preset_hint(const Walk *self, SpuEngine *engine, guint32 start, guin
 {
     SpuStep hint;
     guint32 at = spu_arrangement_place(self->arrangement, self->site->hint);
-    if (self->site->hint != SPU_NO_ADDRESS && (at < start || at > self->entry) &&
+    if (self->site->hint != SPU_NO_ADDRESS &&
+        (at < start || at > spu_arrangement_place(self->arrangement, self->site->head)) &&
         spu_arrangement_step(self->arrangement, at, &hint) && hint.hint_branch != SPU_NO_ADDRESS)
         spu_engine_set_hint(engine, hint.hint_branch + shift, hint.hint_target + shift);
 }
@@ -148,7 +149,8 @@ static bool time_kernel(SpuLoopPlan *self, const SpuArrangement *arrangement, Sp
 /* A hint makes a loop miss as it ends, in place of each time that it goes on. Only a count can spare one trip that. */
 static double loss_allowed(const SpuLoopPlan *self, guint trips)
 {
-    return MOST_LOSS + (self->site->misses && !self->could_choose && trips == 1 ? MISS_CYCLES : 0);
+    return MOST_LOSS +
+           (self->site->is_hinted_late && !self->could_choose && trips == 1 ? MISS_CYCLES + SPU_HINT_GATE_CYCLES : 0);
 }
 
 static bool judge_in_place(SpuLoopPlan *self, const SpuArrangement *arrangement, SpuPlanLabels labels)
@@ -243,10 +245,14 @@ static Model model_of(const SpuLoopPlan *self, const SpuArrangement *arrangement
 }
 
 /* A signed comparison sends a counter that starts past its limit to the original too. */
-static SpuCode *choice_new(const SpuRoutine *routine, guint threshold)
+static SpuCode *choice_new(const SpuLoopSite *site, const SpuRoutine *routine, guint threshold)
 {
     g_autoptr(SpuRoutine) test = spu_routine_copy(routine);
     SpuSum count = spu_count_on_entry(test);
+    SpuSum whole = spu_loop_site_shorten_count(site, test, spu_routine_sum(test, test->count.distance));
+    bool is_far_off =
+        !spu_immediate_fits(SPU_OP_IL, (gint32)count.constant) && spu_immediate_fits(SPU_OP_IL, (gint32)whole.constant);
+    count = whole.n_terms < count.n_terms || is_far_off ? whole : count;
     gint32 most_short = (gint32)(threshold * test->count.step - 1 - count.constant);
     count.constant = 0;
     SpuRef value = spu_routine_first_value(test, &count);
@@ -303,7 +309,7 @@ static bool choose_from(SpuLoopPlan *self, guint threshold)
 {
     self->threshold = threshold;
     spu_code_unref(self->choice);
-    self->choice = choice_new(self->routine, threshold);
+    self->choice = choice_new(self->site, self->routine, threshold);
     return self->choice != NULL;
 }
 

@@ -272,7 +272,8 @@ static bool may_have_fast_path(const SpuLoopSearch *self, const SpuRoutine *rout
         return false;
     return ends && !self->has_no_fast_path && self->most_growth > 0 &&
            (self->options.level >= SPU_LEVEL_PIPELINE || self->options.unroll > 1 ||
-            (self->options.level == SPU_LEVEL_RENAME && self->site->misses && routine->count.distance != SPU_NONE));
+            (self->options.level == SPU_LEVEL_RENAME && self->site->is_hinted_late &&
+             routine->count.distance != SPU_NONE));
 }
 
 static void try_version(SpuLoopSearch *self, const SpuRoutine *routine, SpuLoopPlan **best, GPtrArray *attempts)
@@ -488,6 +489,7 @@ SpuLoopSearch *spu_loop_search_new(SpuRevision *revision, const SpuLoop *loop, c
     const SpuRoutine *plain = self->versions->pdata[0];
     self->n_count_conditions = plain->conditions->len - lifted->conditions->len;
     self->site = spu_loop_site_new(revision, loop, plain, options->likelihoods);
+    self->has_no_fast_path = self->site->has_fast_path;
     return self;
 }
 

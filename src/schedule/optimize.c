@@ -132,7 +132,8 @@ static void describe_plan(Request *self, const SpuLoopPlan *plan)
 {
     SpuOptimization *result = self->result;
     const SpuCode *code = plan->legs[SPU_LEG_MAIN];
-    result->bound = plan->bound;
+    bool is_of_one_stage = self->options->level < SPU_LEVEL_PIPELINE && spu_loop_plan_is_in_place(plan);
+    result->bound = is_of_one_stage ? result->bound : plan->bound;
     result->is_rewritten = plan->routine->tricks->len > 0;
     result->level = plan->level;
     result->unroll = plan->unroll;

@@ -73,19 +73,31 @@ static SpuRoutine *run_pass(const Pass *pass, const SpuRoutine *routine, double 
     return g_steal_pointer(&result);
 }
 
+/* Its branches only close it or leave it, though it may be entered, and tested, anywhere. */
+static bool has_one_path(const SpuAnalysis *analysis, const SpuLoop *loop)
+{
+    const SpuFlow *flow = analysis->flow;
+    for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(flow, loop, block));) {
+        guint n_inside = 0;
+        for (guint i = 0; i < block->n_successors; i++)
+            n_inside += spu_flow_loop_has_block(flow, loop, spu_flow_successor(flow, block, i));
+        if (n_inside > 1 || spu_is_call(analysis->program, block->last))
+            return false;
+    }
+    return true;
+}
+
 SpuRoutine *spu_passes_lift(const SpuAnalysis *analysis, const SpuLoop *loop, const SpuOptimizeOptions *options)
 {
     SpuPromises promises = spu_promises_at(analysis, loop->first, &options->promises);
-    SpuRoutine *routine = NULL;
     if (loop->n_instructions > SPU_MAX_SCHEDULED)
         return NULL;
-    if (loop->is_one_block)
-        routine = spu_routine_lift(analysis, &promises, loop->first, loop->last, true);
-    if (!routine && options->level == SPU_LEVEL_REWRITE)
-        routine = spu_lift_branchy(analysis, &promises, options->likelihoods, loop);
-    if (!routine && options->level >= SPU_LEVEL_PIPELINE && spu_loop_is_one_piece(loop))
-        routine = spu_routine_lift(analysis, &promises, loop->first, loop->last, true);
-    return routine;
+    SpuRoutine *routine =
+        loop->is_one_block ? spu_routine_lift(analysis, &promises, loop->first, loop->last, true) : NULL;
+    bool may_straighten =
+        options->level == SPU_LEVEL_REWRITE ||
+        ((options->level == SPU_LEVEL_PIPELINE || options->unroll > 1) && has_one_path(analysis, loop));
+    return routine || !may_straighten ? routine : spu_lift_branchy(analysis, &promises, options->likelihoods, loop);
 }
 
 GPtrArray *spu_passes_run(const SpuRoutine *lifted, const SpuOptimizeOptions *options, const SpuJob *job)

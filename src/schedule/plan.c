@@ -164,7 +164,7 @@ static void put_back_hint(Layout *self)
     SpuLabelId target = self->site->door == SPU_DOOR_LABEL ? self->labels.original
                                                            : spu_rewrite_place(self->rewrite, self->site->hint_target);
     add_anchor(self, self->labels.hint, (SpuRegisters){{0, 0}});
-    SpuPiece *hint = spu_stretch_add(self->stretch, spu_encode(SPU_OP_HBRR, 0, 0, 0), SPU_NO_ADDRESS);
+    SpuPiece *hint = spu_stretch_add(self->stretch, spu_encode(SPU_OP_HBRR, 0, 0, 0), self->site->hint);
     hint->hinted = branch;
     hint->target = target;
 }
@@ -221,13 +221,24 @@ static void aim_jumps_at_entry(Layout *self)
     }
 }
 
+static SpuStretch *open_door(const SpuLoopSite *site, SpuRewrite *rewrite)
+{
+    switch (site->door) {
+    case SPU_DOOR_LABEL:
+        return spu_rewrite_replace(rewrite, site->loop->first, site->loop->last);
+    case SPU_DOOR_JUMP:
+        return spu_rewrite_insert(rewrite, site->way_in, SPU_INSERT_BEFORE);
+    case SPU_DOOR_HINT:
+        return spu_rewrite_insert(rewrite, site->hint, SPU_INSERT_BEFORE);
+    default:
+        return spu_rewrite_insert(rewrite, site->head, SPU_INSERT_AHEAD);
+    }
+}
+
 static void lay_out_fast(Layout *self)
 {
     const SpuLoopSite *site = self->site;
-    SpuStretch *door =
-        site->door == SPU_DOOR_LABEL  ? spu_rewrite_replace(self->rewrite, site->loop->first, site->loop->last)
-        : site->door == SPU_DOOR_JUMP ? spu_rewrite_insert(self->rewrite, site->way_in, SPU_INSERT_BEFORE)
-                                      : spu_rewrite_insert(self->rewrite, site->head, SPU_INSERT_AHEAD);
+    SpuStretch *door = open_door(site, self->rewrite);
     self->labels.entry = spu_rewrite_label(self->rewrite, "entry");
     self->labels.original = site->door == SPU_DOOR_LABEL ? spu_rewrite_label(self->rewrite, "original")
                                                          : spu_rewrite_place(self->rewrite, site->head);
@@ -237,7 +248,7 @@ static void lay_out_fast(Layout *self)
     if (site->door == SPU_DOOR_AHEAD)
         aim_jumps_at_entry(self);
     self->stretch = self->plan->choice ? spu_rewrite_insert(self->rewrite, site->berth, SPU_INSERT_AFTER) : door;
-    add_fast_path(self, !self->plan->choice && site->door != SPU_DOOR_JUMP);
+    add_fast_path(self, !self->plan->choice && site->door != SPU_DOOR_JUMP && site->door != SPU_DOOR_HINT);
     if (self->plan->choice) {
         const SpuLabelId goals[N_GOALS] = {[SPU_GOAL_RETREAT] = self->labels.fast};
         spu_stretch_add_items(door, self->rewrite, self->plan->choice->parts[SPU_PART_ENTRY], goals, NULL);

@@ -3,6 +3,7 @@
 #include "analysis/figures.h"
 #include "analysis/path.h"
 #include "analysis/pinned.h"
+#include "semantics/facts.h"
 
 #include <math.h>
 
@@ -18,14 +19,68 @@
 SpuSum spu_count_on_entry(const SpuRoutine *routine)
 {
     SpuSum count = spu_routine_sum(routine, routine->count.distance);
+    const SpuLoop *loop = spu_flow_loop_at(routine->analysis->flow, routine->first);
+    guint32 furthest = loop && loop->first == routine->first ? loop->furthest : routine->last;
     for (guint i = count.n_terms; i-- > 0;) {
         const SpuNode *node = spu_routine_at(routine, count.terms[i].node);
         SpuWords value;
         if (node->kind != SPU_NODE_INPUT ||
-            !spu_known_before(routine->analysis, routine->head, node->reg, routine->first, routine->last, &value))
+            !spu_known_before(routine->analysis, routine->head, node->reg, routine->first, furthest, &value))
             continue;
         SpuSum known = {.constant = -value.words[0], .n_terms = 1, .terms = {{count.terms[i].node, 1}}};
         spu_sum_add(&count, &known, -count.terms[i].factor);
+    }
+    return count;
+}
+
+static SpuSum sum_of_register(guint reg, guint32 factor)
+{
+    return (SpuSum){.n_terms = 1, .terms = {{(SpuRef)reg, factor}}};
+}
+
+/* Makes @sum, whose terms are registers, what it is before the instruction at @address. */
+static bool step_back(const SpuProgram *program, guint32 address, SpuSum *sum)
+{
+    const SpuInsn *insn = spu_program_insn(program, address);
+    guint index = 0, n_relocations = 0;
+    while (index < sum->n_terms && sum->terms[index].node != insn->write)
+        index++;
+    SpuLinear form;
+    spu_program_relocations_at(program, address, &n_relocations);
+    if (index == sum->n_terms || n_relocations > 0 || !spu_linear_result(insn, &form))
+        return index == sum->n_terms;
+    guint32 factor = sum->terms[index].factor;
+    SpuSum term = sum_of_register(insn->write, 1);
+    bool fits = spu_sum_add(sum, &term, -factor);
+    sum->constant += factor * form.constant;
+    for (guint i = 0; i < form.n_terms; i++) {
+        term = sum_of_register(form.terms[i].reg, form.terms[i].factor);
+        fits &= spu_sum_add(sum, &term, factor);
+    }
+    return fits;
+}
+
+SpuSum spu_loop_site_shorten_count(const SpuLoopSite *self, SpuRoutine *routine, SpuSum count)
+{
+    const SpuProgram *program = self->revision->program;
+    SpuSum sum = {.constant = count.constant};
+    for (guint i = 0; i < count.n_terms; i++) {
+        SpuSum term = sum_of_register(spu_routine_at(routine, count.terms[i].node)->reg, count.terms[i].factor);
+        if (spu_routine_at(routine, count.terms[i].node)->kind != SPU_NODE_INPUT || !spu_sum_add(&sum, &term, 1))
+            return count;
+    }
+    if (self->way_in == SPU_NO_ADDRESS || spu_is_call(program, self->way_in) ||
+        self->jumps->len > (self->door == SPU_DOOR_JUMP))
+        return count;
+    guint32 first = spu_flow_block_at(self->revision->analysis->flow, self->way_in)->first;
+    SpuRegisters changed = {{0, 0}};
+    for (guint32 end = self->way_in + 4; end > first && count.n_terms > 1 && step_back(program, end - 4, &sum);
+         end -= 4) {
+        spu_registers_add(&changed, spu_program_insn(program, end - 4)->write);
+        if (sum.n_terms == 1 && !spu_registers_has(changed, (guint)sum.terms[0].node)) {
+            count = sum;
+            count.terms[0].node = spu_routine_input(routine, (guint)sum.terms[0].node);
+        }
     }
     return count;
 }
@@ -45,6 +100,30 @@ SpuPhrase *spu_loop_obstacle(SpuRevision *revision, const SpuLoop *loop)
             return obstacle;
     }
     return NULL;
+}
+
+static bool follows_its_hint(const SpuLoopSite *self)
+{
+    const SpuProgram *program = self->revision->program;
+    guint32 at = self->head - 4;
+    while (at > self->hint && spu_insn_is_nop(spu_program_insn(program, at)))
+        at -= 4;
+    const SpuFlow *flow = self->revision->analysis->flow;
+    return at == self->hint && self->jumps->len == 0 &&
+           spu_flow_block_at(flow, at) == spu_flow_block_at(flow, self->head - 4);
+}
+
+static bool is_entered_only_at_head(const SpuLoopSite *self)
+{
+    const SpuFlow *flow = self->revision->analysis->flow;
+    for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(flow, self->loop, block));) {
+        bool is_entered = block->is_entry;
+        for (guint i = 0; i < block->n_predecessors; i++)
+            is_entered |= !spu_flow_loop_has_block(flow, self->loop, spu_flow_predecessor(flow, block, i));
+        if (is_entered && block->first != self->head)
+            return false;
+    }
+    return true;
 }
 
 static void find_door(SpuLoopSite *self)
@@ -69,12 +148,34 @@ static void find_door(SpuLoopSite *self)
         if (falls || (jumps && self->way_in == SPU_NO_ADDRESS && !spu_falls_through(program, earlier->last)))
             self->way_in = earlier->last;
     }
-    bool is_at_top = self->head == self->loop->first && spu_loop_is_one_piece(self->loop);
+    bool is_at_top =
+        self->head == self->loop->first && spu_loop_is_one_piece(self->loop) && is_entered_only_at_head(self);
     self->is_replaceable = is_at_top && self->done == self->loop->last + 4;
     if (is_fallen_into)
         self->door = self->way_in == SPU_NO_ADDRESS ? SPU_DOOR_NONE : SPU_DOOR_JUMP;
+    else if (self->is_hinted_late && follows_its_hint(self))
+        self->door = SPU_DOOR_HINT;
     else
         self->door = head->is_entry && is_at_top && n_ways_back == 1 ? SPU_DOOR_LABEL : SPU_DOOR_AHEAD;
+}
+
+/* The branch ahead of the loop leads to another loop, which hands over to this one. */
+static bool has_fast_path(const SpuLoopSite *self)
+{
+    const SpuProgram *program = self->revision->program;
+    const SpuFlow *flow = self->revision->analysis->flow;
+    guint32 fast = spu_program_target(program, self->way_in);
+    if (!(spu_program_insn(program, self->way_in)->flags & SPU_IS_CONDITIONAL) || !spu_program_is_code(program, fast) ||
+        spu_falls_through(program, fast - 4))
+        return false;
+    for (guint i = 0; i < self->jumps->len; i++) {
+        guint32 back = g_array_index(self->jumps, guint32, i);
+        for (guint k = 0; k < flow->n_loops; k++)
+            if (flow->loops[k].first >= fast && (flow->loops[k].last < back || back + 4 == fast) &&
+                &flow->loops[k] != self->loop)
+                return true;
+    }
+    return false;
 }
 
 static bool is_spanned_by_hint(const SpuProgram *program, guint32 address)
@@ -195,7 +296,10 @@ SpuLoopSite *spu_loop_site_new(SpuRevision *revision, const SpuLoop *loop, const
                           .cycles = figures.steady.cycles,
                           .untouched = spu_rewrite_new(revision)};
     self->original = spu_arrangement_new(self->untouched);
+    self->is_hinted_late =
+        self->misses || (self->hint < self->head && self->hint_branch - self->hint < 4 * SPU_HINT_DISTANCE);
     find_door(self);
+    self->has_fast_path = has_fast_path(self);
     find_berth(self);
     guess_trips(self, routine, likelihoods, figures.stride);
     time_original(self, path);

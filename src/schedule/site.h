@@ -11,6 +11,7 @@
 typedef enum {
     SPU_DOOR_NONE,
     SPU_DOOR_AHEAD, /* of the head's label; branches from outside are aimed at it */
+    SPU_DOOR_HINT,  /* before the hint that stands just ahead of the loop, whose distance to its branch then stays */
     SPU_DOOR_JUMP,  /* before the branch by which the loop is entered in its middle */
     SPU_DOOR_LABEL, /* after the head's label, by which unknown code enters too, so the loop gets a new one */
 } SpuDoor;
@@ -27,7 +28,10 @@ typedef struct {
     GArray *jumps;  /* guint32: the branches outside that name the head */
     guint32 berth;  /* a branch that nothing falls through, after which a fast path can stand; or SPU_NO_ADDRESS */
 
+    bool has_fast_path; /* from an earlier optimization */
+
     guint32 hint, hint_branch, hint_target; /* the one ahead of the loop that serves it, or SPU_NO_ADDRESS */
+    bool is_hinted_late;                    /* or not at all, so that a single trip misses no branch */
     bool misses;                            /* every trip ends in a missed branch */
 
     guint n_shifts;                     /* the places in a block of fetch where it may be linked, evenly spaced */
@@ -48,6 +52,9 @@ void spu_loop_site_free(SpuLoopSite *self);
 
 /* The count of @routine, with what is known of the registers on the way in. */
 SpuSum spu_count_on_entry(const SpuRoutine *routine);
+/* @count, a sum of inputs of @routine, from fewer registers if the code just ahead of the loop has made those from
+ * others that it has not changed since: as when it has made a pointer's end from its start and a length. */
+SpuSum spu_loop_site_shorten_count(const SpuLoopSite *self, SpuRoutine *routine, SpuSum count);
 /* Why the words of @loop must stay as they are; else NULL. The caller frees it. */
 SpuPhrase *spu_loop_obstacle(SpuRevision *revision, const SpuLoop *loop);
 

@@ -10,6 +10,8 @@ typedef struct {
 } TestCall;
 
 #define TEST_FAR_APART 0x8000
+/* Unless the source says this, every register that can hold a result is compared. */
+#define TEST_RETURNS_ONE "# spuvis: file returns 1\n"
 
 /* The loop labelled `top`. Aborts on an error. */
 SpuOptimization *test_optimize(const char *source, SpuOptimizeOptions options);
@@ -17,6 +19,8 @@ SpuOptimization *test_optimize(const char *source, SpuOptimizeOptions options);
 void test_runs_alike(const SpuOptimization *result, TestCall call);
 /* For every count from 1 to @most. */
 void test_every_count(const SpuOptimization *result, guint most, gint32 gap);
+/* Of one call, with the buffers far apart. */
+gint64 test_cycles(const SpuRevision *revision, guint count);
 /* Whether the kernel is reached, rather than the original loop alone. */
 bool test_reaches_kernel(const SpuOptimization *result, guint count);
 char *test_source_of(const SpuRevision *revision);

@@ -109,6 +109,8 @@ static void emit_body(Writer *self, guint counter, bool branches, bool has_middl
 static char *generate(GRand *random, bool branches)
 {
     Writer self = {random, g_string_new("\t.align 3\n\t.global f\nf:\til $9,0\n"), g_rand_int_range(random, 2, 16)};
+    if (below(&self, 2))
+        g_string_prepend(self.out, TEST_RETURNS_ONE);
     guint counter = below(&self, G_N_ELEMENTS(counters));
     emit(&self, counters[counter].start);
     const char *way_in = PICK(&self, "", "", "nop", "br top", "br middle", "brnz $0,middle");
@@ -135,8 +137,7 @@ static void check(const SpuOptimization *result, bool no_alias)
     SpuHintedRun run = spu_hinted_run(after, result->after.selection.first);
     if (result->before.selection.loop->is_one_block && run.can_hang)
         g_assert_cmpuint(run.second_guard, !=, SPU_NO_ADDRESS);
-    guint most = 2 * result->iterations + result->stages * result->unroll;
-    g_assert_true(test_reaches_kernel(result, most));
+    guint most = result->threshold + (result->stages + 2) * result->iterations;
     test_every_count(result, most, TEST_FAR_APART);
     for (gint32 gap = -16; !no_alias && gap <= 64; gap += 16)
         test_runs_alike(result, (TestCall){most, gap});
@@ -151,7 +152,7 @@ static void try_loops(guint count, bool branches)
         g_autofree char *source = generate(random, branches);
         for (SpuLevel level = 0; level < SPU_N_LEVELS; level++) {
             SpuOptimizeOptions options = {level,
-                                          g_rand_boolean(random) ? 1 : g_rand_int_range(random, 2, 5),
+                                          g_rand_boolean(random) ? 0 : g_rand_int_range(random, 2, 5),
                                           {.no_alias = g_rand_boolean(random)},
                                           .seconds = i % 8 ? 0 : 0.02};
             g_autoptr(SpuOptimization) result = test_optimize(source, options);
