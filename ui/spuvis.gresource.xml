@@ -13,6 +13,7 @@
     <file>optimize-dialog.ui</file>
     <file>outline.ui</file>
     <file>preferences.ui</file>
+    <file>prove-dialog.ui</file>
     <file>run-dialog.ui</file>
     <file>run-overview.ui</file>
     <file>run-panel.ui</file>

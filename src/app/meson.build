@@ -17,6 +17,7 @@ app_sources += [app_resources, app_schemas]
 subdir('c')
 subdir('debug')
 subdir('optimize')
+subdir('prove')
 subdir('outline')
 subdir('run')
 subdir('versions')

@@ -21,20 +21,18 @@ typedef enum {
 struct _SpuDocument {
     GObject parent_instance;
     guint unannounced; /* 1 << DocumentProperty */
+    bool is_saved_as_source, has_errors, is_building;
 
     SpuInput *input;
     SpuAsmOptions options; /* its path is the document's */
     GBytes *source, *saved;
-    bool is_saved_as_source;
     SpuHistory *history;
 
     SpuRevision *revision, *opening;
     GBytes *built;       /* the text that the revision is of */
     SpuEdit *unbuilt;    /* from that text to the present one, if it was one edit */
     GHashTable *fitting; /* the hashes of the texts with fixed addresses that have been revisions */
-    bool has_errors;
     GCancellable *build; /* of the job under way, which is cancelled if it is for an older text */
-    bool is_building;
     SpuMessages *messages;
     GPtrArray *dependencies;
 

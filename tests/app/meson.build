@@ -12,6 +12,7 @@ foreach name : [
   'debugging',
   'writing',
   'optimizing',
+  'proving',
   'languages',
 ]
   test(name, python, args: [files('session.py'), python.full_path(), files('test_' + name + '.py')],

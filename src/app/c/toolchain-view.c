@@ -84,9 +84,10 @@ static void ended_cb(GObject *script, GAsyncResult *result, gpointer data)
 static void hear(SpuToolchainView *self, const char *line)
 {
     guint64 step = *line == '[' ? g_ascii_strtoull(line + 1, NULL, 10) : 0;
-    if (step >= 1 && step <= G_N_ELEMENTS(steps)) {
+    const gsize n_steps = G_N_ELEMENTS(steps);
+    if (step >= 1 && step <= n_steps) {
         gtk_progress_bar_set_text(self->progress, _(steps[step - 1]));
-        gtk_progress_bar_set_fraction(self->progress, ((double)step - 0.5) / (double)G_N_ELEMENTS(steps));
+        gtk_progress_bar_set_fraction(self->progress, ((double)step - 0.5) / (double)n_steps);
         return;
     }
     if (self->said->len == MOST_SHOWN_LINES)

@@ -3,6 +3,7 @@
 
 #include "app/optimize/optimize-dialog.h"
 #include "app/outline/trail.h"
+#include "app/prove/prove-dialog.h"
 #include "app/support/settings.h"
 #include "app/tab/debugging.h"
 #include "app/tab/editing.h"
@@ -197,6 +198,12 @@ static void toggle_source(SpuWindow *self)
     spu_window_show_source(self, !spu_window_shows_source(self));
 }
 
+static void prove(SpuWindow *self)
+{
+    spu_prove_dialog_present(GTK_WINDOW(self), spu_tab_get_session(self->front),
+                             spu_versions_panel_get_versions(self->versions));
+}
+
 static void optimize(SpuWindow *self)
 {
     spu_optimize_dialog_present(GTK_WINDOW(self), spu_tab_get_page(self->front));
@@ -353,6 +360,7 @@ static const Command commands[] = {
     {"show-instruction", CODE, .with_value = show_instruction, .type = "u"},
 
     {"optimize", CODE, "<Control><Shift>o", .on_window = optimize},
+    {"prove", CODE, "<Control><Shift>k", .on_window = prove},
     {"set-up-run", CODE, "<Control>r", .on_tab = set_up_run},
     {"run", CODE, "F5", .on_tab = spu_tab_run},
     {"repeat-run", CODE, "<Control>F5", .on_tab = spu_tab_restart},
