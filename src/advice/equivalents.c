@@ -1,20 +1,11 @@
 /* Instructions that do the same work on the other pipe, by the rules that the optimizer has. */
+#include "advice/equivalents-private.h"
 #include "advice/review-private.h"
-
-#include "transform/values/egraph.h"
 
 #define MAX_GROUPS 3
 #define MAX_EVENTS 2048 /* advice is given as the user types */
 
-/* In the order in which they are recommended. */
-typedef enum { WAY_COPY, WAY_MASK, WAY_SPREAD, WAY_OTHER, WAY_NONE } Way;
-
-typedef struct {
-    Way way;
-    SpuOp op;
-} Equivalent;
-
-static const Equivalent none = {WAY_NONE, SPU_OP_INVALID};
+static const SpuEquivalent none = {SPU_EQUIVALENT_NONE, SPU_OP_INVALID, NULL};
 
 SpuOp spu_copy_on_other_pipe(const SpuInsn *insn)
 {
@@ -25,33 +16,29 @@ SpuOp spu_copy_on_other_pipe(const SpuInsn *insn)
     return insn->op == SPU_OP_ROTQBYI || insn->op == SPU_OP_SHLQBYI ? SPU_OP_ORI : SPU_OP_INVALID;
 }
 
-static Equivalent equivalent_of(const SpuValueWay *way, const SpuInsn *insn)
+static SpuEquivalent equivalent_of(const SpuValueWay *way, const SpuInsn *insn)
 {
     gint32 immediate;
-    SpuOp op = way->op;
-    if (way->operands[1] && way->operands[1]->kind == SPU_ECLASS_CONSTANT &&
-        spu_immediate_form(op, &way->operands[1]->range.ones, &immediate) != SPU_OP_INVALID)
-        op = spu_immediate_form(op, &way->operands[1]->range.ones, &immediate);
+    SpuOp op = spu_value_way_shortest(way, &immediate);
     if (insn->op == SPU_OP_FSM || insn->op == SPU_OP_FSMH || insn->op == SPU_OP_FSMB)
-        return (Equivalent){WAY_SPREAD, op};
+        return (SpuEquivalent){SPU_EQUIVALENT_SPREAD, op, way};
     for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++)
         if (!spu_eclass_is_invariant(way->operands[i]) && spu_eclass_find(way->operands[i])->ref == SPU_NONE)
             return none;
-    return insn->op == SPU_OP_SHUFB && spu_op_is_bitwise(way->op) ? (Equivalent){WAY_MASK, way->op}
-                                                                  : (Equivalent){WAY_OTHER, op};
+    return insn->op == SPU_OP_SHUFB && spu_op_is_bitwise(way->op) ? (SpuEquivalent){SPU_EQUIVALENT_MASK, way->op, way}
+                                                                  : (SpuEquivalent){SPU_EQUIVALENT_OTHER, op, way};
 }
 
-/* One instruction on the other pipe that needs only constants, and values that the loop has. */
-static Equivalent find_equivalent(const SpuEClass *value, const SpuInsn *insn)
+SpuEquivalent spu_find_equivalent(const SpuEClass *value, const SpuInsn *insn)
 {
     if (spu_copy_on_other_pipe(insn) != SPU_OP_INVALID)
-        return (Equivalent){WAY_COPY, spu_copy_on_other_pipe(insn)};
-    Equivalent best = none;
+        return (SpuEquivalent){SPU_EQUIVALENT_COPY, spu_copy_on_other_pipe(insn), NULL};
+    SpuEquivalent best = none;
     for (const SpuValueWay *way = value->ways; value->kind == SPU_ECLASS_PURE && way < value->ways + value->n_ways;
          way++) {
-        Equivalent other =
+        SpuEquivalent other =
             spu_unit_pipe(spu_ops[way->op].unit) != spu_insn_pipe(insn) ? equivalent_of(way, insn) : none;
-        best = other.way < best.way ? other : best;
+        best = other.kind < best.kind ? other : best;
     }
     return best;
 }
@@ -83,15 +70,15 @@ static SpuRoutine *lift_iteration(SpuReview *review, SpuRef *refs)
     return routine;
 }
 
-static SpuPhrase *name_group(const SpuProgram *program, Equivalent equivalent, const GArray *addresses)
+static SpuPhrase *name_group(const SpuProgram *program, SpuEquivalent equivalent, const GArray *addresses)
 {
     SpuLineList lines = spu_line_list(program, addresses);
     const char *now = spu_mnemonic(spu_program_insn(program, g_array_index(addresses, guint32, 0)));
     const char *instead = spu_ops[equivalent.op].mnemonic;
-    if (equivalent.way == WAY_MASK)
+    if (equivalent.kind == SPU_EQUIVALENT_MASK)
         return spu_phrase_new_plural(lines.count, "The %s on line %s only masks, which “%s” can do.",
                                      "Each %s on lines %s only masks, which “%s” can do.", now, lines.text, instead);
-    if (equivalent.way == WAY_SPREAD)
+    if (equivalent.kind == SPU_EQUIVALENT_SPREAD)
         return spu_phrase_new_plural(
             lines.count, "The %s on line %s spreads bits that were just gathered; a compare such as “%s” can do both.",
             "Each %s on lines %s spreads bits that were just gathered; a compare such as “%s” can do both.", now,
@@ -127,29 +114,29 @@ static bool is_worth_a_graph(SpuReview *review, SpuPipe pipe)
 }
 
 /* One for each event. */
-static Equivalent *find_equivalents(SpuReview *review, SpuPipe pipe)
+static SpuEquivalent *find_equivalents(SpuReview *review, SpuPipe pipe)
 {
     g_autofree SpuRef *refs = g_new(SpuRef, review->n_events);
     g_autoptr(SpuRoutine) routine = lift_iteration(review, refs);
     g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, true);
-    Equivalent *found = g_new(Equivalent, review->n_events);
+    SpuEquivalent *found = g_new(SpuEquivalent, review->n_events);
     for (guint i = 0; i < review->n_events; i++) {
         const SpuStep *step = &review->events[i].step;
         bool counts =
             refs[i] != SPU_NONE && spu_insn_pipe(&step->insn) == pipe && spu_review_owns(review, step->origin);
-        found[i] = counts ? find_equivalent(spu_eclass_find(graph->of_ref[refs[i]]), &step->insn) : none;
+        found[i] = counts ? spu_find_equivalent(spu_eclass_find(graph->of_ref[refs[i]]), &step->insn) : none;
     }
     return found;
 }
 
 /* Takes out of @found the best that is left and all like it, and returns its sentence; NULL if none is left. */
-static SpuPhrase *take_group(const SpuReview *review, Equivalent *found, GArray *addresses)
+static SpuPhrase *take_group(const SpuReview *review, SpuEquivalent *found, GArray *addresses)
 {
     guint best = 0;
     for (guint i = 1; i < review->n_events; i++)
-        best = found[i].way < found[best].way ? i : best;
-    Equivalent equivalent = found[best];
-    if (equivalent.way == WAY_NONE)
+        best = found[i].kind < found[best].kind ? i : best;
+    SpuEquivalent equivalent = found[best];
+    if (equivalent.kind == SPU_EQUIVALENT_NONE)
         return NULL;
 
     g_autoptr(GArray) group = spu_addresses_new();
@@ -167,7 +154,7 @@ SpuPhrase *spu_name_equivalents(SpuReview *review, SpuPipe pipe, GArray *address
 {
     if (!is_worth_a_graph(review, pipe))
         return NULL;
-    g_autofree Equivalent *found = find_equivalents(review, pipe);
+    g_autofree SpuEquivalent *found = find_equivalents(review, pipe);
     SpuPhrase *phrase = NULL;
     for (guint i = 0; i < MAX_GROUPS; i++)
         phrase = spu_phrase_append(phrase, take_group(review, found, addresses));

@@ -50,6 +50,18 @@ static double cost_of(const SpuRoutine *routine)
            routine->trips;
 }
 
+/* Among the tricks from @first on, by the gains that their pass has estimated. Without any, the first has it all. */
+static void share_gain(GArray *tricks, guint first, double gain)
+{
+    double estimate = 0;
+    for (guint i = first; i < tricks->len; i++)
+        estimate += g_array_index(tricks, SpuTrick, i).gain;
+    for (guint i = first; i < tricks->len; i++) {
+        SpuTrick *trick = &g_array_index(tricks, SpuTrick, i);
+        trick->gain = gain * (estimate > 0 ? trick->gain / estimate : i == first);
+    }
+}
+
 /* NULL unless the pass gains. *@cost is that of @routine, and becomes that of the result. */
 static SpuRoutine *run_pass(const Pass *pass, const SpuRoutine *routine, double *cost,
                             const SpuOptimizeOptions *options, const SpuJob *job)
@@ -67,8 +79,7 @@ static SpuRoutine *run_pass(const Pass *pass, const SpuRoutine *routine, double 
     trace(options, pass->name, remark, result);
     if (!gains)
         return NULL;
-    if (result->tricks->len > routine->tricks->len)
-        g_array_index(result->tricks, SpuTrick, routine->tricks->len).gain = *cost - after;
+    share_gain(result->tricks, routine->tricks->len, *cost - after);
     *cost = after;
     return g_steal_pointer(&result);
 }

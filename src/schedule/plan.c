@@ -27,6 +27,8 @@ void spu_loop_plan_free(SpuLoopPlan *self)
 
 static const char *tag_of(SpuRewrite *rewrite, const SpuItem *item, const char *prefix)
 {
+    if (item->loads_constant)
+        return NULL; /* its label has its name */
     if (!prefix || item->trip == SPU_NONE)
         return item->comment;
     const char *trip = prefix[0] && item->trip == 0
@@ -41,7 +43,8 @@ SpuPiece *spu_stretch_add_items(SpuStretch *stretch, SpuRewrite *rewrite, const 
     SpuPiece *piece = NULL;
     for (guint i = 0; i < items->len; i++) {
         const SpuItem *item = spu_item_at(items, i);
-        SpuLabelId target = item->loads_constant ? spu_rewrite_constant(rewrite, &item->constant, "constant")
+        SpuLabelId target = item->loads_constant ? spu_rewrite_constant(rewrite, &item->constant,
+                                                                        item->comment ? item->comment : "constant")
                             : item->goal         ? goals[item->goal]
                                                  : SPU_NO_LABEL;
         const char *tag = tag_of(rewrite, item, trip_prefix);

@@ -31,6 +31,32 @@ typedef struct {
     GBytes *choice;
 } RatedChoice;
 
+static Chooser chooser_make(const SpuEGraph *graph)
+{
+    guint count = graph->classes->len;
+    return (Chooser){.graph = graph,
+                     .choice = g_new0(guint8, count),
+                     .order = g_ptr_array_new(),
+                     .waiting = g_ptr_array_new(),
+                     .visited = g_new0(guint, count),
+                     .readers = g_new0(guint, count),
+                     .times = g_new0(gint, count),
+                     .starts = g_new0(gint, count)};
+}
+
+static void chooser_clear(Chooser *self)
+{
+    g_free(self->choice);
+    g_ptr_array_unref(self->order);
+    g_ptr_array_unref(self->waiting);
+    g_free(self->visited);
+    g_free(self->readers);
+    g_free(self->times);
+    g_free(self->starts);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chooser, chooser_clear)
+
 static const SpuValueWay *chosen_way(const Chooser *self, const SpuEClass *value)
 {
     return &value->ways[self->choice[value->index]];
@@ -39,9 +65,7 @@ static const SpuValueWay *chosen_way(const Chooser *self, const SpuEClass *value
 static bool takes_immediate(const SpuValueWay *way)
 {
     gint32 immediate;
-    const SpuEClass *second = spu_eclass_find(way->operands[1]);
-    return second && second->kind == SPU_ECLASS_CONSTANT &&
-           spu_immediate_form(way->op, &second->range.ones, &immediate) != SPU_OP_INVALID;
+    return spu_value_way_shortest(way, &immediate) != way->op;
 }
 
 /* False if the choice goes round in a circle. */
@@ -277,12 +301,7 @@ GPtrArray *spu_egraph_choose(const SpuEGraph *self, double effort)
 {
     static const double weights[][2] = {{1, 1}, {1, 0.3}, {0.3, 1}};
     guint count = self->classes->len;
-    g_autofree guint8 *choice = g_new0(guint8, count);
-    g_autofree guint *visited = g_new0(guint, count), *readers = g_new0(guint, count);
-    g_autofree gint *times = g_new0(gint, count), *starts = g_new0(gint, count);
-    g_autoptr(GPtrArray) order = g_ptr_array_new(), waiting = g_ptr_array_new();
-    Chooser chooser = {self, choice, order, waiting, visited, 0, readers, times, starts, {0, 0}, 0};
-
+    g_auto(Chooser) chooser = chooser_make(self);
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(RatedChoice));
     double to_beat = measure(&chooser) + (has_dropped_work(self) ? LATENCY_COST : -INSTRUCTION_COST / 2);
     keep_candidate(&chooser, candidates);
@@ -290,7 +309,7 @@ GPtrArray *spu_egraph_choose(const SpuEGraph *self, double effort)
         choose_greedily(&chooser, i < G_N_ELEMENTS(weights) ? weights[i] : NULL);
         keep_candidate(&chooser, candidates);
     }
-    memcpy(choice, g_bytes_get_data(g_array_index(candidates, RatedChoice, 0).choice, NULL), count);
+    memcpy(chooser.choice, g_bytes_get_data(g_array_index(candidates, RatedChoice, 0).choice, NULL), count);
     wander(&chooser, (guint)(WANDERING_STEPS * MIN(effort, 10)));
     keep_candidate(&chooser, candidates);
 
@@ -304,4 +323,20 @@ GPtrArray *spu_egraph_choose(const SpuEGraph *self, double effort)
             g_bytes_unref(candidate->choice);
     }
     return choices;
+}
+
+void spu_egraph_rate_kinds(const SpuEGraph *self, const guint8 *choice, double gains[SPU_N_REWRITES])
+{
+    g_auto(Chooser) chooser = chooser_make(self);
+    double cost = measure(&chooser);
+    for (SpuRewriteKind kind = 0; kind < SPU_N_REWRITES; kind++) {
+        for (guint i = 0; i < self->classes->len; i++) {
+            const SpuEClass *value = g_ptr_array_index(self->classes, i);
+            if (value->ref == SPU_NONE || value->ways[choice[i]].kind == kind)
+                chooser.choice[i] = choice[i];
+        }
+        double after = MIN(cost, measure(&chooser));
+        gains[kind] = isfinite(cost) ? cost - after : 0;
+        cost = after;
+    }
 }

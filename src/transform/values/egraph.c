@@ -42,6 +42,15 @@ guint spu_op_latency(SpuOp op)
     return op == SPU_OP_INVALID ? 0 : spu_cpu_cell.latency[spu_ops[op].unit];
 }
 
+SpuOp spu_value_way_shortest(const SpuValueWay *way, gint32 *immediate)
+{
+    const SpuEClass *second = spu_eclass_find(way->operands[1]);
+    SpuOp shorter = second && second->kind == SPU_ECLASS_CONSTANT
+                        ? spu_immediate_form(way->op, &second->range.ones, immediate)
+                        : SPU_OP_INVALID;
+    return shorter == SPU_OP_INVALID ? way->op : shorter;
+}
+
 static SpuEClass *new_class(SpuEGraph *self, SpuEClassKind kind, SpuValueRange range)
 {
     SpuEClass *value = g_new0(SpuEClass, 1);

@@ -95,6 +95,8 @@ void spu_egraph_offer(SpuEGraph *self, SpuEClass *value, SpuValueWay way);
 void spu_egraph_merge(SpuEClass *a, SpuEClass *b, SpuRewriteKind kind);
 GArray *spu_egraph_new_provisos(SpuEGraph *self);
 guint spu_op_latency(SpuOp op);
+/* Its op, in the form with an @immediate if its second operand is a constant that fits. */
+SpuOp spu_value_way_shortest(const SpuValueWay *way, gint32 *immediate);
 
 /* Takes the bytes that random inputs leave clear to be so, in a graph without rewrites. What is built on that must be
  * checked against the values themselves. */
@@ -116,6 +118,8 @@ SpuEClass *spu_egraph_gather(SpuEGraph *self, const SpuByteMap *map, SpuRewriteK
 
 /* choose.c: of GBytes, each with the index of a way for every class. The best comes first, and all beat the routine. */
 GPtrArray *spu_egraph_choose(const SpuEGraph *self, double effort);
+/* The cycles by which the bound falls with each kind of rewrite in @choice, when they are made one after another. */
+void spu_egraph_rate_kinds(const SpuEGraph *self, const guint8 *choice, double gains[SPU_N_REWRITES]);
 /* emit.c: @routine is the graph's or a copy. */
 void spu_egraph_emit(const SpuEGraph *self, const guint8 *choice, SpuRoutine *routine);
 /* Has the guard test that @bits of @value are clear. */

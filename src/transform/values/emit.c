@@ -21,7 +21,7 @@ typedef struct {
 static const char *name_constant(SpuOp reader, guint operand, const SpuWords *value)
 {
     if (reader != SPU_OP_SHUFB || operand < 2)
-        return spu_op_is_bitwise(reader) ? "mask" : "constant";
+        return spu_op_is_bitwise(reader) ? "mask" : NULL;
     bool fills = false, takes_second = false;
     for (guint i = 0; i < SPU_QUAD_BYTES; i++) {
         fills |= spu_words_byte(value, i) >= 0x80;
@@ -186,7 +186,7 @@ static SpuPhrase *explain(SpuRewriteKind kind)
     }
 }
 
-static void note_use(SpuRoutine *routine, SpuRewriteKind kind, const RewriteUse *use)
+static void note_use(SpuRoutine *routine, SpuRewriteKind kind, const RewriteUse *use, double gain)
 {
     SpuPhrase *example;
     if (use->after->len == 0)
@@ -196,7 +196,9 @@ static void note_use(SpuRoutine *routine, SpuRewriteKind kind, const RewriteUse 
         example =
             spu_phrase_new_plural(use->count, "“%s” became “%s” (%u place).", "“%s” became “%s” (%u places like it).",
                                   use->before->str, use->after->str, use->count);
-    spu_routine_note(routine, spu_phrase_append(explain(kind), example));
+    /* Work that is simply gone was never among the choices. */
+    SpuTrick trick = {spu_phrase_append(explain(kind), example), gain + (use->after->len == 0 ? use->count : 0)};
+    g_array_append_val(routine->tricks, trick);
     g_string_free(use->before, TRUE);
     g_string_free(use->after, TRUE);
 }
@@ -227,9 +229,12 @@ void spu_egraph_emit(const SpuEGraph *self, const guint8 *choice, SpuRoutine *ro
     for (SpuRef ref = 0; ref < self->n_refs; ref++)
         if (successors[ref] != SPU_NONE)
             spu_routine_replace(routine, ref, successors[ref]);
-    for (SpuRewriteKind kind = SPU_N_REWRITES; kind-- > 0;)
+    double gains[SPU_N_REWRITES];
+    spu_egraph_rate_kinds(self, choice, gains);
+    gains[SPU_REWRITE_REGROUP] += gains[SPU_REWRITE_SPREAD];
+    for (SpuRewriteKind kind = 0; kind < SPU_N_REWRITES; kind++)
         if (emitter.uses[kind].count > 0)
-            note_use(routine, kind, &emitter.uses[kind]);
+            note_use(routine, kind, &emitter.uses[kind], gains[kind]);
 }
 
 bool spu_egraph_apply(const SpuEGraph *self, SpuRoutine *routine, const SpuTransformContext *context)

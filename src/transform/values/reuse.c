@@ -370,7 +370,7 @@ static bool reuse(SpuRoutine *routine, void (*round)(Reuser *self))
     guint n_tricks = routine->tricks->len;
     for (ReuseKind kind = 0; kind < N_REUSES; kind++)
         if (self.counts[kind] > 0)
-            spu_routine_note(routine, explain(kind, self.counts[kind]));
+            g_array_append_vals(routine->tricks, &(SpuTrick){explain(kind, self.counts[kind]), self.counts[kind]}, 1);
     return routine->tricks->len > n_tricks;
 }
 
