@@ -28,6 +28,7 @@ static const Pass passes[] = {
     {"reuse memory", spu_reuse_memory, true},
     {"count", find_count, false},
     {"vectorize", spu_vectorize, false},
+    {"align records", spu_align_records, false},
     {"shorten lanes", spu_shorten_lanes, false},
     {"rewrite values", spu_rewrite_values, true},
     {"reuse values", spu_reuse_values, true},

@@ -9,7 +9,8 @@
 #define PATTERN_REGISTER 20
 #define N_PATTERNS 6
 
-static const SpuTransform passes[] = {spu_reuse_memory, spu_shorten_lanes, spu_rewrite_values, spu_reuse_values};
+static const SpuTransform passes[] = {spu_reuse_memory, spu_align_records, spu_shorten_lanes, spu_rewrite_values,
+                                      spu_reuse_values};
 
 /* $3 and $4 point at the output and the input, which the body has in $10 and $11. It leaves its result in $12. */
 static char *loop_around(const char *constants, const char *body)
@@ -217,6 +218,10 @@ static const PassCase cases[] = {
      "rotmi $13,$10,-24; shli $14,$13,3; sf $14,$13,$14; shli $14,$14,2; a $14,$14,$13; a $12,$14,$11", 5, 2, false},
     {"three-neighbours", "", "lqd $13,32($4); lqd $14,16($4); a $12,$10,$13; xor $12,$12,$14", 4, 2, false},
     {"pointer-set-ahead", "ai $8,$4,16", "lqd $13,0($8); ai $8,$8,16; a $12,$10,$13", 3, 2, true},
+    {"fields-of-records", "",
+     "ai $13,$3,4; lqd $14,0($13); rotqby $14,$14,$13; lqd $15,0($3); rotqby $15,$15,$3; a $14,$14,$15;"
+     "ai $13,$3,8; lqd $15,0($13); cwd $13,8($3); shufb $12,$14,$15,$13",
+     6, 2, true},
     {"argument-cut-ahead", "andi $6,$6,255", "mpyu $13,$10,$6; mpyh $14,$6,$10; a $12,$13,$14", 3, 2, true},
     {"small-carried-value", "il $7,0", "mpyh $13,$7,$11; a $12,$13,$10; rotmi $7,$10,-24; a $12,$12,$7", 4, 2, true},
     {"steady-alignment", "", "a $13,$4,$6; cwd $13,4($13); shufb $12,$10,$11,$13", 4, 2, false},

@@ -67,6 +67,13 @@ guint spu_op_lane_bytes(SpuOp op)
     return op == SPU_OP_XSWD ? 8 : 4;
 }
 
+bool spu_op_makes_insertion(SpuOp op)
+{
+    static const guint8 ops[] = {SPU_OP_CBD, SPU_OP_CHD, SPU_OP_CWD, SPU_OP_CDD,
+                                 SPU_OP_CBX, SPU_OP_CHX, SPU_OP_CWX, SPU_OP_CDX};
+    return memchr(ops, (int)op, sizeof ops) != NULL;
+}
+
 bool spu_op_is_pure(SpuOp op)
 {
     const SpuWords inputs[SPU_MAX_READS] = {0};

@@ -8,6 +8,8 @@ guint spu_op_count_reads(SpuOp op);
 bool spu_op_commutes(SpuOp op);
 /* The width of the elements that @op treats alone: 1 for logic, and 16 if bytes move further than that. */
 guint spu_op_lane_bytes(SpuOp op);
+/* cbd and its kin. */
+bool spu_op_makes_insertion(SpuOp op);
 /* Whether spu_evaluate() knows it. */
 bool spu_op_is_pure(SpuOp op);
 /* Of a pure @op without an immediate. */

@@ -1,11 +1,9 @@
 /* Values that are in a register already: loaded, stored or computed earlier in the pass, or in the pass before. */
-#include "semantics/facts.h"
-#include "transform/loop.h"
+#include "transform/values/ahead.h"
 #include "transform/values/forms.h"
 #include "transform/values/values.h"
 
 #define MAX_ROUNDS 4
-#define MAX_WORDS_AHEAD 64
 #define BARRIERS (SPU_IS_CHANNEL | SPU_IS_SYNC)
 
 typedef enum {
@@ -48,44 +46,13 @@ static void replace(Reuser *self, SpuRef old, SpuRef with, ReuseKind kind)
     self->has_changed = true;
 }
 
-/* Follows @gap, a sum of registers, back through the instructions ahead of the loop until they cancel. */
-static bool cancels_ahead(const SpuRoutine *routine, SpuSum gap)
-{
-    const SpuProgram *program = routine->analysis->program;
-    for (guint32 at = routine->first - 4; gap.n_terms > 0 && routine->first - at <= 4 * MAX_WORDS_AHEAD; at -= 4) {
-        if (at > routine->first || !spu_program_is_code(program, at))
-            return false;
-        const SpuInsn *insn = spu_program_insn(program, at);
-        guint32 factor = 0;
-        for (guint i = 0; i < gap.n_terms; i++)
-            factor += gap.terms[i].node == insn->write ? gap.terms[i].factor : 0;
-        SpuLinear form;
-        if (factor == 0)
-            continue;
-        if (!spu_linear_result(insn, &form))
-            return false;
-        gap.constant += factor * form.constant;
-        spu_sum_add(&gap, &(SpuSum){0, 1, {{insn->write, 1}}}, -factor);
-        for (guint i = 0; i < form.n_terms; i++)
-            if (!spu_sum_add(&gap, &(SpuSum){0, 1, {{form.terms[i].reg, form.terms[i].factor}}}, factor))
-                return false;
-    }
-    return gap.n_terms == 0 && gap.constant == 0;
-}
-
 /* A compiler gives a[i] and a[i + 1] a register each. The code ahead of the loop shows that, and a test makes sure. */
 static bool is_likely_zero(const SpuRoutine *routine, const SpuSum *gap)
 {
-    SpuSum registers = {.constant = gap->constant};
-    for (guint i = 0; i < gap->n_terms; i++) {
-        const SpuNode *node = spu_routine_at(routine, gap->terms[i].node);
-        node = node->kind == SPU_NODE_CARRIED ? spu_routine_at(routine, node->initial) : node;
-        if (node->kind != SPU_NODE_INPUT)
-            return false;
-        spu_sum_add(&registers, &(SpuSum){0, 1, {{node->reg, 1}}}, gap->terms[i].factor);
-    }
+    SpuSum ahead;
     gint32 step;
-    return spu_routine_step(routine, gap, &step) && step == 0 && cancels_ahead(routine, registers);
+    return spu_routine_step(routine, gap, &step) && step == 0 && spu_sum_follow_ahead(routine, gap, &ahead) &&
+           ahead.n_terms == 0 && ahead.constant == 0;
 }
 
 /* Whether @later, @distance passes on, has the very address that @earlier has. If that needs a test, @requires adds it.
@@ -246,11 +213,9 @@ static void reuse_from_last_pass(Reuser *self, SpuRef ref)
 /* A pointer that steps by whole quadwords keeps the last four bits, which are all that some instructions read. */
 static bool reuse_alignment(Reuser *self, SpuRef ref)
 {
-    static const guint8 inserts[] = {SPU_OP_CBD, SPU_OP_CHD, SPU_OP_CWD, SPU_OP_CDD,
-                                     SPU_OP_CBX, SPU_OP_CHX, SPU_OP_CWX, SPU_OP_CDX};
     const SpuNode node = *node_at(self, ref);
     guint first = node.op == SPU_OP_ROTQBY;
-    if (!first && !memchr(inserts, (int)node.op, sizeof inserts))
+    if (!first && !spu_op_makes_insertion(node.op))
         return false;
     SpuSum pointer = {0};
     for (guint i = first; i < spu_op_count_reads(node.op); i++) {

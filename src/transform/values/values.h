@@ -2,6 +2,8 @@
 #pragma once
 #include "transform/pass.h"
 
+/* Fixes the place of each field in records that the loop stores to, behind a test of their alignment. */
+bool spu_align_records(SpuRoutine *routine, const SpuTransformContext *context);
 /* These two take a value from a register where the loop loads it again, or computes it again, in the same pass or the
  * next. */
 bool spu_reuse_memory(SpuRoutine *routine, const SpuTransformContext *context);
