@@ -22,26 +22,32 @@ enum {
 static const struct {
     const char *above_bound, *at_bound;
 } sentences[N_LIMITS] = {
-    [LIMIT_UNPAIRED] = {N_("Single issue is the bottleneck: %g cycles, %g above the best possible.")},
-    [SPU_CYCLE_DEPENDENCY] = {N_("Waiting for results is the bottleneck: %g cycles, %g above the best possible.")},
-    [SPU_CYCLE_DOUBLE_PRECISION] = {N_("Double precision is the bottleneck: %g cycles, %g above the best possible."),
-                                    N_("Double precision is the bottleneck, and no schedule is faster.")},
-    [SPU_CYCLE_FP_CONFLICT] = {N_("The floating-point unit is the bottleneck: %g cycles, %g above the best possible.")},
-    [SPU_CYCLE_BRANCH_MISS] = {N_("Branch misses are the bottleneck: %g cycles, %g above the best possible.")},
-    [SPU_CYCLE_HINT] = {N_("A late hint is the bottleneck: %g cycles, %g above the best possible.")},
-    [SPU_CYCLE_FETCH] = {N_("Instruction fetch is the bottleneck: %g cycles, %g above the best possible.")},
-    [SPU_CYCLE_CHANNEL] = {N_("Channels are the bottleneck: %g cycles, %g above the best possible.")},
-    [LIMIT_EVEN] = {N_("The even pipe is the bottleneck: %g cycles, %g above the best possible."),
+    [LIMIT_UNPAIRED] = {N_("Single issue is the bottleneck: %g cycles, %g above the bound for these instructions.")},
+    [SPU_CYCLE_DEPENDENCY] = {N_(
+        "Waiting for results is the bottleneck: %g cycles, %g above the bound for these instructions.")},
+    [SPU_CYCLE_DOUBLE_PRECISION] =
+        {N_("Double precision is the bottleneck: %g cycles, %g above the bound for these instructions."),
+         N_("Double precision is the bottleneck, and no schedule is faster.")},
+    [SPU_CYCLE_FP_CONFLICT] = {N_(
+        "The floating-point unit is the bottleneck: %g cycles, %g above the bound for these instructions.")},
+    [SPU_CYCLE_BRANCH_MISS] = {N_(
+        "Branch misses are the bottleneck: %g cycles, %g above the bound for these instructions.")},
+    [SPU_CYCLE_HINT] = {N_("A late hint is the bottleneck: %g cycles, %g above the bound for these instructions.")},
+    [SPU_CYCLE_FETCH] = {N_(
+        "Instruction fetch is the bottleneck: %g cycles, %g above the bound for these instructions.")},
+    [SPU_CYCLE_CHANNEL] = {N_("Channels are the bottleneck: %g cycles, %g above the bound for these instructions.")},
+    [LIMIT_EVEN] = {N_("The even pipe is the bottleneck: %g cycles, %g above the bound for these instructions."),
                     N_("The even pipe is the bottleneck, and no schedule is faster.")},
-    [LIMIT_ODD] = {N_("The odd pipe is the bottleneck: %g cycles, %g above the best possible."),
+    [LIMIT_ODD] = {N_("The odd pipe is the bottleneck: %g cycles, %g above the bound for these instructions."),
                    N_("The odd pipe is the bottleneck, and no schedule is faster.")},
-    [LIMIT_BOTH] = {N_("Both pipes are the bottleneck: %g cycles, %g above the best possible."),
+    [LIMIT_BOTH] = {N_("Both pipes are the bottleneck: %g cycles, %g above the bound for these instructions."),
                     N_("Both pipes are full, and no schedule is faster.")},
     [LIMIT_RECURRENCE] = {N_("A chain carried round the loop is the bottleneck: %g cycles, %g above the best "
                              "possible."),
                           N_("A chain carried round the loop is the bottleneck, and no schedule is faster.")},
-    [LIMIT_MEMORY] = {N_("A chain carried through memory is the bottleneck: %g cycles, %g above the best possible."),
-                      N_("A chain carried through memory is the bottleneck, and no schedule is faster.")},
+    [LIMIT_MEMORY] =
+        {N_("A chain carried through memory is the bottleneck: %g cycles, %g above the bound for these instructions."),
+         N_("A chain carried through memory is the bottleneck, and no schedule is faster.")},
 };
 
 static guint limit_of_bounds(const SpuBounds *bounds)

@@ -11,7 +11,7 @@ SpuPhrase *spu_explain_stall(const SpuProgram *program, const SpuTimeline *timel
 /* Why it has its cycle to itself, as in "cannot pair with line 19: both use the even pipe". NULL if it shares it. */
 SpuPhrase *spu_explain_pairing(const SpuProgram *program, const SpuTimeline *timeline, guint index);
 
-/* One sentence: what limits the selection, and how far it is from the best possible. NULL if it has no code. */
+/* One sentence: what limits the selection, and how far it is from its bound. NULL if it has no code. */
 SpuPhrase *spu_explain_bottleneck(const SpuFigures *figures);
 /* Which path a loop's steady figure is for. NULL if there is only one, and it calls nothing. */
 SpuPhrase *spu_explain_path(const SpuAnalysis *analysis, const SpuSelection *selection);

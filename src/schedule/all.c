@@ -424,6 +424,8 @@ static void spend_budget(Overhauling *self, Work *work)
         loop->plan = spu_loop_search_best(loop->search, MIN(self->room, MOST_FUNCTION_GROWTH));
         self->room -= loop->plan ? MAX(loop->plan->growth, 0) : 0;
     }
+    spu_block_plan_limit(work->blocks, self->revision, self->room);
+    self->room -= CLAMP(work->blocks->growth, 0, self->room);
 }
 
 static void schedule_all(Overhauling *self)

@@ -182,18 +182,46 @@ static bool gains_in_context(const SpuAnalysis *analysis, const SpuArrangement *
     return gains;
 }
 
+static bool grows(const SpuArrangement *changed, SpuCodeRange range)
+{
+    return spu_arrangement_place(changed, range.last + 4) - spu_arrangement_place(changed, range.first) >
+           range.last + 4 - range.first;
+}
+
 /* Returns whether it has dropped any. */
-static bool drop_losers(SpuBlockPlan *self, SpuRevision *revision)
+static bool drop_losers(SpuBlockPlan *self, SpuRevision *revision, bool may_grow)
 {
     g_autoptr(SpuRewrite) untouched = spu_rewrite_new(revision), rewrite = spu_rewrite_new(revision);
     spu_block_plan_lay_out(self, revision, rewrite);
     g_autoptr(SpuArrangement) old = spu_arrangement_new(untouched), changed = spu_arrangement_new(rewrite);
     guint count = self->pieces->len;
-    for (guint i = count; i-- > 0;)
-        if (!changed ||
-            !gains_in_context(revision->analysis, old, changed, g_array_index(self->pieces, Piece, i).range))
+    for (guint i = count; i-- > 0;) {
+        SpuCodeRange range = g_array_index(self->pieces, Piece, i).range;
+        if (!changed || (!may_grow && grows(changed, range)) ||
+            !gains_in_context(revision->analysis, old, changed, range))
             g_array_remove_index(self->pieces, i);
+    }
+    self->growth = changed && self->pieces->len > 0 ? spu_arrangement_growth(changed) : 0;
     return self->pieces->len < count;
+}
+
+static void settle(SpuBlockPlan *self, SpuRevision *revision, bool may_grow)
+{
+    while (self->pieces->len > 0 && drop_losers(self, revision, may_grow))
+        continue;
+    self->before = self->after = 0;
+    for (guint i = 0; i < self->pieces->len; i++) {
+        const Piece *piece = &g_array_index(self->pieces, Piece, i);
+        self->level = MAX(self->level, piece->level);
+        self->before += piece->before;
+        self->after += piece->code->period;
+    }
+}
+
+void spu_block_plan_limit(SpuBlockPlan *self, SpuRevision *revision, gint32 most_growth)
+{
+    if (self->growth > most_growth)
+        settle(self, revision, false);
 }
 
 SpuBlockPlan *spu_block_plan_new(SpuRevision *revision, const GArray *ranges, const SpuOptimizeOptions *options,
@@ -204,14 +232,7 @@ SpuBlockPlan *spu_block_plan_new(SpuRevision *revision, const GArray *ranges, co
     g_array_set_clear_func(self->pieces, clear_piece);
     g_autoptr(GArray) pieces = cut_pieces(revision->program, ranges);
     search_pieces(self, revision, pieces, options, deadline);
-    while (self->pieces->len > 0 && drop_losers(self, revision))
-        continue;
-    for (guint i = 0; i < self->pieces->len; i++) {
-        const Piece *piece = &g_array_index(self->pieces, Piece, i);
-        self->level = MAX(self->level, piece->level);
-        self->before += piece->before;
-        self->after += piece->code->period;
-    }
+    settle(self, revision, true);
     return self;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     SpuLevel level;       /* the highest that has gained */
     double before, after; /* the cycles of the blocks that change, each on its own */
     SpuBound bound;       /* of all the blocks, each of which may share a cycle with the next */
+    gint32 growth;        /* bytes */
     guint n_searched;
     bool timed_out;
     SpuPhrase *obstacle; /* the first that was met, or NULL */
@@ -24,6 +25,8 @@ SpuBlockPlan *spu_block_plan_new(SpuRevision *revision, const GArray *ranges, co
                                  const SpuDeadline *deadline);
 void spu_block_plan_free(SpuBlockPlan *self);
 
+/* If it grows by more than @most_growth bytes, gives up each block that grows. */
+void spu_block_plan_limit(SpuBlockPlan *self, SpuRevision *revision, gint32 most_growth);
 void spu_block_plan_lay_out(const SpuBlockPlan *self, SpuRevision *revision, SpuRewrite *rewrite);
 
 static inline bool spu_block_plan_is_empty(const SpuBlockPlan *self)

@@ -146,7 +146,7 @@ static void describe_plan(Request *self, const SpuLoopPlan *plan)
         g_array_append_val(result->tricks, trick);
     }
     if (code->n_tests > 0) {
-        SpuTrick trick = {spu_phrase_new(N_("tested ahead of the loop that its buffers are apart")), plan->tests_gain};
+        SpuTrick trick = {spu_phrase_new(N_("Tested ahead of the loop that its buffers are apart.")), plan->tests_gain};
         g_array_append_val(result->tricks, trick);
     }
     if (code->form == SPU_FORM_AHEAD)
@@ -239,6 +239,7 @@ static bool improve_blocks(Request *self)
     if (plan->n_searched == 0 && plan->obstacle)
         return refuse(self, g_steal_pointer(&plan->obstacle));
     SpuPhrase *why = g_steal_pointer(&plan->obstacle);
+    spu_block_plan_limit(plan, self->revision, spu_code_budget(self->revision->analysis));
     if (try_hint(self, plan, gain_of(self, plan)) > 0) {
         g_autoptr(SpuRewrite) rewrite = spu_rewrite_new(self->revision);
         spu_block_plan_lay_out(plan, self->revision, rewrite);

@@ -88,14 +88,14 @@ static void test_bottleneck(void)
         bool hinted;
         const char *sentence;
     } cases[] = {
-        {"nop", false, "Branch misses are the bottleneck: 21 cycles, 19 above the best possible."},
+        {"nop", false, "Branch misses are the bottleneck: 21 cycles, 19 above the bound for these instructions."},
         {"mpy $3,$3,$4", true, "A chain carried round the loop is the bottleneck, and no schedule is faster."},
-        {"20*il $3,0", true, "The even pipe is the bottleneck: 23 cycles, 2 above the best possible."},
+        {"20*il $3,0", true, "The even pipe is the bottleneck: 23 cycles, 2 above the bound for these instructions."},
         {".rept 9; il $3,0; fsmbi $4,0; .endr", true,
-         "Both pipes are the bottleneck: 12 cycles, 2 above the best possible."},
-        {"20*fsmbi $3,0", true, "The odd pipe is the bottleneck: 23 cycles, 2 above the best possible."},
+         "Both pipes are the bottleneck: 12 cycles, 2 above the bound for these instructions."},
+        {"20*fsmbi $3,0", true, "The odd pipe is the bottleneck: 23 cycles, 2 above the bound for these instructions."},
         {"lqd $3,0($4); fa $5,$3,$3; fm $6,$5,$5", true,
-         "Waiting for results is the bottleneck: 16 cycles, 13 above the best possible."},
+         "Waiting for results is the bottleneck: 16 cycles, 13 above the bound for these instructions."},
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(SpuRevision) revision = test_loop(cases[i].body, cases[i].hinted, 0);

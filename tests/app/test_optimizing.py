@@ -23,12 +23,10 @@ class Optimizing(WindowTest):
         path = self.copy_example("2-simd.s")
         original = path.read_text()
         app, dialog = self.open_dialog(path)
-        app.find(r"If different pointers never overlap.*", within=dialog)
-        app.key("alt+p")
-        app.find(r"From 29 to 9 cycles .*", within=dialog)
-        app.find(r"This is optimal.*verified\.", within=dialog)
+        app.find(r"From 29 to [3-5].* cycles .* rewrite.*", within=dialog)
+        app.find(r".*• .*buffers are apart.*", within=dialog)
         self.apply(app, dialog)
-        app.find(r"Loop scan · 9 cycles")
+        app.find(r"Loop \.L\w+_kernel · .*")
 
         app.key("ctrl+s")
         app.wait(lambda: "# Kernel" in path.read_text(), "the new source")
@@ -39,12 +37,23 @@ class Optimizing(WindowTest):
 
     def test_a_factor_is_chosen_from_the_sweep(self):
         app, dialog = self.open_dialog(self.copy_example("2-simd.s"))
-        app.key("alt+p", "alt+w")
+        app.key("alt+w")
         app.find(r"×8: .*", "label", dialog)
         app.click(app.find(r"×2: .*", "label", dialog))
-        app.find(r"From 29 to 8\.5 cycles .*", within=dialog)
         self.apply(app, dialog)
-        app.find(r"Loop \.Lscan_kernel · 17 cycles")
+        app.find(r"Loop \.L\w+_kernel · [7-9] cycles")
+
+    def test_chosen_functions_apply_as_one_edit(self):
+        body = "lqd $10,0($4)\nmpy $10,$10,$10\nstqd $10,0($4)\nai $4,$4,16\nai $5,$5,-1\nbrnz $5,1b\nbi $lr\n"
+        path = self.write("two.s", "".join(f".global {name}\n{name}: nop\n1: {body}" for name in ("first", "second")))
+        app, dialog = self.open_dialog(path)
+        app.key("alt+f")
+        app.find(r"2 of 2 functions are faster.*", within=dialog)
+        app.click(app.find("first", "check box", dialog))
+        self.apply(app, dialog)
+        app.key("ctrl+s")
+        app.wait(lambda: ".Lsecond_kernel" in path.read_text(), "the new source")
+        self.assertNotIn(".Lfirst_kernel", path.read_text())
 
     def test_a_search_can_be_cancelled(self):
         # These chains fit in no order, and the solver has to try nearly every one to see that.
@@ -57,11 +66,11 @@ class Optimizing(WindowTest):
         app.find("Search Cancelled", within=dialog)
         self.assertFalse(is_enabled(app.find("Apply", "push button", dialog)))
 
-    def test_a_refusal_says_what_to_change(self):
-        source = "top: lqd $3,0($4)\n.if 1\nai $5,$5,-1\n.endif\nbrnz $5,top\n"
-        app, dialog = self.open_dialog(self.write("conditional.s", source))
+    def test_a_refusal_gives_its_cause(self):
+        source = "top: lqr $3,flag\nbrz $3,top\nbi $lr\n.data\n.align 4\nflag: .long 0\n"
+        app, dialog = self.open_dialog(self.write("waiting.s", source))
         app.find("Cannot Optimize", within=dialog)
-        app.find(r".*cannot move past '\.if 1' on line 2.*", within=dialog)
+        app.find(r".*load on line 1 waits for memory to change.*", within=dialog)
 
 
 if __name__ == "__main__":

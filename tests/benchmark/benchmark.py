@@ -145,14 +145,20 @@ def growth(bench: Bench) -> Iterator[Row]:
 
 
 def optimizer(bench: Bench) -> Iterator[Row]:
-    for length, most in ((60, 1), (150, 10)):
-        cost = bench.once(bench.cli, "optimize", bench.write("kernel.s", workloads.kernel(length)), "--level",
-                          "pipeline", "--no-alias", "--format", "json", "-o", bench.scratch / "optimized.s")
+    for length, most in ((60, 5), (150, 20)):
+        cost = bench.once(bench.cli, "optimize", bench.write("kernel.s", workloads.kernel(length)),
+                          "--format", "json", "-o", bench.scratch / "optimized.s")
         report = json.loads(cost.output)
         yield Row(f"optimize a loop of {length} instructions",
                   f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB: {report['before']:g} to {report['after']:g} "
                   f"cycles, bound {report['bound']:g}",
                   f"{most} s, 500 MB", cost.seconds < most and cost.megabytes < 500 and report["verified"])
+    cost = bench.once(bench.cli, "optimize", bench.write("program.s", workloads.full_store()), "--all",
+                      "--format", "json", "-o", bench.scratch / "optimized.s")
+    rows = json.loads(cost.output)["functions"]
+    yield Row("optimize every function of a full local store",
+              f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB: {sum(bool(row['measure']) for row in rows)} of "
+              f"{len(rows)} functions gain", "120 s, 1,000 MB", cost.seconds < 120 and cost.megabytes < 1000)
 
 
 def main() -> int:

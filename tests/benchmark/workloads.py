@@ -57,6 +57,24 @@ def kernel(length: int) -> str:
     return "".join(f"\t{line}\n" for line in ["kernel: hbrr close,top", "lnop", "top:", *body, "bi $lr"])
 
 
+def full_store(size: int = 220_000) -> str:
+    """Functions of three blocks of arithmetic and a streaming loop, until there are `size` bytes of them."""
+    chance = random.Random(size)
+    work = ("a ${0},${0},$6", "xor ${0},${0},$7", "rotqbyi ${0},${0},2", "mpyu ${0},${0},$6", "shli ${0},${0},1")
+    lines: list[str] = []
+    while 4 * len(lines) < size:
+        name = f"f{len(lines)}"
+        lines += [f".global {name}; {name}: ai $8,$8,1"]
+        for block in range(3):
+            for register in range(10, 16):
+                lines += [f"lqd ${register},{16 * register}($4)"]
+                lines += [step.format(register) for step in chance.choices(work, k=chance.randint(3, 9))]
+            lines += [f"brz ${10 + block},.L{name}_{block}", f"stqd $15,{16 * block}($9)", f".L{name}_{block}: nop"]
+        body = kernel(chance.choice((14, 24, 34))).replace("kernel:", "").replace("top", f".L{name}_top")
+        lines += body.replace("close", f".L{name}_close").splitlines()
+    return "".join(f"{line}\n" for line in lines)
+
+
 def c_file(functions: int) -> str:
     """Image filters of ten lines each, with intrinsics."""
     return "#include <spu_intrinsics.h>" + "".join(f"""

@@ -6,13 +6,21 @@
 static void test_writes_and_reports(void)
 {
     test_scratch_write("loop.s", LOOP);
-    g_auto(TestOutput) first = test_cli("optimize loop.s --no-alias --format json -o fast.s", 0);
-    g_assert_true(g_regex_match_simple("\"after\": ?3,.*\"optimal\": ?true", first.out, G_REGEX_DOTALL, 0));
-    g_auto(TestOutput) second = test_cli("optimize fast.s --no-alias -o again.s", 0);
+    g_auto(TestOutput) first = test_cli("optimize loop.s --no-alias --unroll 4 --format json -o fast.s", 0);
+    g_assert_true(g_regex_match_simple("\"after\": ?2.25,.*\"optimal\": ?true", first.out, G_REGEX_DOTALL, 0));
+    g_auto(TestOutput) second = test_cli("optimize fast.s --loop .Ltop_original --no-alias -o again.s", 0);
     g_autofree char *fast = test_scratch_read("fast.s"), *again = test_scratch_read("again.s");
     g_assert_nonnull(strstr(second.out, "The source is unchanged."));
     g_assert_nonnull(strstr(fast, "# Kernel"));
     g_assert_cmpstr(again, ==, fast);
+}
+
+static void test_all_and_passes(void)
+{
+    test_scratch_write("loop.s", LOOP);
+    g_auto(TestOutput) said = test_cli("optimize loop.s --all --print-passes --format json -o fast.s", 0);
+    g_assert_true(g_regex_match_simple("\"name\": ?\"top\",\\s*\"measure\": ?\"iteration\"", said.out, 0, 0));
+    g_assert_nonnull(strstr(said.err, "line 1, lift\n"));
 }
 
 static void test_failures_write_nothing(void)
@@ -24,6 +32,8 @@ static void test_failures_write_nothing(void)
         {"optimize loop.s", 2},
         {"optimize loop.s --level fast -o none.s", 2},
         {"optimize loop.s --unroll 0 -o none.s", 2},
+        {"optimize loop.s --all --loop top -o none.s", 2},
+        {"optimize loop.s --profile absent.json -o none.s", 1},
         {"optimize loop.s --time -1 -o none.s", 2},
         {"optimize loop.s --loop bottom -o none.s", 1},
         {"optimize data.s -o none.s", 3},
@@ -43,5 +53,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cli-optimize/writes-and-reports", test_writes_and_reports);
     g_test_add_func("/cli-optimize/failures-write-nothing", test_failures_write_nothing);
+    g_test_add_func("/cli-optimize/all-and-passes", test_all_and_passes);
     return g_test_run();
 }

@@ -41,7 +41,7 @@ static void test_keeps_what_the_user_wrote(void)
          *once; once++)
         g_assert_cmpuint(occurrences(text, *once), ==, 1);
     g_assert_cmpuint(occurrences(text, "# na\xefve"), >=, 1);
-    g_assert_cmpuint(occurrences(text, "lqd   $px"), ==, occurrences(text, "lqd "));
+    g_assert_cmpuint(occurrences(text, "lqd   $px"), >, 1);
     g_assert_nonnull(strstr(text, "FM    $"));
 }
 

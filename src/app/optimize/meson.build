@@ -1,1 +1,1 @@
-app_sources += files('optimize-dialog.c', 'sweep-view.c')
+app_sources += files('functions-view.c', 'optimize-dialog.c', 'sweep-view.c')

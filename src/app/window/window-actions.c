@@ -206,7 +206,8 @@ static void prove(SpuWindow *self)
 
 static void optimize(SpuWindow *self)
 {
-    spu_optimize_dialog_present(GTK_WINDOW(self), spu_tab_get_page(self->front));
+    const SpuRunTrial *trial = spu_session_get_trial(spu_tab_get_session(self->front));
+    spu_optimize_dialog_present(GTK_WINDOW(self), spu_tab_get_page(self->front), trial ? trial->run->profile : NULL);
 }
 
 static void set_up_run(SpuTab *tab)

@@ -6,6 +6,8 @@
 #include "present/text.h"
 #include "report/json.h"
 
+#include <math.h>
+
 #define LEAST_GAIN 0.05 /* cycles that are worth naming */
 
 static const char *const limit_keys[] = {
@@ -72,6 +74,13 @@ SpuPhrase *spu_optimization_verdict(const SpuOptimization *self)
         verdict = spu_phrase_new(N_("This is %.1f%% above the bound of %s cycles for these instructions."), excess,
                                  bound.text);
     verdict = spu_phrase_append(verdict, describe_limit(self->bound.limit));
+    double own_bound = spu_figures_measure(self->before.revision->analysis, &self->before.selection).bounds.best;
+    if (self->before.selection.loop && fabs(own_bound - self->bound.cycles) > LEAST_GAIN)
+        verdict = spu_phrase_append(
+            verdict, own_bound > self->bound.cycles
+                         ? spu_phrase_new(N_("The instructions as they were written have a bound of %s."),
+                                          spu_number(own_bound).text)
+                         : spu_phrase_new(N_("Pipes and registers alone would allow %s."), spu_number(own_bound).text));
     if (self->timed_out && !self->optimal)
         verdict = spu_phrase_append(verdict, spu_phrase_new(N_("The search ran out of time, and may gain from more.")));
     SpuFigures figures = spu_figures_measure(self->after.revision->analysis, &self->after.selection);

@@ -32,7 +32,7 @@ char *spu_function_row_remark(const SpuFunctionRow *self, SpuWording wording)
             g_ptr_array_add(parts, g_steal_pointer(&part));
     }
     g_ptr_array_add(parts, NULL);
-    return g_strjoinv("; ", (char **)parts->pdata);
+    return g_strjoinv(" ", (char **)parts->pdata);
 }
 
 const char *spu_row_measure_title(SpuRowMeasure measure)
