@@ -26,8 +26,8 @@ SpuCase *spu_cases_join(SpuProver *prover, const GPtrArray *cases);
 
 /* compare.c. Each assumes nothing but the facts that are in force, and leaves a reason if it fails. */
 bool spu_compare_registers(SpuProver *prover, SpuTermState *old, SpuTermState *new, SpuRegisters registers);
-/* The trace, memory and the FPSCR's modes. Gives @new the terms of @old. */
-bool spu_compare_surroundings(SpuProver *prover, const SpuTermState *old, SpuTermState *new);
+/* The trace, memory and the FPSCR's modes. Gives both the same terms. */
+bool spu_compare_surroundings(SpuProver *prover, SpuTermState *old, SpuTermState *new);
 /* All that counts where the two go on in step. */
 bool spu_compare_all(SpuProver *prover, SpuTermState *old, SpuTermState *new, SpuRegisters registers);
 /* Both have ended for the reason @end. Adds to @pairs where they go on. */

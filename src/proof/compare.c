@@ -30,7 +30,7 @@ static bool fail_for_status(SpuProver *prover, const SpuTermState *old, const Sp
                            line_of(prover, SPU_OLD, old), line_of(prover, SPU_NEW, new));
 }
 
-bool spu_compare_surroundings(SpuProver *prover, const SpuTermState *old, SpuTermState *new)
+bool spu_compare_surroundings(SpuProver *prover, SpuTermState *old, SpuTermState *new)
 {
     if (old->cells[SPU_CELL_TRACE] != new->cells[SPU_CELL_TRACE])
         return spu_prover_fail(prover,
@@ -42,7 +42,8 @@ bool spu_compare_surroundings(SpuProver *prover, const SpuTermState *old, SpuTer
                                line_of(prover, SPU_OLD, old), line_of(prover, SPU_NEW, new));
     if (!spu_words_are_equal(prover, old->cells[SPU_CELL_ROUNDING], new->cells[SPU_CELL_ROUNDING]))
         return fail_for_status(prover, old, new);
-    new->cells[SPU_CELL_MEMORY] = old->cells[SPU_CELL_MEMORY];
+    /* The new program may hold what it has loaded from there. */
+    old->cells[SPU_CELL_MEMORY] = new->cells[SPU_CELL_MEMORY];
     new->cells[SPU_CELL_ROUNDING] = old->cells[SPU_CELL_ROUNDING];
     return true;
 }

@@ -46,6 +46,7 @@ void spu_prover_assume(SpuProver *self, GArray *facts)
     for (guint i = 0; facts && i < facts->len; i++)
         spu_term_assume(self->terms, spu_term_at(facts, i), true);
     g_hash_table_remove_all(self->overlaps);
+    g_hash_table_remove_all(self->equals);
 }
 
 SpuTerm spu_term_load_of(const SpuTerms *terms, SpuTerm term)

@@ -3,6 +3,7 @@
 #include "proof/prover.h"
 
 #define SHALLOW 3
+#define MOST_MISSES 12u
 #define MOST_OVERLAPS_TRIED 3u
 
 static GHashTable *set_of(const GArray *terms)
@@ -54,6 +55,7 @@ static SpuTerm sweep(SpuProver *prover, guint samples, SpuTerm a, SpuTerm b)
     for (guint i = 0; i < in_a->len; i++)
         spu_term_insert(twins, signature(prover, samples, spu_term_at(in_a, i)), spu_term_at(in_a, i));
     g_hash_table_remove(twins, NULL);
+    guint n_misses = 0;
     for (guint i = 0; i < in_b->len && !spu_prover_must_stop(prover); i++) {
         SpuTerm term = spu_term_at(in_b, i);
         if (spu_term_lookup(of_a, term))
@@ -62,8 +64,11 @@ static SpuTerm sweep(SpuProver *prover, guint samples, SpuTerm a, SpuTerm b)
         SpuTerm twin = spu_term_lookup(twins, signature(prover, samples, own));
         guint width = spu_term_width(prover->terms, own);
         if (twin && !spu_term_lookup(of_a, own) && width >= 8 && spu_term_width(prover->terms, twin) == width &&
-            !spu_term_is(prover->terms, own, SPU_TERM_CONSTANT) && are_equal_nearby(prover, twin, own))
-            own = twin;
+            !spu_term_is(prover->terms, own, SPU_TERM_CONSTANT) && n_misses < MOST_MISSES) {
+            bool is_twin = are_equal_nearby(prover, twin, own);
+            own = is_twin ? twin : own;
+            n_misses += !is_twin;
+        }
         spu_term_insert(remade, term, own);
     }
     prover->keeps_samples = false;
@@ -105,16 +110,16 @@ static guint common_seam(const SpuTerms *terms, SpuTerm a, SpuTerm b)
     return seams[0] & seams[1] ? (guint)__builtin_ctz(seams[0] & seams[1]) : 0;
 }
 
-bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
+static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
 {
     SpuTerms *terms = prover->terms;
     if (a == b)
         return true;
     guint seam = common_seam(terms, a, b), width = spu_term_width(terms, a);
     if (seam)
-        return spu_words_are_equal(prover, spu_term_extract(terms, a, 0, seam), spu_term_extract(terms, b, 0, seam)) &&
-               spu_words_are_equal(prover, spu_term_extract(terms, a, seam, width - seam),
-                                   spu_term_extract(terms, b, seam, width - seam));
+        return are_equal(prover, spu_term_extract(terms, a, 0, seam), spu_term_extract(terms, b, 0, seam)) &&
+               are_equal(prover, spu_term_extract(terms, a, seam, width - seam),
+                         spu_term_extract(terms, b, seam, width - seam));
     SpuTerm goal = spu_term_equal(terms, a, b);
     guint32 value;
     if (spu_term_is_constant(terms, goal, &value))
@@ -129,4 +134,19 @@ bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
     samples = spu_facts_find_samples(prover, SPU_NO_TERM);
     b = sweep(prover, samples ? samples : 0xf, a, b);
     return a == b || spu_facts_imply(prover, spu_term_equal(terms, a, b));
+}
+
+bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
+{
+    SpuTerm both[] = {a, b};
+    if (a != b)
+        spu_prover_substitute(prover, prover->equals, both, 2);
+    if (both[0] == both[1])
+        return true;
+    if (!are_equal(prover, both[0], both[1]))
+        return false;
+    /* A later load may see this value, and be another term for that alone. */
+    if (spu_term_node(prover->terms, a).depth > SHALLOW && spu_term_width(prover->terms, a) == 32)
+        spu_term_insert(prover->equals, a, both[1]);
+    return true;
 }

@@ -180,6 +180,30 @@ static SpuWalkEnd access_slot(SpuWalker *self, const SpuInsn *insn, guint slot)
     return SPU_WALK_ON;
 }
 
+/* A store to "here if this holds, else to a slot" is a store that may not happen. Returns the condition. */
+static SpuTerm divert(SpuWalker *self, const SpuInsn *insn, SpuTerm *address)
+{
+    SpuTerms *terms = self->prover->terms;
+    SpuTermNode choice = spu_term_node(terms, spu_term_without_offset(terms, *address));
+    if (!(insn->flags & SPU_IS_STORE) || choice.kind != SPU_TERM_SELECT || self->guard || self->version == SPU_OLD)
+        return SPU_NO_TERM;
+    SpuTerm then = spu_term_scale(terms, choice.arguments[1], 1, spu_term_offset(terms, *address));
+    SpuTerm otherwise = spu_term_scale(terms, choice.arguments[2], 1, spu_term_offset(terms, *address));
+    bool is_reversed = slot_at(self, then) != NO_SLOT;
+    guint slot = slot_at(self, is_reversed ? then : otherwise);
+    SpuTerm real = is_reversed ? otherwise : then;
+    if (slot == NO_SLOT || slot_at(self, real) != NO_SLOT || choice_of_slot(self, real, 0) || is_unsafe(self, real))
+        return SPU_NO_TERM;
+    SpuTerm happens = is_reversed ? spu_term_not(terms, choice.arguments[0]) : choice.arguments[0];
+    for (guint word = 0; word < SPU_QUAD_WORDS; word++) {
+        guint cell = spu_cell_of(SPU_N_REGISTERS + slot, word);
+        self->state.cells[cell] = spu_term_select(terms, happens, spu_state_read(self->prover, &self->state, cell),
+                                                  self->state.cells[spu_cell_of(insn->rt, word)]);
+    }
+    *address = real;
+    return happens;
+}
+
 static SpuWalkEnd access_memory(SpuWalker *self, const SpuInsn *insn)
 {
     SpuProver *prover = self->prover;
@@ -194,6 +218,7 @@ static SpuWalkEnd access_memory(SpuWalker *self, const SpuInsn *insn)
     guint slot = slot_at(self, whole);
     if (slot != NO_SLOT)
         return access_slot(self, insn, slot);
+    SpuTerm happens = divert(self, insn, &whole);
     if (!self->guessed && (self->question = choice_of_slot(self, whole, 0)))
         return SPU_WALK_QUESTION;
 
@@ -203,9 +228,10 @@ static SpuWalkEnd access_memory(SpuWalker *self, const SpuInsn *insn)
         add_barrier(self, EFFECT_UNSAFE_ACCESS, &whole, 1);
     if (!access.is_store && spu_is_waiting_load(spu_walker_subject(self)->analysis, self->state.at))
         add_barrier(self, EFFECT_WAIT, NULL, 0);
+    happens = happens ? happens : self->guard ? self->guard : spu_term_constant(prover->terms, 1, 1);
     if (access.is_store)
-        cells[SPU_CELL_MEMORY] =
-            spu_memory_store(prover, cells[SPU_CELL_MEMORY], access.address, &cells[spu_cell_of(insn->rt, 0)]);
+        cells[SPU_CELL_MEMORY] = spu_memory_store_if(prover, cells[SPU_CELL_MEMORY], access.address,
+                                                     &cells[spu_cell_of(insn->rt, 0)], happens);
     else
         set_register(&self->state, insn->rt, spu_memory_load(prover, cells[SPU_CELL_MEMORY], access.address));
     return SPU_WALK_ON;

@@ -4,6 +4,7 @@
 
 #define LONGEST_LOOK 512u /* stores; beyond them a chain is taken as it is */
 #define ALL_BYTES 0xffffu
+#define HAPPENS (2 + SPU_QUAD_WORDS) /* among a store's arguments */
 
 typedef enum { OVERLAP_MAYBE = 1, OVERLAP_SAME, OVERLAP_NONE } Overlap;
 
@@ -103,9 +104,10 @@ static Overlap overlap(SpuProver *prover, SpuTerm a, SpuTerm b)
 }
 
 /* The parameter of a store has a bit for each byte that it may change, from the left. */
-static SpuTerm make_store(SpuTerms *terms, SpuTerm memory, SpuTerm address, const SpuTerm *words, guint changed)
+static SpuTerm make_store(SpuTerms *terms, SpuTerm memory, SpuTerm address, const SpuTerm *words, SpuTerm happens,
+                          guint changed)
 {
-    const SpuTerm arguments[] = {memory, address, words[0], words[1], words[2], words[3]};
+    const SpuTerm arguments[] = {memory, address, words[0], words[1], words[2], words[3], happens};
     return spu_term_make(terms, SPU_TERM_STORE, 0, changed, arguments, G_N_ELEMENTS(arguments));
 }
 
@@ -144,7 +146,8 @@ static SpuTerm see(SpuProver *prover, const Sight *sight, SpuTerm address, guint
     for (guint i = sight->count; i > 0; i--) {
         SpuTermNode store = spu_term_node(terms, sight->stores[i - 1]);
         if (store.parameter & bytes)
-            memory = make_store(terms, memory, store.arguments[1], store.arguments + 2, ALL_BYTES);
+            memory = make_store(terms, memory, store.arguments[1], store.arguments + 2, spu_term_constant(terms, 1, 1),
+                                ALL_BYTES);
     }
     if (memory == sight->rest && sight->ends_in_same)
         return spu_term_node(terms, memory).arguments[2 + word];
@@ -189,7 +192,7 @@ static bool is_from_load(const SpuTerms *terms, SpuTerm term)
 }
 
 /* A scalar is stored by writing the rest of its quadword back. */
-static SpuTerm push(SpuProver *prover, SpuTerm memory, SpuTerm address, const SpuTerm *words)
+static SpuTerm push(SpuProver *prover, SpuTerm memory, SpuTerm address, const SpuTerm *words, SpuTerm happens)
 {
     SpuTerms *terms = prover->terms;
     guint changed = ALL_BYTES;
@@ -199,7 +202,7 @@ static SpuTerm push(SpuProver *prover, SpuTerm memory, SpuTerm address, const Sp
             if (spu_term_extract(terms, was, 24 - 8 * i, 8) == spu_term_extract(terms, words[word], 24 - 8 * i, 8))
                 changed &= ~(1u << (4 * word + i));
     }
-    return make_store(terms, memory, address, words, changed);
+    return make_store(terms, memory, address, words, happens, changed);
 }
 
 static guint64 rank_of(SpuTerms *terms, SpuTerm address)
@@ -207,9 +210,11 @@ static guint64 rank_of(SpuTerms *terms, SpuTerm address)
     return (guint64)spu_term_without_offset(terms, address) << 32 | spu_term_offset(terms, address);
 }
 
-SpuTerm spu_memory_store(SpuProver *prover, SpuTerm memory, SpuTerm address, const SpuTerm *words)
+SpuTerm spu_memory_store(SpuProver *prover, SpuTerm memory, SpuTerm address, const SpuTerm *words, SpuTerm happens)
 {
     SpuTerms *terms = prover->terms;
+    if (happens == spu_term_constant(terms, 1, 0))
+        return memory;
     SpuTerm passed[LONGEST_LOOK], under = memory;
     guint n_passed = 0, n_above = 0;
     for (SpuTerm at = memory; n_passed < LONGEST_LOOK && spu_term_is(terms, at, SPU_TERM_STORE);) {
@@ -224,16 +229,33 @@ SpuTerm spu_memory_store(SpuProver *prover, SpuTerm memory, SpuTerm address, con
             n_above = n_passed;
             under = at;
         }
-        if (kind == OVERLAP_SAME)
+        if (kind == OVERLAP_SAME) {
+            happens = spu_term_or(terms, happens, store.arguments[HAPPENS]);
             break;
+        }
     }
-    memory = push(prover, under, address, words);
+    memory = push(prover, under, address, words, happens);
     /* Each of these is at another quadword, so what it leaves unchanged is as before. */
     while (n_above > 0) {
         SpuTermNode store = spu_term_node(terms, passed[--n_above]);
-        memory = make_store(terms, memory, store.arguments[1], store.arguments + 2, store.parameter);
+        memory = make_store(terms, memory, store.arguments[1], store.arguments + 2, store.arguments[HAPPENS],
+                            store.parameter);
     }
     return memory;
+}
+
+SpuTerm spu_memory_store_if(SpuProver *prover, SpuTerm memory, SpuTerm address, const SpuTerm *words, SpuTerm happens)
+{
+    SpuTerms *terms = prover->terms;
+    if (spu_term_is(terms, happens, SPU_TERM_CONSTANT))
+        return spu_memory_store(prover, memory, address, words, happens);
+    SpuQuadTerm was = spu_memory_load(prover, memory, address), given;
+    memcpy(given.words, words, sizeof given.words);
+    SpuTerm bytes[SPU_QUAD_BYTES];
+    for (guint i = 0; i < SPU_QUAD_BYTES; i++)
+        bytes[i] = spu_term_select(terms, happens, spu_quad_term_element(terms, &given, 8, i),
+                                   spu_quad_term_element(terms, &was, 8, i));
+    return spu_memory_store(prover, memory, address, spu_quad_term_of_elements(terms, bytes, 8).words, happens);
 }
 
 guint spu_memory_count_stores(const SpuTerms *terms, SpuTerm memory)
@@ -256,7 +278,7 @@ static SpuTerm probe_stores(SpuProver *prover, SpuTerm memory, SpuTerm probe, Sp
     for (guint i = stores->len; i > 0; i--) {
         SpuTermNode store = spu_term_node(terms, spu_term_at(stores, i - 1));
         SpuTerm hits = spu_memory_same_quadword(prover, probe, store.arguments[1]);
-        *is_stored = spu_term_or(terms, *is_stored, hits);
+        *is_stored = spu_term_or(terms, *is_stored, spu_term_and(terms, hits, store.arguments[HAPPENS]));
         for (guint word = 0; word < SPU_QUAD_WORDS; word++)
             value->words[word] = spu_term_select(terms, hits, store.arguments[2 + word], value->words[word]);
     }
@@ -275,24 +297,32 @@ SpuTerm spu_memory_agree_at(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm pro
     return agree;
 }
 
-/* Whether they store to the same quadwords in the same order, and then whether they store the same. */
+static bool are_at_one_quadword(SpuProver *prover, SpuTerm a, SpuTerm b)
+{
+    return spu_words_are_equal(prover, spu_term_extract(prover->terms, a, 4, SPU_ADDRESS_BITS - 4),
+                               spu_term_extract(prover->terms, b, 4, SPU_ADDRESS_BITS - 4));
+}
+
+/* Whether they store to the same quadwords in the same order, and then whether they store the same. The earliest come
+ * first, since later ones may be made from them. */
 static bool have_one_shape(SpuProver *prover, SpuTerm a, SpuTerm b, bool *are_equal)
 {
     SpuTerms *terms = prover->terms;
-    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(SpuTerm));
-    while (a != b) {
-        SpuTermNode one = spu_term_node(terms, a), other = spu_term_node(terms, b);
-        if (one.kind != SPU_TERM_STORE || other.kind != SPU_TERM_STORE ||
-            !spu_facts_imply(prover, spu_memory_same_quadword(prover, one.arguments[1], other.arguments[1])))
+    g_autoptr(GArray) stores = g_array_new(FALSE, FALSE, sizeof(SpuTerm));
+    for (; a != b; a = terms->nodes[a].arguments[0], b = terms->nodes[b].arguments[0]) {
+        if (!spu_term_is(terms, a, SPU_TERM_STORE) || !spu_term_is(terms, b, SPU_TERM_STORE))
             return false;
-        for (guint word = 0; word < SPU_QUAD_WORDS; word++)
-            g_array_append_vals(words, (SpuTerm[]){one.arguments[2 + word], other.arguments[2 + word]}, 2);
-        a = one.arguments[0];
-        b = other.arguments[0];
+        g_array_append_vals(stores, (SpuTerm[]){a, b}, 2);
     }
     *are_equal = true;
-    for (guint i = words->len; i > 0 && *are_equal; i -= 2)
-        *are_equal = spu_words_are_equal(prover, spu_term_at(words, i - 2), spu_term_at(words, i - 1));
+    for (guint i = stores->len; i > 0 && *are_equal; i -= 2) {
+        const SpuTerm *one = terms->nodes[spu_term_at(stores, i - 2)].arguments;
+        const SpuTerm *other = terms->nodes[spu_term_at(stores, i - 1)].arguments;
+        if (!are_at_one_quadword(prover, one[1], other[1]))
+            return false;
+        for (guint k = 2; k <= HAPPENS && *are_equal; k++)
+            *are_equal = spu_words_are_equal(prover, one[k], other[k]);
+    }
     return true;
 }
 
@@ -313,7 +343,7 @@ bool spu_memory_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
     bool are_equal;
     if (have_one_shape(prover, a, b, &are_equal))
         return are_equal;
-    if (differ_in_a_sample(prover, a, b, a) || differ_in_a_sample(prover, a, b, b))
+    if (prover->is_hasty || differ_in_a_sample(prover, a, b, a) || differ_in_a_sample(prover, a, b, b))
         return false;
     SpuTerm agree = spu_memory_agree_at(prover, a, b, spu_prover_fresh(prover, SPU_ADDRESS_BITS, G_MAXUINT64));
     return agree && spu_facts_imply(prover, agree);

@@ -37,6 +37,7 @@ SpuProver *spu_prover_new(const SpuAnalysis *before, const SpuAnalysis *after, c
     self->solver = spu_solver_new(self->terms, job);
     self->answers = g_hash_table_new(NULL, NULL);
     self->leaves = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    self->equals = g_hash_table_new(NULL, NULL);
     self->unsampled = g_hash_table_new(NULL, NULL);
     self->samples = spu_samples_new();
     self->places = spu_places_new(self);
@@ -64,6 +65,7 @@ void spu_prover_free(SpuProver *self)
     g_hash_table_unref(self->overlaps);
     g_hash_table_unref(self->answers);
     g_hash_table_unref(self->leaves);
+    g_hash_table_unref(self->equals);
     g_hash_table_unref(self->unsampled);
     spu_samples_free(self->samples);
     g_free(self);
@@ -139,7 +141,8 @@ SpuTerm spu_prover_remake(SpuProver *self, SpuTerm term, GHashTable *remade)
     if (node.kind == SPU_TERM_LOAD && node.n_arguments == 2)
         return spu_memory_load_word(self, arguments[0], spu_memory_address(self, arguments[1]), node.parameter);
     if (node.kind == SPU_TERM_STORE && node.n_arguments > 2)
-        return spu_memory_store(self, arguments[0], spu_memory_address(self, arguments[1]), arguments + 2);
+        return spu_memory_store(self, arguments[0], spu_memory_address(self, arguments[1]), arguments + 2,
+                                arguments[2 + SPU_QUAD_WORDS]);
     return spu_term_remake(self->terms, term, arguments);
 }
 

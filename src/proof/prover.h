@@ -74,6 +74,7 @@ typedef struct {
     bool trusts_no_alias, ignores_flags;
     bool is_hasty;        /* there is another way to try, so hard questions are given up */
     GHashTable *overlaps; /* what has been decided of two addresses */
+    GHashTable *equals;   /* terms that have been shown equal to others */
     GArray *promised;     /* SpuTerm, or NULL: gets each condition that the promise of no_alias stood for */
 
     SpuSolver *solver;
@@ -139,7 +140,9 @@ SpuTerm spu_memory_address(SpuProver *prover, SpuTerm address);
 SpuTerm spu_memory_same_quadword(SpuProver *prover, SpuTerm a, SpuTerm b);
 SpuTerm spu_memory_load_word(SpuProver *prover, SpuTerm memory, SpuTerm address, guint word);
 SpuQuadTerm spu_memory_load(SpuProver *prover, SpuTerm memory, SpuTerm address);
-SpuTerm spu_memory_store(SpuProver *prover, SpuTerm memory, SpuTerm address, const SpuTerm *words);
+/* Where the bit @happens is 0, the four @words must be those that are there. */
+SpuTerm spu_memory_store(SpuProver *prover, SpuTerm memory, SpuTerm address, const SpuTerm *words, SpuTerm happens);
+SpuTerm spu_memory_store_if(SpuProver *prover, SpuTerm memory, SpuTerm address, const SpuTerm *words, SpuTerm happens);
 /* One bit: that the two have the same contents at @probe, and have both been stored to there or neither. SPU_NO_TERM
  * if they do not start from one memory. */
 SpuTerm spu_memory_agree_at(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm probe);

@@ -130,6 +130,9 @@ static bool tie(SpuProver *prover, SpuCase *arrival, SpuRegisters live, bool *is
                 spu_term_node(prover->terms, new[cell]).depth < spu_term_node(prover->terms, old[cell]).depth;
             old[cell] = new[cell] = is_simpler ? new[cell] : old[cell];
         } else {
+            if (all_equal)
+                spu_proof_log("not in step at line %u: $%u",
+                              spu_prover_line(prover, SPU_NEW, arrival->states[SPU_NEW].at), cell / SPU_QUAD_WORDS);
             all_equal = false;
             *is_doubtful |= old[cell] && new[cell] && spu_samples_agree(prover, old[cell], new[cell]);
         }
@@ -179,7 +182,7 @@ static Outcome arrive(Attempt *self, const Loop *loop)
         /* Memory may differ only because a guess is wrong. */
         if (!has_surroundings && prover->is_hasty)
             return OUTCOME_FAILED;
-        memcpy(&new->cells[SPU_CELL_MEMORY], &old->cells[SPU_CELL_MEMORY],
+        memcpy(&old->cells[SPU_CELL_MEMORY], &new->cells[SPU_CELL_MEMORY],
                (SPU_CELL_FLAGS - SPU_CELL_MEMORY) * sizeof *new->cells);
         self->breaks_invariant = !spu_invariant_check(loop->invariant, arrival);
         return has_surroundings && !self->breaks_invariant ? OUTCOME_DONE : OUTCOME_FAILED;

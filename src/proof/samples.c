@@ -7,10 +7,8 @@
 typedef struct {
     GHashTable *given; /* values of symbols, or NULL */
     guint32 seed, symbol_mask, load_mask;
-    GArray *values; /* guint64, by term: KNOWN and the value, or 0 */
+    GArray *values; /* guint64, by term: the seed that it was made with, and the value */
 } Sample;
-
-#define KNOWN (G_GUINT64_CONSTANT(1) << 32)
 
 typedef struct SpuSamples {
     Sample of[SPU_N_SAMPLES];
@@ -23,7 +21,7 @@ SpuSamples *spu_samples_new(void)
     static const guint32 masks[N_FIXED][2] = {{G_MAXUINT32, G_MAXUINT32}, {0x7f, 0x7f}, {0x30, G_MAXUINT32}, {1, 1}};
     SpuSamples *self = g_new0(SpuSamples, 1);
     for (guint i = 0; i < SPU_N_SAMPLES; i++)
-        self->of[i] = (Sample){NULL, i, masks[i < N_FIXED ? i : 0][0], masks[i < N_FIXED ? i : 0][1],
+        self->of[i] = (Sample){NULL, i + 1, masks[i < N_FIXED ? i : 0][0], masks[i < N_FIXED ? i : 0][1],
                                g_array_new(FALSE, TRUE, sizeof(guint64))};
     return self;
 }
@@ -43,8 +41,7 @@ void spu_samples_add(SpuSamples *self, GHashTable *given)
         Sample *sample = &self->of[N_FIXED + self->n_examples % (SPU_N_SAMPLES - N_FIXED)];
         g_clear_pointer(&sample->given, g_hash_table_unref);
         sample->given = g_hash_table_ref(given);
-        sample->seed = N_FIXED + self->n_examples++;
-        g_array_set_size(sample->values, 0);
+        sample->seed = SPU_N_SAMPLES + ++self->n_examples;
     }
 }
 
@@ -101,7 +98,7 @@ static guint32 evaluate(const SpuTerms *terms, const Sample *self, SpuTerm term)
 
 static bool is_known(const SpuTerms *terms, SpuTerm term, gpointer sample)
 {
-    return g_array_index(((Sample *)sample)->values, guint64, term);
+    return g_array_index(((Sample *)sample)->values, guint64, term) >> 32 == ((Sample *)sample)->seed;
 }
 
 guint32 spu_sample(SpuProver *prover, guint sample, SpuTerm term)
@@ -114,7 +111,7 @@ guint32 spu_sample(SpuProver *prover, guint sample, SpuTerm term)
         for (guint i = 0; i < reached->len; i++)
             if (!is_known(prover->terms, spu_term_at(reached, i), self))
                 g_array_index(self->values, guint64, spu_term_at(reached, i)) =
-                    KNOWN | evaluate(prover->terms, self, spu_term_at(reached, i));
+                    (guint64)self->seed << 32 | evaluate(prover->terms, self, spu_term_at(reached, i));
     }
     return value_of(self, term);
 }

@@ -1,5 +1,5 @@
-/* Control flow on terms. A branch is decided by the facts; or its arms only compute, and are merged where they meet;
- * or it is a question for the caller, who tries both answers. */
+/* Control flow on terms. A branch is decided by the facts; or its arms are short and plain, and are merged where they
+ * meet; or it is a question for the caller, who tries both answers. */
 #include "proof/walk.h"
 
 #include "analysis/pinned.h"
@@ -225,12 +225,31 @@ static bool advance_arm(SpuWalker *self, GArray *arms)
     if (insn->flags & SPU_IS_BRANCH)
         return fork_arm(self, arms, guard, test_of(self, insn));
     SpuTermState before = self->state;
-    if ((!spu_is_computation(insn) && !(insn->flags & SPU_IS_LOAD)) || spu_walker_execute(self) != SPU_WALK_ON ||
-        memcmp(&before.cells[SPU_CELL_MEMORY], &self->state.cells[SPU_CELL_MEMORY],
-               (SPU_N_CELLS - SPU_CELL_MEMORY) * sizeof *before.cells) != 0)
+    self->guard = guard;
+    bool has_run = (spu_is_computation(insn) || insn->flags & (SPU_IS_LOAD | SPU_IS_STORE)) &&
+                   spu_walker_execute(self) == SPU_WALK_ON;
+    self->guard = SPU_NO_TERM;
+    if (!has_run || memcmp(&before.cells[SPU_CELL_TRACE], &self->state.cells[SPU_CELL_TRACE],
+                           (SPU_N_CELLS - SPU_CELL_TRACE) * sizeof *before.cells) != 0)
         return false;
+    /* The arms share one memory, in which each store has its arm's condition. */
+    for (guint i = 0; i < arms->len; i++)
+        g_array_index(arms, Arm, i).state.cells[SPU_CELL_MEMORY] = self->state.cells[SPU_CELL_MEMORY];
     go_on(self);
     add_arm(self, arms, guard);
+    return true;
+}
+
+/* Stores to several places are clearer case by case. */
+static bool store_to_one_place(const GArray *accesses, guint first)
+{
+    SpuTerm place = SPU_NO_TERM;
+    for (guint i = first; i < accesses->len; i++) {
+        const SpuTermAccess *access = &g_array_index(accesses, SpuTermAccess, i);
+        if (access->is_store && place && place != access->address)
+            return false;
+        place = access->is_store ? access->address : place;
+    }
     return true;
 }
 
@@ -241,7 +260,8 @@ static bool merge_arms(SpuWalker *self, SpuTerm test)
     g_autoptr(GArray) arms = g_array_new(FALSE, FALSE, sizeof(Arm));
     bool goes_on = fork_arm(self, arms, spu_term_constant(self->prover->terms, 1, 1), test);
     for (guint steps = 0; goes_on && arms->len > 1; steps++)
-        goes_on = steps < MOST_MERGED_STEPS && advance_arm(self, arms);
+        goes_on =
+            steps < MOST_MERGED_STEPS && advance_arm(self, arms) && store_to_one_place(self->accesses, n_accesses);
     /* The new code's ways to a loop stand for different numbers of the old one's trips. */
     if (goes_on && self->version == SPU_NEW && !self->is_searching) {
         const SpuCut *cut = spu_cut_at(self->prover, SPU_NEW, g_array_index(arms, Arm, 0).state.at);

@@ -52,6 +52,7 @@ struct SpuWalker {
     GArray *guessed;        /* SpuTerm, or NULL: it asks nothing, stays in its loop, and lists what it has assumed */
     bool is_searching;      /* for a counterexample, which is checked by running it */
 
+    SpuTerm guard;    /* while it runs one arm of a branch: that it is taken; else SPU_NO_TERM */
     SpuTerm question; /* the answer that stays in the loop, if one does */
     bool may_leave_loop;
     GArray *nibbles;  /* SpuTerm: each alignment that was not known when an instruction used it */

@@ -33,7 +33,7 @@ typedef enum {
     SPU_TERM_OPAQUE, /* an unknown function, named by the parameter */
     /* Memories have a width of 0, and addresses one of 18, of which the last four bits do not count. */
     SPU_TERM_LOAD,  /* a memory and an address; the parameter says which word */
-    SPU_TERM_STORE, /* a memory, an address and four words */
+    SPU_TERM_STORE, /* a memory, an address, four words, and whether it takes place; if not, they were there */
 } SpuTermKind;
 
 typedef struct {
