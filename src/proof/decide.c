@@ -141,7 +141,12 @@ bool spu_facts_mention_all_of(SpuProver *prover, SpuTerm term)
     for (guint i = 0; i < prover->facts->len; i++)
         add_keys(keys, leaves_of(prover, spu_term_at(prover->facts, i)));
     const GArray *own = leaves_of(prover, term);
-    return count_among(keys, own) == own->len;
+    /* An index that has been loaded is bounded by its width, and needs no fact. */
+    for (guint i = 0; i < own->len; i++)
+        if (spu_term_is(prover->terms, spu_term_at(own, i) / 4, SPU_TERM_SYMBOL) &&
+            !spu_term_lookup(keys, spu_term_at(own, i)))
+            return false;
+    return count_among(keys, own);
 }
 
 static SpuTerm placeholder(SpuTerms *terms, GHashTable *named, guint32 key, guint width)

@@ -28,19 +28,25 @@ void spu_integers_free(SpuIntegers *self)
     g_free(self);
 }
 
-bool spu_integers_suit(const SpuTerms *terms, const GArray *reached)
+static bool is_not_linear(const SpuTerms *terms, SpuTerm term, gpointer data)
 {
+    const SpuTermNode *node = &terms->nodes[term];
+    bool is_logic = node->kind == SPU_TERM_AND || node->kind == SPU_TERM_OR || node->kind == SPU_TERM_XOR;
+    return node->kind == SPU_TERM_PRODUCT || node->kind > SPU_TERM_SELECT || (is_logic && node->width > 1);
+}
+
+GArray *spu_integers_gather(SpuTerms *terms, const SpuTerm *conditions, guint count, bool *is_exact)
+{
+    g_autoptr(GArray) reached = spu_terms_reach(terms, conditions, count, is_not_linear, NULL);
     bool is_wide = false;
+    *is_exact = true;
     for (guint i = 0; i < reached->len; i++) {
         const SpuTermNode *node = &terms->nodes[g_array_index(reached, SpuTerm, i)];
-        bool is_logic = node->kind == SPU_TERM_AND || node->kind == SPU_TERM_OR || node->kind == SPU_TERM_XOR;
-        if (!node->width || node->kind == SPU_TERM_PRODUCT || node->kind > SPU_TERM_SELECT ||
-            (is_logic && node->width > 1))
-            return false;
+        *is_exact &= !is_not_linear(terms, g_array_index(reached, SpuTerm, i), NULL);
         is_wide |= (node->kind == SPU_TERM_BELOW || node->kind == SPU_TERM_LESS) &&
                    spu_term_width(terms, node->arguments[0]) >= LEAST_WIDTH;
     }
-    return is_wide && reached->len <= MOST_TERMS;
+    return is_wide && reached->len <= MOST_TERMS ? g_steal_pointer(&reached) : NULL;
 }
 
 static Z3_ast constant(const SpuIntegers *self, gint64 value)
@@ -184,7 +190,7 @@ static Z3_ast make_number(SpuIntegers *self, Meaning *meaning, const SpuTermNode
         return Z3_mk_ite(self->z3, value_of(self, arguments[0]), spu_integers_number(self, arguments[1]),
                          spu_integers_number(self, arguments[2]));
     default:
-        return unknown(self, meaning, 0, ones);
+        return unknown(self, meaning, node->ones, ones & ~node->zeros);
     }
 }
 

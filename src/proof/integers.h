@@ -10,8 +10,9 @@ typedef struct SpuIntegers SpuIntegers;
 SpuIntegers *spu_integers_new(SpuTerms *terms, Z3_context z3);
 void spu_integers_free(SpuIntegers *self);
 
-/* Whether the terms (SpuTerm) in @reached are all linear, and some compare numbers too wide for trying their bits. */
-bool spu_integers_suit(const SpuTerms *terms, const GArray *reached);
+/* The terms (SpuTerm) that @conditions are made of; NULL unless some compare numbers too wide for trying their bits.
+ * One that is not linear will be any number, and then they are not exact. */
+GArray *spu_integers_gather(SpuTerms *terms, const SpuTerm *conditions, guint count, bool *is_exact);
 /* Tells @solver what each of those is. */
 void spu_integers_define(SpuIntegers *self, Z3_solver solver, const GArray *reached);
 /* Of a term that has been defined: as a number, and of one bit as a truth. */

@@ -120,7 +120,8 @@ static bool needs_answer(const Search *self)
 {
     if (is_guessing(self))
         return false;
-    return self->meeting->trips || !self->visits->len || count_stores(self, &self->old->state) < self->n_stores ||
+    return self->meeting->trips || !self->visits->len || spu_walker_awaits_alignment(self->old, self->old->question) ||
+           count_stores(self, &self->old->state) < self->n_stores ||
            (self->meeting->trips_in_pass && !self->old->may_leave_loop);
 }
 

@@ -261,8 +261,9 @@ static SpuSolverAnswer check(SpuSolver *self, Z3_solver solver)
 static SpuSolverAnswer ask_of_integers(SpuSolver *self, const SpuTerm *conditions, guint count, guint work)
 {
     Z3_context z3 = self->z3;
-    g_autoptr(GArray) reached = spu_terms_reach(self->terms, conditions, count, NULL, NULL);
-    if (!spu_integers_suit(self->terms, reached))
+    bool is_exact;
+    g_autoptr(GArray) reached = spu_integers_gather(self->terms, conditions, count, &is_exact);
+    if (!reached)
         return SPU_SOLVER_UNKNOWN;
     if (work != self->arithmetic_work)
         limit_work(z3, self->arithmetic, 0, self->arithmetic_work = work);
@@ -277,7 +278,9 @@ static SpuSolverAnswer ask_of_integers(SpuSolver *self, const SpuTerm *condition
     } else {
         Z3_solver_pop(z3, self->arithmetic, 1);
     }
-    return answer;
+    if (answer == SPU_SOLVER_POSSIBLE && !is_exact)
+        forget_model(self);
+    return answer == SPU_SOLVER_POSSIBLE && !is_exact ? SPU_SOLVER_UNKNOWN : answer;
 }
 
 static SpuSolverAnswer ask_of_bits(SpuSolver *self, const SpuTerm *conditions, guint count, gint64 deadline)
