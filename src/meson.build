@@ -18,8 +18,8 @@ core_dependencies = [
 ]
 core_sources = []
 foreach part : [
-  'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'disasm', 'input', 'proof', 'rewrite', 'edit', 'advice', 'sim',
-  'transform', 'transform/values', 'transform/flow', 'transform/vector', 'schedule', 'document', 'present', 'render', 'report',
+  'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'disasm', 'input', 'proof', 'rewrite', 'advice', 'sim',
+  'transform', 'transform/move', 'transform/values', 'transform/flow', 'transform/vector', 'schedule', 'document', 'present', 'render', 'report',
 ]
   subdir(part)
 endforeach

@@ -53,9 +53,9 @@ typedef struct {
     double gain;       /* spu_change_gain() of the advice's loop; always above 0 */
 } SpuRemedy;
 
-/* The mechanical remedy that gains most, or NULL if none gains. It assembles the file a few times, so ask only for
- * the advice on show. Safe on any thread. */
-SpuRemedy *spu_advice_find_remedy(SpuRevision *revision, const SpuAdvice *advice);
+/* The mechanical remedy that gains most, proved; or NULL if none gains. @job may be NULL. It assembles the file a few
+ * times, so ask only for the advice on show. Safe on any thread. */
+SpuRemedy *spu_advice_find_remedy(SpuRevision *revision, const SpuAdvice *advice, const SpuJob *job);
 void spu_remedy_free(SpuRemedy *self);
 
 /* For when no place that a drag offers gains: says so, and names what would or points to the advice.

@@ -1,7 +1,7 @@
 /* Advice about the use of the two pipes. */
 #include "advice/review-private.h"
 
-#include "edit/commands.h"
+#include "transform/move/commands.h"
 
 /* With this many lost pairs, that some can be won back needs no trial. */
 #define MANY_LOST_PAIRS 8

@@ -1,6 +1,8 @@
 /* The constants that a loop works with. */
 #include "advice/review-private.h"
 
+#include "semantics/evaluate.h"
+
 #define MAX_BLOCKS_SEARCHED 32
 #define MAX_WORDS_SEARCHED 1024
 
@@ -68,13 +70,6 @@ guint32 spu_entry_definition(SpuReview *review, guint reg)
     return review->entry_definitions[reg];
 }
 
-static bool fill_words(guint8 bytes[16], guint32 word)
-{
-    for (guint i = 0; i < 16; i += 4)
-        spu_write_word(bytes + i, word);
-    return true;
-}
-
 static bool load_fixed(const SpuProgram *program, guint32 address, guint8 bytes[16])
 {
     const SpuSection *section = address == SPU_NO_ADDRESS ? NULL : spu_program_section_at(program, address);
@@ -87,25 +82,14 @@ static bool load_fixed(const SpuProgram *program, guint32 address, guint8 bytes[
 bool spu_constant_at(const SpuProgram *program, guint32 address, guint8 bytes[16])
 {
     const SpuWord *word = spu_program_word(program, address);
-    guint32 value = (guint32)word->insn.immediate;
+    SpuWords value, none[SPU_MAX_READS] = {0};
     if (!spu_program_is_code(program, address) || word->unknown_operand)
         return false;
-    switch (word->insn.op) {
-    case SPU_OP_IL:
-    case SPU_OP_ILA:
-        return fill_words(bytes, value);
-    case SPU_OP_ILH:
-        return fill_words(bytes, value << 16 | value);
-    case SPU_OP_ILHU:
-        return fill_words(bytes, value << 16);
-    case SPU_OP_FSMBI:
-        for (guint i = 0; i < 16; i++)
-            bytes[i] = value >> (15 - i) & 1 ? 0xff : 0;
-        return true;
-    case SPU_OP_LQA:
-    case SPU_OP_LQR:
+    if (word->insn.flags & SPU_IS_LOAD)
         return load_fixed(program, spu_program_target(program, address), bytes);
-    default:
+    if (word->insn.reads[0] != SPU_NO_REGISTER || !spu_evaluate(&word->insn, none, &value))
         return false;
-    }
+    for (guint i = 0; i < SPU_QUAD_BYTES; i++)
+        bytes[i] = spu_words_byte(&value, i);
+    return true;
 }

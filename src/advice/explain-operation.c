@@ -46,7 +46,7 @@ typedef struct {
 /* clang-format on */
 
 static const Operation operations[] = {
-#include "advice/operations-private.h"
+#include "advice/operations.def"
 };
 
 static const Operation *find_operation(SpuOp op, Detail *detail)

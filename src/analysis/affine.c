@@ -1,6 +1,9 @@
 #include "analysis/affine.h"
 
-/* Unknowns past the registers: an undefined symbol by its index, and a result or address by its instruction's. */
+#include "semantics/facts.h"
+
+/* Unknowns past the registers: a result or address by its instruction's, the start of a section by its index, and then
+ * by its index a symbol that another file may define. */
 #define FIRST_RESULT SPU_N_REGISTERS
 #define FIRST_SYMBOL (FIRST_RESULT + SPU_LOCAL_STORE_SIZE)
 
@@ -32,16 +35,36 @@ static SpuAffine combine(const SpuAffine *a, const SpuAffine *b, guint32 factor,
     return sum;
 }
 
-/* The instruction's immediate, which is @known unless it names an undefined symbol. */
-static SpuAffine of_immediate(const SpuProgram *program, guint32 address, guint32 known)
+/* The address that the operand of the instruction at @address names. False if it is a plain number. */
+static bool find_named(const SpuProgram *program, guint32 address, SpuAffine *value)
 {
     guint count;
-    if (!spu_program_word(program, address)->unknown_operand)
-        return of_constant(known);
     const SpuRelocation *relocation = spu_program_relocations_at(program, address, &count);
-    SpuAffine value = of_unknown(FIRST_SYMBOL + (guint32)relocation->symbol);
-    value.constant = (guint32)relocation->addend;
-    return value;
+    const SpuSymbol *symbol = count ? &program->symbols[relocation->symbol] : NULL;
+    const SpuSection *section = symbol && symbol->section >= 0 ? &program->sections[symbol->section] : NULL;
+    if (!symbol || program->fixed_addresses || (section && section->flags & SPU_SECTION_FIXED))
+        return false;
+    bool is_open = !section || symbol->flags & (SPU_SYMBOL_WEAK | SPU_SYMBOL_PROVIDED);
+    *value = of_unknown(FIRST_SYMBOL +
+                        (is_open ? program->n_sections + (guint32)relocation->symbol : (guint32)symbol->section));
+    value->constant = (guint32)relocation->addend + (is_open ? 0 : symbol->value - section->address);
+    return true;
+}
+
+/* The section that @value is a place in, if its start is that of a quadword. */
+static const SpuSection *aligned_section(const SpuProgram *program, const SpuAffine *value)
+{
+    guint32 index = value->terms[0].unknown - FIRST_SYMBOL;
+    bool is_in_section = value->n_terms == 1 && value->terms[0].factor == 1 && index < program->n_sections;
+    return is_in_section && program->sections[index].alignment >= SPU_QUAD_BYTES ? &program->sections[index] : NULL;
+}
+
+static SpuAffine of_linear(const SpuAffineRegisters *registers, const SpuLinear *form, SpuAffine otherwise)
+{
+    SpuAffine sum = of_constant(form->constant);
+    for (guint i = 0; i < form->n_terms; i++)
+        sum = combine(&sum, &registers->of[form->terms[i].reg], form->terms[i].factor, otherwise);
+    return sum;
 }
 
 void spu_affine_begin(SpuAffineRegisters *registers)
@@ -54,50 +77,28 @@ SpuAffine spu_affine_access(const SpuAffineRegisters *registers, const SpuProgra
 {
     const SpuInsn *insn = spu_program_insn(program, address);
     const SpuAffine opaque = of_unknown(FIRST_RESULT + address + 1);
-    if (spu_op_has_operand(insn->op, SPU_OPERAND_RB))
-        return combine(&registers->of[insn->ra], &registers->of[insn->rb], 1, opaque);
-    if (!spu_op_has_operand(insn->op, SPU_OPERAND_BASE))
-        return of_immediate(program, address, spu_insn_target(insn, address) & ~15u);
-    if (spu_program_word(program, address)->unknown_operand)
+    SpuLinear form = spu_linear_address(insn, address);
+    SpuAffine value;
+    if (!find_named(program, address, &value))
+        value = spu_program_word(program, address)->unknown_operand ? opaque : of_linear(registers, &form, opaque);
+    else if (form.n_terms > 0)
         return opaque;
-    SpuAffine offset = of_constant((guint32)insn->immediate);
-    return combine(&registers->of[insn->ra], &offset, 1, opaque);
+    if (form.n_terms == 0 && (value.n_terms == 0 || aligned_section(program, &value)))
+        value.constant &= -SPU_QUAD_BYTES;
+    return value;
 }
 
 static SpuAffine of_result(const SpuAffineRegisters *registers, const SpuProgram *program, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(program, address);
-    const SpuAffine *ra = &registers->of[insn->ra], *rb = &registers->of[insn->rb];
-    const SpuAffine opaque = of_unknown(FIRST_RESULT + address), zero = of_constant(0);
-    const SpuAffine immediate = of_constant((guint32)insn->immediate);
-    if (insn->op == SPU_OP_ILA)
-        return of_immediate(program, address, immediate.constant);
-    if (spu_program_word(program, address)->unknown_operand)
-        return opaque;
-
-    switch (insn->op) {
-    case SPU_OP_IL:
-        return immediate;
-    case SPU_OP_A:
-        return combine(ra, rb, 1, opaque);
-    case SPU_OP_AI:
-        return combine(ra, &immediate, 1, opaque);
-    case SPU_OP_SF:
-        return combine(rb, ra, G_MAXUINT32, opaque);
-    case SPU_OP_SFI:
-        return combine(&immediate, ra, G_MAXUINT32, opaque);
-    case SPU_OP_SHLI:
-        return insn->immediate < 32 ? combine(&zero, ra, 1u << insn->immediate, opaque) : opaque;
-    case SPU_OP_ORI:
-    case SPU_OP_ROTQBYI:
-    case SPU_OP_SHLQBYI:
-        return insn->immediate == 0 ? *ra : opaque;
-    case SPU_OP_OR:
-    case SPU_OP_AND:
-        return insn->ra == insn->rb ? *ra : opaque;
-    default:
-        return opaque;
-    }
+    const SpuAffine opaque = of_unknown(FIRST_RESULT + address);
+    SpuAffine named;
+    SpuLinear form;
+    if (find_named(program, address, &named))
+        return spu_op_has_operand(insn->op, SPU_OPERAND_U18) ? named : opaque;
+    return spu_linear_result(insn, &form) && !spu_program_word(program, address)->unknown_operand
+               ? of_linear(registers, &form, opaque)
+               : opaque;
 }
 
 void spu_affine_execute(SpuAffineRegisters *registers, const SpuProgram *program, guint32 address)
@@ -111,6 +112,13 @@ bool spu_affine_difference(const SpuAffine *a, const SpuAffine *b, guint32 *diff
 {
     *difference = b->constant - a->constant;
     return a->n_terms == b->n_terms && memcmp(a->terms, b->terms, a->n_terms * sizeof *a->terms) == 0;
+}
+
+bool spu_affine_are_apart(const SpuProgram *program, const SpuAffine *a, const SpuAffine *b)
+{
+    const SpuSection *one = aligned_section(program, a), *other = aligned_section(program, b);
+    return one && other && a->constant < one->size && b->constant < other->size &&
+           (one != other || a->constant / SPU_QUAD_BYTES != b->constant / SPU_QUAD_BYTES);
 }
 
 bool spu_affine_step(const SpuAffineRegisters *registers, guint32 unknown, guint32 *step)

@@ -24,5 +24,7 @@ void spu_affine_execute(SpuAffineRegisters *registers, const SpuProgram *program
 
 /* Whether @b is @a plus a constant. */
 bool spu_affine_difference(const SpuAffine *a, const SpuAffine *b, guint32 *difference);
+/* Whether both are places of the linker's choosing that share no quadword, wherever it puts their sections. */
+bool spu_affine_are_apart(const SpuProgram *program, const SpuAffine *a, const SpuAffine *b);
 /* Whether the run that left @registers adds a constant to @unknown. */
 bool spu_affine_step(const SpuAffineRegisters *registers, guint32 unknown, guint32 *step);

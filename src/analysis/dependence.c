@@ -2,23 +2,28 @@
 
 #include "analysis/affine.h"
 #include "analysis/origins.h"
+#include "analysis/pinned.h"
+#include "analysis/promises.h"
+#include "isa/registers.h"
 
 #define ACCESSES (SPU_IS_LOAD | SPU_IS_STORE)
 
 struct SpuDependences {
-    SpuProgram *program;
+    SpuAnalysis *analysis;
+    const SpuProgram *program;
     guint32 first, last;
-    bool no_alias;
+    bool is_given_no_alias, no_alias;
     SpuAffine *accesses; /* by (address - first) / 4 */
     SpuAffineRegisters at_end;
-    SpuOriginTrace origins; /* traced only if there is a store */
+    SpuOriginTrace origins; /* traced only if there is a store, or the stack pointer moves */
 };
 
 void spu_dependences_aim(SpuDependences *self, const SpuAnalysis *analysis, guint32 first, guint32 last)
 {
     if (self->accesses && self->first == first && self->last == last)
         return;
-    bool stores = false;
+    bool needs_origins = false;
+    self->no_alias = self->is_given_no_alias || spu_promises_at(analysis, first, NULL).no_alias;
     self->first = first;
     self->last = last;
     g_free(self->accesses);
@@ -28,18 +33,19 @@ void spu_dependences_aim(SpuDependences *self, const SpuAnalysis *analysis, guin
         guint flags = spu_program_insn(self->program, at)->flags;
         if (flags & ACCESSES)
             self->accesses[(at - first) / 4] = spu_affine_access(&self->at_end, self->program, at);
-        stores |= (flags & SPU_IS_STORE) != 0;
+        needs_origins |= flags & SPU_IS_STORE || spu_program_insn(self->program, at)->write == SPU_REGISTER_STACK;
         spu_affine_execute(&self->at_end, self->program, at);
     }
-    if (stores)
+    if (needs_origins)
         spu_origins_trace(&self->origins, analysis, first, last);
 }
 
 SpuDependences *spu_dependences_new(const SpuAnalysis *analysis, guint32 first, guint32 last, bool no_alias)
 {
     SpuDependences *self = g_new0(SpuDependences, 1);
-    self->program = spu_program_ref(analysis->program);
-    self->no_alias = no_alias;
+    self->analysis = spu_analysis_ref((SpuAnalysis *)analysis);
+    self->program = analysis->program;
+    self->is_given_no_alias = no_alias;
     spu_dependences_aim(self, analysis, first, last);
     return self;
 }
@@ -50,7 +56,7 @@ void spu_dependences_free(SpuDependences *self)
         return;
     g_free(self->origins.of_access);
     g_free(self->accesses);
-    spu_program_unref(self->program);
+    spu_analysis_unref(self->analysis);
     g_free(self);
 }
 
@@ -72,6 +78,8 @@ static SpuConflictKind memory_order(const SpuDependences *self, guint32 earlier,
 {
     guint a = (earlier - self->first) / 4, b = (later - self->first) / 4;
     guint32 gap;
+    if (spu_affine_are_apart(self->program, &self->accesses[a], &self->accesses[b]))
+        return SPU_CONFLICT_NONE;
     if (find_gap(self, &self->accesses[a], &self->accesses[b], distance, &gap)) {
         gap %= SPU_LOCAL_STORE_SIZE;
         return gap >= SPU_QUAD_BYTES && gap <= SPU_LOCAL_STORE_SIZE - SPU_QUAD_BYTES ? SPU_CONFLICT_NONE
@@ -105,15 +113,28 @@ static SpuConflictKind demand(const SpuInsn *a, const SpuInsn *b)
     return SPU_CONFLICT_NONE;
 }
 
+static bool leaves_frame(const SpuDependences *self, guint32 mover, guint32 access)
+{
+    return spu_program_insn(self->program, mover)->write == SPU_REGISTER_STACK &&
+           spu_program_insn(self->program, access)->flags & ACCESSES &&
+           spu_origins_may_be_stack(&self->origins, access);
+}
+
 SpuConflictKind spu_dependences_order(const SpuDependences *self, guint32 earlier, guint32 later, guint distance)
 {
     const SpuInsn *a = spu_program_insn(self->program, earlier), *b = spu_program_insn(self->program, later);
     if (spu_insn_is_nop(a) || spu_insn_is_nop(b))
         return SPU_CONFLICT_NONE;
     SpuConflictKind kind = MAX(demand(a, b), demand(b, a));
-    if (kind == SPU_CONFLICT_NONE && a->flags & ACCESSES && b->flags & ACCESSES && (a->flags | b->flags) & SPU_IS_STORE)
-        return memory_order(self, earlier, later, distance);
-    return kind;
+    if (kind != SPU_CONFLICT_NONE)
+        return kind;
+    if (leaves_frame(self, earlier, later) || leaves_frame(self, later, earlier))
+        return SPU_CONFLICT_FRAME;
+    if (!(a->flags & ACCESSES) || !(b->flags & ACCESSES))
+        return SPU_CONFLICT_NONE;
+    if (spu_is_waiting_load(self->analysis, earlier) || spu_is_waiting_load(self->analysis, later))
+        return SPU_CONFLICT_WAIT;
+    return (a->flags | b->flags) & SPU_IS_STORE ? memory_order(self, earlier, later, distance) : SPU_CONFLICT_NONE;
 }
 
 SpuConflict spu_register_conflict(const SpuInsn *earlier, const SpuInsn *later)
@@ -134,12 +155,4 @@ SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier
     if (conflict.kind == SPU_CONFLICT_NONE)
         conflict.kind = spu_dependences_order(self, earlier, later, 0);
     return conflict;
-}
-
-bool spu_reads_float_flags(const SpuProgram *program)
-{
-    for (guint32 at = 0; at < 4 * program->n_words; at += 4)
-        if (spu_program_insn(program, at)->op == SPU_OP_FSCRRD && spu_program_is_code(program, at))
-            return true;
-    return false;
 }

@@ -2,6 +2,8 @@
 #pragma once
 #include "analysis/analysis.h"
 
+#define SPU_SAFE_STACK_BYTES 2000 /* under the stack pointer, which the ABI keeps from interrupts */
+
 typedef enum {
     SPU_CONFLICT_NONE,
     SPU_CONFLICT_TRUE,   /* the later reads what the earlier writes */
@@ -10,6 +12,8 @@ typedef enum {
     SPU_CONFLICT_MEMORY, /* they may touch one quadword, through one pointer or through ones that cannot be told apart
                           */
     SPU_CONFLICT_ALIAS,  /* they may, through different pointers: the promise of no_alias removes this one */
+    SPU_CONFLICT_WAIT,   /* one is a load that watches for memory to change, and the other an access */
+    SPU_CONFLICT_FRAME,  /* one moves the stack pointer, and the other may use the frame */
     SPU_CONFLICT_CHANNEL,
     SPU_CONFLICT_FPSCR,
     SPU_CONFLICT_HALT,
@@ -24,7 +28,8 @@ typedef struct {
 
 typedef struct SpuDependences SpuDependences;
 
-/* For the instructions from @first to @last, which execute one after the other. They are named by address below. */
+/* For the instructions from @first to @last, which execute one after the other. They are named by address below.
+ * The comments may promise @no_alias too. */
 SpuDependences *spu_dependences_new(const SpuAnalysis *analysis, guint32 first, guint32 last, bool no_alias);
 void spu_dependences_free(SpuDependences *self);
 /* Turns to other instructions of the same @analysis. Within one function that costs less than a new one. */
@@ -37,8 +42,5 @@ SpuConflict spu_dependences_conflict(const SpuDependences *self, guint32 earlier
 /* The same without registers, which renaming can change. @later executes @distance passes after @earlier; above 0,
  * the run must be a whole loop. */
 SpuConflictKind spu_dependences_order(const SpuDependences *self, guint32 earlier, guint32 later, guint distance);
-
-/* Where the status register is read, even arithmetic leaves a trace. */
-bool spu_reads_float_flags(const SpuProgram *program);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuDependences, spu_dependences_free)

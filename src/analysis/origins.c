@@ -1,6 +1,7 @@
 #include "analysis/origins.h"
 
 #include "isa/registers.h"
+#include "semantics/facts.h"
 
 #define BIT(n) (G_GUINT64_CONSTANT(1) << (n))
 #define BITS(first, count) ((BIT(count) - 1) << (first))
@@ -224,28 +225,24 @@ static SpuOrigins of_operands(Tracer *tracer, const State *state, const SpuInsn 
 
 static SpuOrigins of_result(Tracer *tracer, const State *state, guint32 address, const SpuInsn *insn)
 {
-    switch (insn->op) {
-    case SPU_OP_A:
+    SpuLinear form;
+    bool is_linear = spu_linear_result(insn, &form);
+    if (spu_copy_source(insn) != SPU_NO_REGISTER)
+        return either(of_operands(tracer, state, insn, 1), of_symbol(tracer, address));
+    if (is_linear && form.n_terms == 2 && form.terms[0].factor == 1)
         return of_addition(tracer, state, address, insn);
-    case SPU_OP_SF:
-        return either(read_register(tracer, state, insn->rb), as_index(read_register(tracer, state, insn->ra)));
-    case SPU_OP_MPYA:
+    if (is_linear && form.n_terms == 2)
+        return either(read_register(tracer, state, form.terms[1].reg),
+                      as_index(read_register(tracer, state, form.terms[0].reg)));
+    if (insn->op == SPU_OP_MPYA)
         return either(read_register(tracer, state, insn->rc), as_index(of_operands(tracer, state, insn, 2)));
-    case SPU_OP_SELB:
-    case SPU_OP_SHUFB:
-        return of_operands(tracer, state, insn, 2);
-    case SPU_OP_ROTQBY:
-    case SPU_OP_SHLQBY:
-    case SPU_OP_ROTQMBY:
-        return of_operands(tracer, state, insn, 1);
-    case SPU_OP_RDCH:
+    if (spu_count_data_operands(insn) > 0)
+        return of_operands(tracer, state, insn, spu_count_data_operands(insn));
+    if (spu_channel_use(insn) == SPU_CHANNEL_READ)
         return (SpuOrigins){.pointer = BIT(bit_number(tracer, KIND_VARIABLE, KEY_CHANNEL_READ + address))};
-    case SPU_OP_ILA: {
+    if (spu_op_has_operand(insn->op, SPU_OPERAND_U18)) {
         SpuOrigins symbol = of_symbol(tracer, address);
         return symbol.pointer ? symbol : (SpuOrigins){.pointer = BIT(bit_number(tracer, KIND_NUMBER, insn->immediate))};
-    }
-    default:
-        break;
     }
     SpuOrigins all = either(of_operands(tracer, state, insn, SPU_MAX_READS), of_symbol(tracer, address));
     bool scales = (insn->unit == SPU_UNIT_WS && insn->immediate != 0) || insn->unit == SPU_UNIT_FI;
@@ -255,11 +252,12 @@ static SpuOrigins of_result(Tracer *tracer, const State *state, guint32 address,
 
 static Offset offset_of_result(const Tracer *tracer, const State *state, guint32 address, const SpuInsn *insn)
 {
-    Offset offset = state->offsets[insn->ra];
-    bool is_copy = insn->op == SPU_OP_ORI && insn->immediate == 0;
-    if ((insn->op != SPU_OP_AI && !is_copy) || spu_program_word(tracer->program, address)->unknown_operand)
+    SpuLinear form;
+    if (!spu_linear_result(insn, &form) || form.n_terms != 1 || form.terms[0].factor != 1 ||
+        spu_program_word(tracer->program, address)->unknown_operand)
         return ANY_OFFSET;
-    guint32 moved = offset.ones + (guint32)insn->immediate;
+    Offset offset = state->offsets[form.terms[0].reg];
+    guint32 moved = offset.ones + form.constant;
     return offset.ones == ~offset.zeros ? (Offset){moved, ~moved} : offset;
 }
 
@@ -377,4 +375,10 @@ bool spu_origins_are_different(const SpuOriginTrace *trace, guint32 access, guin
         return false;
     guint64 crossed = ((a.pointer & b.index) | (a.index & b.pointer));
     return !(a.pointer & b.pointer) && !crossed && !(a.index & b.index & trace->surely_pointers);
+}
+
+bool spu_origins_may_be_stack(const SpuOriginTrace *trace, guint32 access)
+{
+    SpuOrigins origins = trace->of_access[(access - trace->first) / 4];
+    return (pointer_of(origins) | origins.index) & (STACK | UNKNOWN | LOADED);
 }

@@ -21,3 +21,4 @@ typedef struct {
 void spu_origins_trace(SpuOriginTrace *self, const SpuAnalysis *analysis, guint32 first, guint32 last);
 /* The two are addresses of loads or stores. */
 bool spu_origins_are_different(const SpuOriginTrace *trace, guint32 access, guint32 other_access);
+bool spu_origins_may_be_stack(const SpuOriginTrace *trace, guint32 access);

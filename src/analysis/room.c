@@ -1,12 +1,12 @@
 #include "analysis/room.h"
 
 #include "analysis/analysis-private.h"
+#include "analysis/dependence.h"
 #include "isa/channel.h"
 #include "isa/registers.h"
 #include "semantics/evaluate.h"
 #include "semantics/facts.h"
 
-#define SAFE_STACK_BYTES 2000 /* under the stack pointer, by the ABI */
 #define BUFFER_ALIGNMENT 128
 #define MOST_STEPS (1 << 22)
 
@@ -164,7 +164,7 @@ static bool keeps_preferred_word(const Constants *constants, const SpuInsn *insn
 static void survey_code(Surveyor *self)
 {
     g_autofree Constants *constants = g_new0(Constants, 1);
-    gint64 depth = SAFE_STACK_BYTES, top = G_MAXINT64;
+    gint64 depth = SPU_SAFE_STACK_BYTES, top = G_MAXINT64;
     guint32 setter = SPU_NO_ADDRESS;
     for (const SpuBlock *block = self->flow->blocks; block < self->flow->blocks + self->flow->n_blocks; block++) {
         constants->known = (SpuRegisters){{0}};

@@ -3,7 +3,6 @@
 #include "app/support/dialogs.h"
 #include "app/support/wording.h"
 #include "rewrite/lines.h"
-#include "schedule/proof.h"
 
 struct _SpuPage {
     GObject parent_instance;
@@ -217,11 +216,8 @@ void spu_page_toast(SpuPage *self, const char *text)
     g_signal_emit(self, signals[TOAST], 0, text);
 }
 
-static bool commit(SpuPage *self, const SpuChange *change, const SpuSelection *selection, SpuMessages *messages)
+static bool commit(SpuPage *self, const SpuChange *change, SpuMessages *messages)
 {
-    if (change->needs_proof &&
-        !spu_prove(change, selection, spu_document_get_promises(self->document)->no_alias, NULL, messages))
-        return false;
     return spu_document_apply(self->document, change) ||
            spu_error(messages, "stale", NULL, N_("The source has changed in the meantime. Try again."));
 }
@@ -232,7 +228,7 @@ static void apply(SpuPage *self, const SpuChange *change)
     g_autoptr(SpuMessages) others = spu_messages_new();
     g_autoptr(SpuRevision) before = spu_revision_ref(self->revision);
     SpuSelection selection = *spu_document_get_selection(self->document);
-    if (!commit(self, change, &selection, messages)) {
+    if (!commit(self, change, messages)) {
         spu_page_refuse(self, messages);
         return;
     }

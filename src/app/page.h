@@ -69,7 +69,7 @@ void spu_page_open_assembly(SpuPage *self, GBytes *text);
 /* A few translated words of plain text. */
 void spu_page_toast(SpuPage *self, const char *text);
 
-/* Commits @change as one undoable edit, after spu_prove() if it still needs that, and says what it gains and what it
+/* Commits @change as one undoable edit, and says what it gains and what it
  * does to other loops. Frees it. If it is NULL, says why from @messages. */
 void spu_page_finish_edit(SpuPage *self, SpuChange *change, const SpuMessages *messages);
 

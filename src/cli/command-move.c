@@ -1,10 +1,11 @@
-#include "cli/cli.h"
-
-#include "edit/move.h"
+#include "cli/changed.h"
+#include "cli/promises.h"
+#include "transform/move/move.h"
 
 typedef struct {
     guint line, before;
     SpuMoveFlags flags;
+    SpuPromises promises;
 } Move;
 
 static bool read_line(SpuCli *cli, const char *option, const char *text, guint *line)
@@ -21,19 +22,19 @@ static bool read_line(SpuCli *cli, const char *option, const char *text, guint *
 static bool parse(SpuCli *cli, Move *move)
 {
     g_autofree char *line = NULL, *before = NULL;
-    gboolean keep_pairs = FALSE, no_alias = FALSE;
+    gboolean keep_pairs = FALSE;
+    g_auto(SpuPromiseOptions) promises = {0};
     const GOptionEntry entries[] = {
         {"line", 0, 0, G_OPTION_ARG_FILENAME, &line, N_("The line to move"), "N"},
         {"before", 0, 0, G_OPTION_ARG_FILENAME, &before, N_("The line that it goes before"), "M"},
         {"keep-pairs", 0, 0, G_OPTION_ARG_NONE, &keep_pairs,
          N_("Lay out the block's no-ops again for the fewest cycles"), NULL},
-        {"no-alias", 0, 0, G_OPTION_ARG_NONE, &no_alias,
-         N_("Promise that accesses through different pointers never overlap"), NULL},
+        SPU_PROMISE_ENTRIES(promises),
         G_OPTION_ENTRY_NULL,
     };
-    if (!spu_cli_parse(cli, entries))
+    if (!spu_cli_parse(cli, entries) || !spu_cli_promises(cli, &promises, &move->promises))
         return false;
-    move->flags = (keep_pairs ? SPU_MOVE_KEEP_PAIRS : 0) | (no_alias ? SPU_MOVE_NO_ALIAS : 0);
+    move->flags = keep_pairs ? SPU_MOVE_KEEP_PAIRS : 0;
     return read_line(cli, "--line", line, &move->line) && read_line(cli, "--before", before, &move->before);
 }
 
@@ -53,16 +54,16 @@ static SpuExit move(SpuCli *cli)
     Move move = {0};
     if (!parse(cli, &move))
         return SPU_EXIT_USAGE;
-    g_autoptr(SpuRevision) revision = spu_cli_open(cli, cli->files[0]);
+    g_autoptr(SpuInput) input = spu_cli_read(cli, cli->files[0]);
+    g_autoptr(SpuRevision) revision = input ? spu_cli_assemble(cli, input) : NULL;
     if (!revision)
         return spu_cli_failure(cli);
-    g_autoptr(SpuChange) change = spu_move_line(revision, move.line, move.before, move.flags, cli->messages);
+    g_autoptr(SpuChange) change =
+        spu_move_line(revision, move.line, move.before, move.flags, &move.promises, cli->messages);
     if (!change)
         return spu_messages_find(cli->messages, "no-instruction") ? SPU_EXIT_BAD_INPUT : SPU_EXIT_REFUSED;
     note_other_loops(cli, change, move.line);
-    GBytes *source = change->after->source;
-    return spu_cli_write(cli, g_bytes_get_data(source, NULL), g_bytes_get_size(source)) ? SPU_EXIT_DONE
-                                                                                        : SPU_EXIT_BAD_INPUT;
+    return spu_cli_write_changed(cli, input, change->after) ? SPU_EXIT_DONE : SPU_EXIT_BAD_INPUT;
 }
 
 const SpuCommand spu_command_move = {

@@ -194,7 +194,7 @@ static double stalled_share(const SpuLayout *layout, guint first, guint end)
         return 0;
     if (from == to)
         return layout->spots[from].row > first;
-    const SpuSpot *start = &layout->spots[from], *stop = &layout->spots[to];
+    const SpuEventSpot *start = &layout->spots[from], *stop = &layout->spots[to];
     return spu_ratio(stop->stalled - start->stalled, stop->column - start->column);
 }
 

@@ -79,7 +79,7 @@ static bool is_near(const SpuGeometry *geometry, SpuDrop drop, SpuRect visible)
 /* A place inside a folded call cannot be pointed at. */
 static bool is_hidden(const SpuLayout *layout, SpuDrop drop)
 {
-    const SpuSpot *spot = &layout->spots[drop.event];
+    const SpuEventSpot *spot = &layout->spots[drop.event];
     if (!spot->is_folded)
         return false;
     return drop.side == SPU_DROP_BEFORE ? !spot->opens_call : drop.side == SPU_DROP_ON || spot[1].row == spot->row;

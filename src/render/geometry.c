@@ -161,7 +161,7 @@ static SpuPipe pipe_of(const SpuGeometry *self, guint event)
 
 SpuRect spu_geometry_text_area(const SpuGeometry *self, guint event)
 {
-    const SpuSpot *spot = &self->layout->spots[event];
+    const SpuEventSpot *spot = &self->layout->spots[event];
     SpuPipe pipe = pipe_of(self, event);
     double left = self->texts[spot->is_folded ? SPU_PIPE_EVEN : pipe].left;
     double right = self->texts[spot->is_folded ? SPU_PIPE_ODD : pipe].right;
@@ -170,14 +170,14 @@ SpuRect spu_geometry_text_area(const SpuGeometry *self, guint event)
 
 SpuRect spu_geometry_mark_area(const SpuGeometry *self, guint event)
 {
-    const SpuSpot *spot = &self->layout->spots[event];
+    const SpuEventSpot *spot = &self->layout->spots[event];
     const SpuTextColumn *column = &self->texts[spot->is_folded ? SPU_PIPE_EVEN : pipe_of(self, event)];
     return (SpuRect){column->marks, spot->row * self->row, column->right - column->marks, self->row};
 }
 
 SpuRect spu_geometry_head(const SpuGeometry *self, guint event)
 {
-    const SpuSpot *spot = &self->layout->spots[event];
+    const SpuEventSpot *spot = &self->layout->spots[event];
     gint64 cycle = spu_layout_event(self->layout, event)->issue.cycle;
     guint lane = self->is_v ? spu_layout_lane(cycle, pipe_of(self, event)) : spot->column % self->n_lanes;
     return (SpuRect){self->bars + lane * self->lane, spot->row * self->row, self->lane, self->row};

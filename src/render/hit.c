@@ -56,7 +56,7 @@ static void hit_issue(const SpuGeometry *geometry, SpuHit *hit, const SpuRow *ro
 
 static void hit_gutter(const SpuGeometry *geometry, SpuHit *hit, const SpuRow *row, double x)
 {
-    const SpuSpot *spots = geometry->layout->spots;
+    const SpuEventSpot *spots = geometry->layout->spots;
     hit->zone = SPU_ZONE_GUTTER;
     if (x < geometry->folds || row->kind == SPU_ROW_STALL || row->kind == SPU_ROW_DRAIN)
         return;

@@ -10,15 +10,15 @@ typedef struct {
     guint32 stalled; /* how many of the columns up to it are empty */
     bool is_folded;
     bool opens_call; /* folded or not */
-} SpuSpot;
+} SpuEventSpot;
 
 struct SpuLayout {
     SpuAnalysis *analysis;
     SpuTimeline *timeline;
     SpuLayoutOptions options; /* without its pointers */
     SpuWidths widths;
-    guint begin, end; /* the events that are shown */
-    SpuSpot *spots;   /* by event */
+    guint begin, end;    /* the events that are shown */
+    SpuEventSpot *spots; /* by event */
     guint n_rows, n_columns;
     bool has_collapsed;
 };

@@ -91,8 +91,8 @@ static guint stall_rows(gint64 empty)
 
 static void place_after(SpuLayout *self, guint event)
 {
-    SpuSpot *spot = &self->spots[event];
-    const SpuSpot *previous = spot - 1;
+    SpuEventSpot *spot = &self->spots[event];
+    const SpuEventSpot *previous = spot - 1;
     gint64 empty = empty_before(self, event);
     guint waited = stall_rows(empty);
     bool same_cycle = cycle_of(self, event) == cycle_of(self, event - 1);
@@ -125,7 +125,7 @@ static void place_events(SpuLayout *self)
     for (guint i = self->begin + 1; i < self->end; i++)
         place_after(self, i);
 
-    const SpuSpot *last = &self->spots[self->end - 1];
+    const SpuEventSpot *last = &self->spots[self->end - 1];
     guint drain = count_drain(self);
     bool drains = self->options.kind == SPU_DIAGRAM_V && !last->is_folded &&
                   spu_layout_event(self, self->end - 1)->iteration == 0;
@@ -146,7 +146,7 @@ SpuLayout *spu_layout_new(SpuAnalysis *analysis, SpuTimeline *timeline, const Sp
                                        .compiled_lines = options->compiled_lines,
                                        .fold_calls = options->fold_calls,
                                        .ghost_cycles = options->ghost_cycles};
-    self->spots = g_new0(SpuSpot, timeline->n_events + 1);
+    self->spots = g_new0(SpuEventSpot, timeline->n_events + 1);
     trim_ghosts(self);
     bool has_calls = options->fold_calls && fold_calls(self, options);
     if (self->begin < self->end)

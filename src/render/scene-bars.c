@@ -118,7 +118,7 @@ static void paint_timeline_reason(const SpuScene *self, guint row, guint event, 
 
 static void paint_timeline_stall(const SpuScene *self, guint row, guint event)
 {
-    const SpuSpot *spot = &self->layout->spots[event];
+    const SpuEventSpot *spot = &self->layout->spots[event];
     gint64 stall = spu_layout_event(self->layout, event)->issue.stall;
     if (stall <= 0 || event == self->layout->begin)
         return;
@@ -133,7 +133,7 @@ static void paint_timeline_stall(const SpuScene *self, guint row, guint event)
 static void paint_timeline_row(const SpuScene *self, guint index)
 {
     const SpuRow *row = spu_scene_row(self, index);
-    const SpuSpot *spots = self->layout->spots;
+    const SpuEventSpot *spots = self->layout->spots;
     guint column = spots[row->first].column;
     double inset = spu_geometry_pixels(&self->geometry, 3);
     SpuColor color = spu_scene_color_of(self, row->first);

@@ -52,8 +52,12 @@ static bool find_spot(const SpuArrangement *self, guint32 address, SpuSpot *spot
     guint index = spu_arrangement_find(self, address);
     if (index < self->spots->len) {
         *spot = *spu_spot_at(self, index);
-        if (!spu_spot_is_word(spot))
+        if (!spu_spot_is_word(spot)) {
+            guint32 old = spot->old - (spot->address + spu_spot_size(spot) - address);
             spot->piece = spu_piece_of_word(spu_padding_word(address));
+            if (!spot->stretch && spu_program_word(self->program, old)->kind == SPU_WORD_PADDING)
+                spot->piece.origin = old;
+        }
         spot->address = address;
         return !spot->is_data;
     }
@@ -64,18 +68,41 @@ static bool find_spot(const SpuArrangement *self, guint32 address, SpuSpot *spot
     return address != SPU_NO_ADDRESS && spu_program_is_code(self->program, old);
 }
 
+static SpuStep step_of(const SpuArrangement *self, const SpuSpot *spot)
+{
+    SpuStep step = spu_step_make(&spot->piece.insn, spot->address);
+    bool is_hint = spot->piece.insn.flags & SPU_IS_HINT;
+    step.hint_branch = is_hint ? spu_spot_hinted(self, spot) : SPU_NO_ADDRESS;
+    step.hint_target = is_hint ? spu_spot_target(self, spot) : SPU_NO_ADDRESS;
+    step.origin = spot->piece.origin;
+    return step;
+}
+
 bool spu_arrangement_step(const SpuArrangement *self, guint32 address, SpuStep *step)
 {
     SpuSpot spot;
     if (!find_spot(self, address, &spot))
         return false;
-    bool is_hint = spot.piece.insn.flags & SPU_IS_HINT;
-    *step = (SpuStep){.insn = spot.piece.insn,
-                      .address = address,
-                      .hint_branch = spu_spot_hinted(self, &spot),
-                      .hint_target = is_hint ? spu_spot_target(self, &spot) : SPU_NO_ADDRESS,
-                      .origin = spot.piece.origin};
+    *step = step_of(self, &spot);
     return true;
+}
+
+void spu_arrangement_append_steps(const SpuArrangement *self, guint32 first, guint32 end, GArray *steps)
+{
+    guint index = spu_arrangement_find(self, first);
+    for (guint32 at = first; at < end; at += 4) {
+        while (index < self->spots->len && spu_spot_at(self, index)->address < at)
+            index++;
+        while (index < self->spots->len && spu_spot_size(spu_spot_at(self, index)) == 0)
+            index++;
+        const SpuSpot *spot = index < self->spots->len ? spu_spot_at(self, index) : NULL;
+        SpuStep step;
+        if (spot && spot->address == at && spu_spot_is_word(spot) && !spot->is_data)
+            step = step_of(self, spot);
+        else if (!spu_arrangement_step(self, at, &step))
+            continue;
+        g_array_append_val(steps, step);
+    }
 }
 
 guint32 spu_arrangement_target(const SpuArrangement *self, guint32 address)

@@ -15,14 +15,6 @@ typedef struct {
     const SpuStretch *annexed; /* the latest */
 } Lister;
 
-guint32 spu_spot_size(const SpuSpot *self)
-{
-    if (self->piece.kind != SPU_PIECE_ALIGNMENT)
-        return spu_spot_is_word(self) ? 4 : 0;
-    guint32 size = -self->address & ((1u << self->piece.alignment_power) - 1);
-    return self->most_skipped && size > self->most_skipped ? 0 : size;
-}
-
 SpuSpot spu_spot_beside(const SpuSpot *beside, SpuPiece piece)
 {
     return (SpuSpot){.piece = piece, .old = beside->old, .stretch = beside->stretch, .state = SPU_SPOT_NEW};
@@ -169,6 +161,39 @@ static void append_alignment(Lister *self, guint32 old, guint power, guint most_
     append(self, spot);
 }
 
+static void append_mark(Lister *self, guint32 old)
+{
+    SpuSpot mark = mark_of(old, NULL);
+    mark.begins_word = true;
+    append(self, mark);
+}
+
+static bool has_moved(const Lister *self, const SpuStatement *statement)
+{
+    const GPtrArray *stretches = self->arrangement->rewrite.stretches;
+    gint32 index = (gint32)(statement - self->program->statements);
+    for (guint i = 0; statement->parent != SPU_NONE && i < stretches->len; i++)
+        if (index >= ((const SpuStretch *)stretches->pdata[i])->span.begin &&
+            index < ((const SpuStretch *)stretches->pdata[i])->span.end)
+            return true;
+    return false;
+}
+
+/* The last label of the word at @old that something refers to, among the statements from @begin; else NULL. */
+static const SpuStatement *find_used_label(const Lister *self, guint32 old, const SpuStatement *begin)
+{
+    const SpuProgram *program = self->program;
+    const SpuStatement *found = NULL;
+    for (const SpuRelocation *at = program->relocations; at < program->relocations + program->n_relocations; at++) {
+        const SpuSymbol *symbol = &program->symbols[at->symbol];
+        if (symbol->value == old && symbol->section >= 0 && symbol->statement >= begin - program->statements &&
+            !spu_relocation_names_hinted_branch(at->type) &&
+            program->statements[symbol->statement].kind == SPU_STATEMENT_LABEL)
+            found = MAX(found, &program->statements[symbol->statement]);
+    }
+    return found;
+}
+
 /* The directives between the word at @old and the one before, those that now make no padding too. */
 static void append_heading(Lister *self, guint32 old, guint32 padding)
 {
@@ -179,19 +204,25 @@ static void append_heading(Lister *self, guint32 old, guint32 padding)
         if (begin[-1].section == own->section && begin[-1].size &&
             (begin[-1].kind == SPU_STATEMENT_INSTRUCTION || begin[-1].kind == SPU_STATEMENT_DATA))
             break;
-    if (padding < old)
-        append(self, mark_of(padding, NULL));
+    bool has_label = false, is_marked = false;
     for (const SpuStatement *at = begin; at < own; at++) {
         if (anchor && at >= anchor)
             append_insertions(self, old, SPU_INSERT_AHEAD);
-        if (at->kind == SPU_STATEMENT_ALIGN && at->section == own->section && at->offset >= padding &&
-            at->offset <= old)
+        has_label |= at->kind == SPU_STATEMENT_LABEL && at->offset == old;
+        if (at->kind != SPU_STATEMENT_ALIGN || at->section != own->section || at->offset < padding || at->offset > old)
+            continue;
+        const SpuStatement *used = has_label && !is_marked ? find_used_label(self, old, begin) : NULL;
+        if (at->size > 0 || (used && used < at))
+            append_mark(self, at->offset);
+        is_marked |= used && used < at;
+        if (!has_moved(self, at))
             append_alignment(self, old, at->alignment_power, at->most_skipped);
     }
     append_insertions(self, old, SPU_INSERT_AHEAD);
-    if (needs_mark(self->arrangement, old) || next_at(self, rank_of(SPU_STRETCH_INSERT, SPU_INSERT_BEFORE, old)) ||
-        next_at(self, rank_of(SPU_STRETCH_REPLACE, SPU_INSERT_BEFORE, old)))
-        append(self, mark_of(old, NULL));
+    if (!is_marked &&
+        (needs_mark(self->arrangement, old) || next_at(self, rank_of(SPU_STRETCH_INSERT, SPU_INSERT_BEFORE, old)) ||
+         next_at(self, rank_of(SPU_STRETCH_REPLACE, SPU_INSERT_BEFORE, old))))
+        append_mark(self, old);
     append_insertions(self, old, SPU_INSERT_BEFORE);
 }
 
@@ -232,11 +263,23 @@ static guint32 append_word(Lister *self, guint32 old)
     return old;
 }
 
+/* Those that end the code. */
+static void append_last_alignments(Lister *self, guint32 padding)
+{
+    for (const SpuStatement *at;
+         padding < self->arrangement->end && (at = spu_program_statement(self->program, padding)) && at->size;
+         padding += at->size) {
+        append_mark(self, padding);
+        append_alignment(self, self->arrangement->end, at->alignment_power, at->most_skipped);
+    }
+}
+
 static bool list_spots(SpuArrangement *arrangement)
 {
     Lister self = {arrangement, arrangement->program, 0, arrangement->first, NULL};
     const SpuSection *section = spu_program_section_at(self.program, arrangement->first);
-    for (guint32 at = arrangement->first, padding = at; at < arrangement->end; at += 4) {
+    guint32 padding = arrangement->first;
+    for (guint32 at = arrangement->first; at < arrangement->end; at += 4) {
         const SpuWord *word = spu_program_word(self.program, at);
         if (word->kind == SPU_WORD_PADDING || (word->kind == SPU_WORD_OUTSIDE && !self.program->fixed_addresses))
             continue;
@@ -249,6 +292,8 @@ static bool list_spots(SpuArrangement *arrangement)
         append_insertions(&self, at, SPU_INSERT_AFTER);
         padding = at + 4;
     }
+    if (padding < arrangement->end && spu_program_word(self.program, padding)->kind == SPU_WORD_PADDING)
+        append_last_alignments(&self, padding);
     self.address = arrangement->annex;
     for (guint i = 0; i < arrangement->rewrite.stretches->len; i++)
         if (((const SpuStretch *)arrangement->rewrite.stretches->pdata[i])->is_annexed)
@@ -286,7 +331,7 @@ void spu_arrangement_lay_out(SpuArrangement *self)
         *end += spu_spot_size(spot);
         if (spot->piece.kind == SPU_PIECE_LABEL && spot->piece.target)
             g_array_index(self->addresses, guint32, spot->piece.target - 1) = spot->address;
-        else if (spot->piece.kind == SPU_PIECE_LABEL)
+        else if (spot->piece.kind == SPU_PIECE_LABEL && self->places[word] == SPU_NO_ADDRESS)
             self->places[word] = spot->address;
         else if (spu_spot_is_word(spot) &&
                  (self->homes[word] == SPU_NONE ||
@@ -330,8 +375,10 @@ static guint32 old_target(const SpuArrangement *self, const SpuPiece *piece)
 /* A run that gets a hint may need guards, wherever it is. */
 static void find_extent(SpuArrangement *self)
 {
-    self->first = 4 * self->program->n_words;
-    for (guint i = 0; i < self->rewrite.stretches->len; i++) {
+    const SpuSite *site = self->rewrite.site;
+    self->first = site ? site->first : 4 * self->program->n_words;
+    self->end = site ? site->last + 4 : 0;
+    for (guint i = 0; !site && i < self->rewrite.stretches->len; i++) {
         const SpuStretch *stretch = self->rewrite.stretches->pdata[i];
         cover(self, stretch->first, stretch->last);
         for (guint k = 0; k < stretch->pieces->len; k++) {
@@ -347,8 +394,9 @@ static void find_extent(SpuArrangement *self)
         self->first -= 4;
     while (self->first < self->end && spu_program_word(self->program, self->first)->kind == SPU_WORD_OUTSIDE)
         self->first += 4;
-    while (self->end > self->first && (spu_program_word(self->program, self->end - 4)->kind == SPU_WORD_PADDING ||
-                                       spu_program_word(self->program, self->end - 4)->kind == SPU_WORD_OUTSIDE))
+    while (self->end > self->first &&
+           (spu_program_word(self->program, self->end - 4)->kind == SPU_WORD_OUTSIDE ||
+            (!site && spu_program_word(self->program, self->end - 4)->kind == SPU_WORD_PADDING)))
         self->end -= 4;
 }
 
@@ -391,6 +439,8 @@ static bool arrange(SpuArrangement *self, const SpuRewrite *rewrite, SpuMessages
                                   spu_phrase_new(N_("the changes overlap, or stand where there is no instruction")),
                                   messages);
     spu_arrangement_lay_out(self);
+    if (rewrite->repads)
+        spu_arrangement_pad(self, rewrite->padded_first, rewrite->padded_last);
     if (rewrite->flags & SPU_WRITING_EXACT)
         return true;
     spu_arrangement_hint(self);

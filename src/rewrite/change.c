@@ -74,24 +74,6 @@ bool spu_proposal_changes_no_code(const SpuProposal *self)
     return true;
 }
 
-static SpuChange *change_of(const SpuProposal *proposal)
-{
-    SpuChange *self = g_new(SpuChange, 1);
-    *self = (SpuChange){spu_revision_ref(proposal->before),
-                        spu_revision_ref(proposal->after),
-                        spu_edit_copy(proposal->edit),
-                        proposal->moved_first,
-                        proposal->moved_last,
-                        false};
-    return self;
-}
-
-SpuChange *spu_change_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messages)
-{
-    g_autoptr(SpuProposal) proposal = spu_proposal_new(before, edit, messages);
-    return proposal ? change_of(proposal) : NULL;
-}
-
 SpuChange *spu_change_chain(SpuChange *first, SpuChange *second)
 {
     if (!first)
@@ -200,12 +182,23 @@ SpuSelection spu_selection_follow(const SpuSelection *selection, const SpuRevisi
                : spu_selection_of_hottest(after->analysis);
 }
 
+static double gain_of(const SpuRevision *before, const SpuEdit *edit, const SpuRevision *after,
+                      const SpuSelection *selection)
+{
+    SpuSelection followed = spu_selection_follow(selection, before, edit, after);
+    SpuFigures old = spu_figures_measure(before->analysis, selection);
+    SpuFigures new = spu_figures_measure(after->analysis, &followed);
+    return spu_figures_cost(&old) - spu_figures_cost(&new);
+}
+
 double spu_change_gain(const SpuChange *self, const SpuSelection *selection)
 {
-    SpuSelection followed = spu_selection_follow(selection, self->before, self->edit, self->after);
-    SpuFigures before = spu_figures_measure(self->before->analysis, selection);
-    SpuFigures after = spu_figures_measure(self->after->analysis, &followed);
-    return spu_figures_cost(&before) - spu_figures_cost(&after);
+    return gain_of(self->before, self->edit, self->after, selection);
+}
+
+double spu_proposal_gain(const SpuProposal *self, const SpuSelection *selection)
+{
+    return gain_of(self->before, self->edit, self->after, selection);
 }
 
 /* Directly, or through a call. */

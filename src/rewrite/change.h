@@ -20,18 +20,15 @@ void spu_proposal_free(SpuProposal *self);
 /* Whether it assembles to the very same words and relocations, as when only comments change. */
 bool spu_proposal_changes_no_code(const SpuProposal *self);
 
-/* An Edit with the Revision that it leads to. */
+/* An Edit with the Revision that it leads to. Only spu_change_prove() makes one. */
 typedef struct {
     SpuRevision *before, *after;
     SpuEdit *edit;
     guint32 moved_first, moved_last; /* where in @after the instructions that were moved or added are, if known */
-    bool needs_proof; /* it rewrites or copies instructions, so spu_prove() must pass before it is offered */
 } SpuChange;
 
-/* Takes @edit and assembles its result; fails if that has errors. Lines named as taken follow their branches. */
-SpuChange *spu_change_new(SpuRevision *before, SpuEdit *edit, SpuMessages *messages);
-/* Runs the proof, under @promises (or none, if NULL) and those of the text's comments. Fails with the kind "unproved"
- * or "cancelled". @seconds is the proof's time, or 0 for the default. Safe on any thread. */
+/* Runs the proof, unless no code changes, under @promises (or none, if NULL) and those of the text's comments. Fails
+ * with the kind "unproved" or "cancelled". @seconds is the proof's time, or 0 for the default. Safe on any thread. */
 SpuChange *spu_change_prove(const SpuProposal *proposal, const SpuPromises *promises, double seconds, const SpuJob *job,
                             SpuMessages *messages);
 /* One Change that does both, and takes them. @second starts from @first's result; @first may be NULL. */
@@ -48,6 +45,7 @@ bool spu_selection_try_follow(const SpuSelection *selection, const SpuRevision *
 GArray *spu_follow_taken_lines(const SpuModel *model, GBytes *before, const SpuEdit *edit, GBytes *after);
 /* The cycles that @selection saves: steady ones in a loop. Negative for a loss. */
 double spu_change_gain(const SpuChange *self, const SpuSelection *selection);
+double spu_proposal_gain(const SpuProposal *self, const SpuSelection *selection);
 /* Adds a note of the kind "other-loop" for each loop outside @selection, and not around it, whose cost changes. */
 void spu_change_note_other_loops(const SpuChange *self, const SpuSelection *selection, SpuMessages *messages);
 

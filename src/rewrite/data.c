@@ -8,20 +8,6 @@ static bool ends_run(const SpuSpot *spot)
     return (spu_spot_flags(spot) & (SPU_IS_BRANCH | SPU_IS_CONDITIONAL | SPU_IS_CALL)) == SPU_IS_BRANCH;
 }
 
-static SpuSpot nop_after(SpuArrangement *self, const SpuSpot *last)
-{
-    SpuSpot nop = spu_spot_beside(last, spu_piece_of_word(SPU_WORD_NOP));
-    if (!nop.stretch) {
-        SpuStretch *stretch = g_new(SpuStretch, 1);
-        *stretch =
-            (SpuStretch){&self->rewrite, SPU_STRETCH_INSERT, SPU_INSERT_AFTER,
-                         last->old,      last->old,          .pieces = g_array_new(FALSE, FALSE, sizeof(SpuPiece))};
-        g_ptr_array_add(self->own_stretches, stretch);
-        nop.stretch = stretch;
-    }
-    return nop;
-}
-
 static void keep_in_quadword(SpuArrangement *self, guint32 old)
 {
     guint index = spu_arrangement_find(self, spu_arrangement_word(self, old));
@@ -31,7 +17,8 @@ static void keep_in_quadword(SpuArrangement *self, guint32 old)
         index--;
     if (index == 0)
         return;
-    SpuSpot nop = nop_after(self, spu_spot_at(self, index - 1));
+    SpuSpot nop = spu_spot_beside(spu_spot_at(self, index - 1), spu_piece_of_word(SPU_WORD_NOP));
+    nop.follows = true;
     for (guint added = 0; added < SPU_QUAD_WORDS && (spu_arrangement_word(self, old) - old) % SPU_QUAD_BYTES; added++) {
         g_array_insert_val(self->spots, index, nop);
         spu_arrangement_lay_out(self);

@@ -156,6 +156,12 @@ static bool still_names(const SpuLabelling *self, const SpuRelocation *relocatio
            (symbol->section < 0 || find_label(self, symbol) + (guint32)relocation->addend == address);
 }
 
+static const char *role_of(const SpuArrangement *arrangement, guint32 old)
+{
+    const SpuLoop *loop = spu_flow_loop_at(arrangement->revision->analysis->flow, old);
+    return loop && loop->first == old ? "top" : "join";
+}
+
 static const char *name_aim(SpuLabelling *self, const SpuSpot *spot)
 {
     const SpuArrangement *arrangement = self->arrangement;
@@ -167,8 +173,9 @@ static const char *name_aim(SpuLabelling *self, const SpuSpot *spot)
     if (is_named(symbol) &&
         (symbol->section < 0 || symbol->flags || !spu_program_is_code(arrangement->program, symbol->value)))
         return symbol->name;
-    return name_address(self, spu_arrangement_label(arrangement, spot->piece.target), spot->old,
-                        aim->role ? aim->role : "to");
+    return name_address(self, spu_arrangement_label(arrangement, spot->piece.target),
+                        aim->kind == SPU_AIM_PLACE ? aim->address : spot->old,
+                        aim->role ? aim->role : role_of(arrangement, aim->address));
 }
 
 static const char *spell_target(SpuLabelling *self, const SpuSpot *spot)
@@ -187,7 +194,7 @@ static const char *spell_target(SpuLabelling *self, const SpuSpot *spot)
         still_names(self, lent, address))
         return NULL;
     if (spu_program_is_code(arrangement->program, old) && piece->insn.flags & (SPU_IS_BRANCH | SPU_IS_HINT))
-        return name_address(self, address, old, "to");
+        return name_address(self, address, old, role_of(arrangement, old));
     bool counts = lent ? arrangement->program->symbols[lent->symbol].flags & SPU_SYMBOL_ANONYMOUS
                        : spu_op_has_operand(piece->insn.op, SPU_OPERAND_REL18);
     return counts ? keep(self, g_strdup_printf(".%+d", (gint32)(address - spot->address))) : NULL;

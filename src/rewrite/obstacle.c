@@ -91,15 +91,14 @@ static bool is_settled(const SpuArrangement *self, const SpuSpacing *spacing)
            spacing->kind != SPU_SPACING_PINNED && (owner == SPU_NO_ADDRESS || spu_arrangement_piece(self, owner));
 }
 
-bool spu_arrangement_keeps_spacings(const SpuArrangement *self, const GArray *spacings, const char *kind,
-                                    SpuMessages *messages)
+bool spu_arrangement_keeps_spacings(const SpuArrangement *self, const GArray *spacings, SpuMessages *messages)
 {
     for (guint i = 0; i < spacings->len; i++) {
         const SpuSpacing *spacing = &g_array_index(spacings, SpuSpacing, i);
         bool is_changed_pin = spacing->kind == SPU_SPACING_PINNED &&
                               spu_arrangement_piece(self, spu_arrangement_word(self, spacing->to.address));
         if (is_changed_pin || (!spu_spacing_holds(spacing, follow, self) && !is_settled(self, spacing)))
-            return spu_spacing_refuse(spacing, self->rewrite.revision->analysis, kind, messages);
+            return spu_spacing_refuse(spacing, self->rewrite.revision->analysis, "cannot-write", messages);
     }
     return true;
 }

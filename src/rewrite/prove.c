@@ -4,12 +4,8 @@
 static SpuChange *change_of(const SpuProposal *proposal)
 {
     SpuChange *self = g_new(SpuChange, 1);
-    *self = (SpuChange){spu_revision_ref(proposal->before),
-                        spu_revision_ref(proposal->after),
-                        spu_edit_copy(proposal->edit),
-                        proposal->moved_first,
-                        proposal->moved_last,
-                        false};
+    *self = (SpuChange){spu_revision_ref(proposal->before), spu_revision_ref(proposal->after),
+                        spu_edit_copy(proposal->edit), proposal->moved_first, proposal->moved_last};
     return self;
 }
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "rewrite/arrangement.h"
+#include "rewrite/site.h"
 #include "rewrite/span.h"
 
 typedef enum { SPU_AIM_NEW, SPU_AIM_PLACE, SPU_AIM_SYMBOL, SPU_AIM_CONSTANT } SpuAimKind;
@@ -26,6 +26,7 @@ struct SpuStretch {
     SpuInsertion where;
     guint32 first, last; /* the same, for an insertion */
     GArray *pieces;
+    SpuSpan span; /* of a removal: the statements that have moved, if any */
     bool is_echo;
     bool is_annexed;
     SpuLabelId entry; /* of its annex */
@@ -49,6 +50,9 @@ struct SpuRewrite {
     const char *register_roles[SPU_N_REGISTERS];
     SpuWritingFlags flags;
     gint32 definition;
+    SpuSite *site; /* or NULL */
+    bool repads;
+    guint32 padded_first, padded_last;
 };
 
 SpuPiece spu_piece_make(SpuPieceKind kind);
@@ -68,6 +72,7 @@ typedef enum {
     SPU_SPOT_OLD,
     SPU_SPOT_CHANGED, /* another instruction in the statement of an old one */
     SPU_SPOT_NEW,
+    SPU_SPOT_GONE, /* the place of a no-op that padding has taken out */
 } SpuSpotState;
 
 /* A piece at its address. A LABEL without a target marks the place that its origin was. */
@@ -80,6 +85,8 @@ typedef struct {
     guint8 state;              /* SpuSpotState */
     bool is_second;            /* of a pair that the schedule has */
     bool is_data;
+    bool follows;     /* it is new, outside the stretches, and stands after its old word */
+    bool begins_word; /* it is the mark that the labels of an old word make */
     bool is_bypassed; /* an old word whose stretch is in the annex */
 } SpuSpot;
 
@@ -122,7 +129,20 @@ static inline bool spu_spot_is_annexed(const SpuSpot *self)
     return self->stretch && self->stretch->is_annexed;
 }
 
-guint32 spu_spot_size(const SpuSpot *self);
+/* The bytes that it would take at @address. */
+static inline guint32 spu_spot_size_at(const SpuSpot *self, guint32 address)
+{
+    if (self->piece.kind != SPU_PIECE_ALIGNMENT)
+        return spu_spot_is_word(self) ? 4 : 0;
+    guint32 size = -address & ((1u << self->piece.alignment_power) - 1);
+    return self->most_skipped && size > self->most_skipped ? 0 : size;
+}
+
+static inline guint32 spu_spot_size(const SpuSpot *self)
+{
+    return spu_spot_size_at(self, self->address);
+}
+
 /* A new one that is written where @beside is. */
 SpuSpot spu_spot_beside(const SpuSpot *beside, SpuPiece piece);
 SpuPiece spu_piece_of_word(guint32 word);
@@ -160,6 +180,15 @@ void spu_annex_enclose(SpuArrangement *self, const SpuStretch *stretch, GArray *
 guint32 spu_arrangement_constants(const SpuArrangement *self);
 bool spu_arrangement_has_room(const SpuArrangement *self, SpuMessages *messages);
 
+/* arrangement-steps.c: appends the steps (SpuStep) from @first up to @end, leaving out data. */
+void spu_arrangement_append_steps(const SpuArrangement *self, guint32 first, guint32 end, GArray *steps);
+
+/* site.c and padding.c, for a Rewrite that has a site */
+bool spu_site_keeps_spacings(const SpuArrangement *arrangement, SpuMessages *messages);
+/* An engine in the straight view that has just run what comes before @address, round the loop if it is in one. */
+void spu_site_resume(const SpuArrangement *arrangement, guint32 address, SpuEngine *engine);
+void spu_arrangement_pad(SpuArrangement *self, guint32 first, guint32 last);
+
 /* hints.c, guards.c and data.c */
 void spu_arrangement_align_data(SpuArrangement *self);
 void spu_arrangement_hint(SpuArrangement *self);
@@ -167,9 +196,8 @@ void spu_arrangement_retire_far_hints(SpuArrangement *self);
 bool spu_arrangement_guard(SpuArrangement *self, SpuMessages *messages);
 void spu_arrangement_feed_fetch(SpuArrangement *self);
 
-/* obstacle.c: whether the distances that the program relies on hold. A refusal is of that @kind. */
-bool spu_arrangement_keeps_spacings(const SpuArrangement *self, const GArray *spacings, const char *kind,
-                                    SpuMessages *messages);
+/* obstacle.c: whether the distances that the program relies on hold. */
+bool spu_arrangement_keeps_spacings(const SpuArrangement *self, const GArray *spacings, SpuMessages *messages);
 
 /* Adds an error of the kind "cannot-write", and returns false. Takes @text. */
 bool spu_refuse_writing(const SpuProgram *program, guint32 address, SpuPhrase *text, SpuMessages *messages);

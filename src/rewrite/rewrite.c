@@ -250,6 +250,31 @@ SpuPiece *spu_stretch_keep(SpuStretch *self, guint32 first, guint32 last)
     return piece;
 }
 
+SpuPiece *spu_stretch_quote(SpuStretch *self, gint32 statement, bool moves)
+{
+    const SpuProgram *program = self->rewrite->revision->program;
+    SpuSpan span;
+    SpuPiece *piece = NULL;
+    spu_span_of_statements(program, statement, statement, &span);
+    for (const SpuStatement *at = &program->statements[statement]; at < &program->statements[span.end]; at++) {
+        if ((at->kind != SPU_STATEMENT_INSTRUCTION && at->kind != SPU_STATEMENT_ALIGN) ||
+            at->section != program->statements[statement].section)
+            continue;
+        piece = at->kind == SPU_STATEMENT_ALIGN
+                    ? append(self, SPU_PIECE_ALIGNMENT)
+                    : spu_stretch_add(self, *spu_program_insn(program, at->offset), at->offset);
+        piece->alignment_power = at->alignment_power;
+        piece->statement = statement;
+        piece->is_home = moves;
+    }
+    if (moves) {
+        SpuStretch *removal = spu_rewrite_remove(self->rewrite, span.first, span.last);
+        removal->is_echo = self->is_echo;
+        removal->span = span;
+    }
+    return piece;
+}
+
 bool spu_refuse_writing(const SpuProgram *program, guint32 address, SpuPhrase *text, SpuMessages *messages)
 {
     SpuPosition position = spu_program_position(program, address);

@@ -44,8 +44,7 @@ typedef struct {
     bool wants_hint; /* a branch, call or return that is likely to be taken */
     bool is_home;    /* of several with one origin, this gets the comment lines above that; else the first does */
     bool is_kept;    /* spu_stretch_keep() made it */
-    /* In an insertion: a statement whose own text is written here, once for all the neighbours that name it; or
-     * SPU_NONE. If its instructions are removed, the text of the one with @is_home moves, with its comments. */
+    /* The statement whose own text spu_stretch_quote() has made it for, or SPU_NONE. */
     gint32 statement;
     /* By field: the old register whose name suits the value, so that $px in $17 is written $px_17. */
     guint8 namesakes[SPU_OPERAND_RC + 1];
@@ -57,8 +56,9 @@ typedef enum {
     SPU_WRITING_EXACT = 1 << 0,         /* add no hint or guard, and spell no label anew: refuse instead */
     SPU_WRITING_WITH_COMMENTS = 1 << 1, /* the comment lines above a statement move with it */
     SPU_WRITING_ANY_SETTING = 1 << 2,   /* the change is right whatever the settings are, so none is guarded */
-    SPU_WRITING_ANY_REGISTERS = 1 << 3, /* it takes no register by number, so their names are not guarded */
-    SPU_WRITING_IN_PLACE = 1 << 4,      /* where addresses are fixed, refuse rather than make an annex */
+    SPU_WRITING_ONLY_ADDRESSES =
+        1 << 3,                    /* it relies only on conditions, and on the addresses in the blocks that change */
+    SPU_WRITING_IN_PLACE = 1 << 4, /* where addresses are fixed, refuse rather than make an annex */
 } SpuWritingFlags;
 
 SpuRewrite *spu_rewrite_new(SpuRevision *revision);
@@ -74,6 +74,9 @@ const char *spu_rewrite_text(SpuRewrite *self, const char *format, ...) G_GNUC_P
 /* Why the words from @first to @last cannot be replaced, and what to change; else NULL. Ask before searching. The
  * caller frees it. */
 SpuPhrase *spu_rewrite_obstacle(SpuRevision *revision, guint32 first, guint32 last);
+
+/* Whether the word is a no-op that an edit may take out of the text. */
+bool spu_is_spare_nop(const SpuAnalysis *analysis, guint32 address);
 
 /* Stretches may be opened and filled in any order, but must not overlap. */
 
@@ -116,6 +119,9 @@ SpuPiece *spu_stretch_add(SpuStretch *self, SpuInsn insn, guint32 origin);
 /* The old instructions as they are, with their no-ops, hints and alignment. A branch to a label past @first and up to
  * @last stays within this copy. Returns the last. */
 SpuPiece *spu_stretch_keep(SpuStretch *self, guint32 first, guint32 last);
+/* In an insertion: the instruction or call with that index, as it is written. If it @moves, it is taken from its place
+ * with its comments. Returns the last piece; only a lone instruction's may be changed. */
+SpuPiece *spu_stretch_quote(SpuStretch *self, gint32 statement, bool moves);
 void spu_stretch_label(SpuStretch *self, SpuLabelId label);
 void spu_stretch_align(SpuStretch *self, guint power);
 /* A line of its own, in English and without the "#". */

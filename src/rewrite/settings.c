@@ -13,6 +13,7 @@
 #include "rewrite/text.h"
 
 #include "program/spelling.h"
+#include "semantics/facts.h"
 
 #define COMPLAINT ".error \"a setting has changed since spuvis rewrote this code; optimize the original again\""
 #define HEADING "# The rewritten code holds only under these settings."
@@ -43,12 +44,28 @@ static void add_names(Guard *self, const char *text, bool is_condition)
     }
 }
 
+static bool is_in_changed_block(const Guard *self, guint32 address)
+{
+    const SpuSite *site = self->rewrite->site;
+    return !site || (address >= site->first && address <= site->last);
+}
+
+static bool may_make_address(const SpuProgram *program, guint32 address)
+{
+    const SpuInsn *insn = spu_program_insn(program, address);
+    SpuLinear form;
+    return insn->flags & (SPU_IS_LOAD | SPU_IS_STORE) || spu_linear_result(insn, &form);
+}
+
 static void add_operands(Guard *self, const SpuProgram *program, const SpuStatement *statement, const char *text)
 {
-    if (statement->kind != SPU_STATEMENT_INSTRUCTION || !(self->rewrite->flags & SPU_WRITING_ANY_REGISTERS)) {
+    if (!(self->rewrite->flags & SPU_WRITING_ONLY_ADDRESSES) || statement->kind == SPU_STATEMENT_CONDITIONAL) {
         add_names(self, text, false);
         return;
     }
+    if (statement->kind != SPU_STATEMENT_INSTRUCTION || !is_in_changed_block(self, statement->offset) ||
+        !may_make_address(program, statement->offset))
+        return;
     const SpuInsn *insn = spu_program_insn(program, statement->offset);
     char *operands[SPU_MAX_OPERANDS];
     spu_split_operands(insn, text, operands);
@@ -333,7 +350,7 @@ void spu_guard_settings(const SpuRewrite *rewrite, const SpuRevision *revision, 
     gather_names(&self, functions);
     guard_conditions(&self, functions);
     guard_symbols(&self, lines);
-    if (spu_asm_runs_cpp(revision->options.path))
+    if (names->len > 0 && spu_asm_runs_cpp(revision->options.path))
         guard_macros(&self, lines);
     if (lines->len)
         spu_edit_append(edit, revision, g_string_prepend(g_string_prepend(lines, self.ending), HEADING));

@@ -358,7 +358,8 @@ static void change_in_place(Writer *self, guint index)
 
 static bool belongs_with(const SpuSpot *spot, const SpuSpot *first)
 {
-    return spot->state == SPU_SPOT_NEW && spot->stretch == first->stretch && (spot->stretch || spot->old == first->old);
+    return spot->state == SPU_SPOT_NEW && spot->stretch == first->stretch &&
+           (spot->stretch || (spot->old == first->old && spot->follows == first->follows));
 }
 
 static void write_spots(Writer *self)
@@ -373,8 +374,10 @@ static void write_spots(Writer *self)
             label_old_word(self, spot->old, spot->address);
         if (spot->state == SPU_SPOT_CHANGED)
             change_in_place(self, begin);
+        else if (spot->state == SPU_SPOT_GONE)
+            spu_edit_remove(self->edit, self->revision, written_at(self, spot->old));
         else if (spot->state == SPU_SPOT_NEW && !stretch)
-            insert(self, spot->old, SPU_INSERT_BEFORE, begin, end);
+            insert(self, spot->old, spot->follows ? SPU_INSERT_AFTER : SPU_INSERT_BEFORE, begin, end);
         else if (stretch && stretch->kind == SPU_STRETCH_REPLACE && !stretch->is_annexed)
             replace(self, stretch, begin, end);
         else if (stretch && stretch->kind == SPU_STRETCH_INSERT && !stretch->is_echo)

@@ -17,10 +17,12 @@ static SpuProposal *assemble(SpuRevision *before, SpuEdit *edit, SpuMessages *me
 
 static SpuArrangement *arrange(const SpuRewrite *self, SpuRevision *revision, SpuMessages *messages)
 {
+    if (self->site)
+        return spu_site_arrange(self, messages);
     g_autoptr(SpuArrangement) arrangement = spu_arrangement_new_on(self, revision, messages);
     g_autoptr(GArray) spacings =
         arrangement ? spu_spacings_find(self->revision, arrangement->first, arrangement->end) : NULL;
-    return arrangement && spu_arrangement_keeps_spacings(arrangement, spacings, "cannot-write", messages)
+    return arrangement && spu_arrangement_keeps_spacings(arrangement, spacings, messages)
                ? g_steal_pointer(&arrangement)
                : NULL;
 }

@@ -2,9 +2,9 @@
 #include "helpers.h"
 
 #include "analysis/figures.h"
-#include "edit/move.h"
 #include "sim/machine.h"
 #include "support.h"
+#include "transform/move/move.h"
 
 #define SOURCE 0x10000
 #define DESTINATION 0x20000
@@ -80,9 +80,9 @@ static void test_drag_me(void)
     g_autofree char *remedy = g_strdup_printf("Move line %u up", spu_program_line(revision->program, late));
     test_assert_says(list->pdata[0], remedy);
 
-    g_autoptr(SpuDrag) drag = spu_drag_new(revision, &loop, late, late, SPU_MOVE_KEEP_PAIRS);
-    g_assert_false(spu_drag_check(drag, (SpuPlace){SPU_PLACE_AFTER, late + 8}, NULL));
-    g_autoptr(SpuChange) change = spu_drag_drop(drag, (SpuPlace){SPU_PLACE_BEFORE, loop.first + 12}, NULL);
+    g_autoptr(SpuDrag) drag = spu_drag_new(revision, &loop, late, late, SPU_MOVE_KEEP_PAIRS, NULL);
+    g_assert_false(spu_drag_check(drag, (SpuMovePlace){SPU_PLACE_AFTER, late + 8}, NULL));
+    g_autoptr(SpuChange) change = spu_drag_drop(drag, (SpuMovePlace){SPU_PLACE_BEFORE, loop.first + 12}, NULL, NULL);
     g_assert_nonnull(change);
     g_assert_cmpfloat(spu_change_gain(change, &loop), >=, 5);
     assert_correct(change->after->program);

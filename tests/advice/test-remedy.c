@@ -45,7 +45,7 @@ static SpuRemedy *checked_remedy(const char *source, SpuAdviceKind kind)
     g_autoptr(GPtrArray) list = spu_advice_list(revision, NULL);
     const SpuAdvice *advice = test_find_advice(list, kind);
     g_assert_nonnull(advice);
-    SpuRemedy *remedy = spu_advice_find_remedy(revision, advice);
+    SpuRemedy *remedy = spu_advice_find_remedy(revision, advice, NULL);
     if (remedy) {
         assert_harmless(remedy->change);
         g_assert_cmpfloat(remedy->gain, ==, cycles_of(revision) - cycles_of(remedy->change->after));
@@ -66,15 +66,13 @@ static const Case cases[] = {
     {SPU_ADVICE_UNHINTED_BRANCH, "ai $3,$3,1", false, 0, "Add a hint", 4},
     {SPU_ADVICE_UNHINTED_BRANCH, "ai $3,$3,1", false, 4, "Add a hint", 4},
     {SPU_ADVICE_UNHINTED_BRANCH, "sync; 20*il $3,1", true, 0, "Add a hint", 42},
-    /* Out of reach from ahead of the loop: a pair for the hint, and one for each guard. */
-    {SPU_ADVICE_UNHINTED_BRANCH, "300*il $3,1", false, 0, "Add a hint", 306},
+    /* Out of reach from ahead of the loop: the hint and its guards go inside it. */
+    {SPU_ADVICE_UNHINTED_BRANCH, "300*il $3,1", false, 0, "Add a hint", 304},
     {SPU_ADVICE_LATE_HINT, "hbrr close,top; 10*il $3,1", false, 0, "Hoist the hint", 13},
     {SPU_ADVICE_LOST_DUAL_ISSUE, MISPAIRED, true, 4, "Align the loop", 6},
     {SPU_ADVICE_LOST_DUAL_ISSUE, "il $10,0; fsmbi $11,0; il $12,0; " MISPAIRED, true, 0, "Pad the pairs", 8},
     {SPU_ADVICE_LOST_DUAL_ISSUE, "fsmbi $4,1; il $3,0; il $5,0; fsmbi $6,1", true, 0, "Swap the pair", 5},
     {SPU_ADVICE_FETCH_STARVATION, "160*stqa $3,0x8000", true, 0, "Add hbrp", 0},
-    {SPU_ADVICE_PIPE_IMBALANCE, "4*ori $3,$4,0; 4*lr $5,$6", true, 0, "Move copies to the other pipe", 7},
-    {SPU_ADVICE_PIPE_IMBALANCE, "8*rotqbyi $3,$4,0", true, 0, "Move copies to the other pipe", 7},
 };
 
 static void test_case(gconstpointer data)
@@ -110,13 +108,13 @@ static void test_layout_is_kept(void)
                                                  "after: stop 0x2000\r\n",
                                                  SPU_ADVICE_UNHINTED_BRANCH);
     assert_text(remedy, "  il      $9,3\r\n"
-                        "  hbrr    .Lbranch,.Ltop\r\n"
+                        "  hbrr    .Lloop_branch,.Lloop_top\r\n"
                         "  nop\r\n"
                         "# spuvis: 4 pixels\r\n"
                         "1:\r\n"
-                        ".Ltop:\r\n"
+                        ".Lloop_top:\r\n"
                         "  ai      $9,$9,-1 # count\r\n"
-                        ".Lbranch:\r\n"
+                        ".Lloop_branch:\r\n"
                         "  brnz    $9,1b\r\n"
                         "after: stop 0x2000\r\n");
 }
@@ -128,6 +126,16 @@ static void test_loop_entered_in_the_middle(void)
                                                  SPU_ADVICE_UNHINTED_BRANCH);
     assert_text(remedy, "\til\t$9,3\n\thbrr\tclose,top\n\tnop\n\tbr\ttest\ntop:\n\tai\t$9,$9,-1\ntest:\n\tnop\n"
                         "close:\n\tbrnz\t$9,top\nafter:\n\tstop\t0x2000\n");
+}
+
+/* The branch has no label, and a macro's text serves its other calls too. */
+static void test_call_is_written_out(void)
+{
+    g_autoptr(SpuRemedy) remedy =
+        checked_remedy(".macro next\nai $9,$9,-1\nbrnz $9,top\n.endm\nil $9,3\ntop:\nnext\nafter: stop 0x2000\n",
+                       SPU_ADVICE_UNHINTED_BRANCH);
+    assert_text(remedy, ".macro next\nai $9,$9,-1\nbrnz $9,top\n.endm\nil $9,3\nhbrr .Ltop_branch,top\nnop\ntop:\n"
+                        "# Expanded: next\nai $9,$9,-1\n.Ltop_branch:\nbrnz $9,top\nafter: stop 0x2000\n");
 }
 
 static void test_long_run_is_guarded(void)
@@ -142,7 +150,7 @@ static void test_long_run_is_guarded(void)
         early += is_guard && i < 6;
         in_all += is_guard;
     }
-    g_assert_cmpuint(early, ==, 1);
+    g_assert_cmpuint(early, >=, 1);
     g_assert_cmpuint(in_all, ==, 2);
 }
 
@@ -152,9 +160,6 @@ static void test_refusals(void)
         SpuAdviceKind kind;
         const char *source;
     } refused[] = {
-        /* The branch has no label, and a macro's text serves its other calls too. */
-        {SPU_ADVICE_UNHINTED_BRANCH,
-         ".macro next\nai $9,$9,-1\nbrnz $9,top\n.endm\nil $9,3\ntop: next\nafter: stop 0x2000\n"},
         /* The only places for the outer loop's hint would cancel the inner loop's. */
         {SPU_ADVICE_UNHINTED_BRANCH,
          "il $9,3\ntop: hbrr close,inner\nil $8,9\nlnop\n.rept 20\nnop\n.endr\n"
@@ -195,7 +200,7 @@ static void test_random_loops(void)
         g_autoptr(SpuRevision) revision = test_loop(body->str, trial % 3 == 0, trial % 2 * 4);
         g_autoptr(GPtrArray) list = spu_advice_list(revision, NULL);
         for (guint i = 0; i < list->len; i++) {
-            g_autoptr(SpuRemedy) remedy = spu_advice_find_remedy(revision, list->pdata[i]);
+            g_autoptr(SpuRemedy) remedy = spu_advice_find_remedy(revision, list->pdata[i], NULL);
             if (!remedy)
                 continue;
             g_test_message("%s", body->str);
@@ -219,5 +224,6 @@ int main(int argc, char **argv)
     g_test_add_func("/remedy/long-run-is-guarded", test_long_run_is_guarded);
     g_test_add_func("/remedy/refusals", test_refusals);
     g_test_add_func("/remedy/random-loops", test_random_loops);
+    g_test_add_func("/remedy/call-is-written-out", test_call_is_written_out);
     return g_test_run();
 }

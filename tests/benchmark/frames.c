@@ -1,8 +1,8 @@
 /* Times what the window does for one frame, through the same calls. Prints "name milliseconds" lines of CPU time. */
 #include "advice/advice.h"
 #include "document/document.h"
-#include "edit/move.h"
 #include "render/diagram.h"
+#include "transform/move/move.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -98,7 +98,7 @@ static void time_previews(Bench *self, SpuDrag *drag)
         SpuFigures figures;
         start(self);
         g_autoptr(SpuTimeline) timeline =
-            spu_drag_preview(drag, g_array_index(places, SpuPlace, i), SPU_VIEW_STEADY, &figures);
+            spu_drag_preview(drag, g_array_index(places, SpuMovePlace, i), SPU_VIEW_STEADY, &figures);
         g_autoptr(SpuLayout) layout =
             spu_layout_new(spu_document_get_revision(self->document)->analysis, timeline, NULL);
         paint(self, layout, spu_layout_count_rows(layout) / 2);
@@ -112,7 +112,7 @@ static void time_drags(Bench *self)
     guint32 stride = (loop->last - loop->first) / 4 / PICK_UPS * 4;
     for (guint32 address = loop->first + 4; address < loop->last; address += stride) {
         g_autoptr(SpuDrag) drag = spu_drag_new(spu_document_get_revision(self->document), loop, address, address,
-                                               SPU_MOVE_KEEP_PAIRS | SPU_MOVE_REWRITE);
+                                               SPU_MOVE_KEEP_PAIRS | SPU_MOVE_REWRITE, NULL);
         time_previews(self, drag);
     }
     print_median(self, "drag");

@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "document/document.h"
-#include "edit/move.h"
-#include "edit/texts.h"
+#include "move/texts.h"
+#include "transform/move/move.h"
 
 #include <glib/gstdio.h>
 
@@ -36,7 +36,7 @@ static void select_loop(SpuDocument *document, const char *label)
 static void test_history(void)
 {
     g_autoptr(SpuDocument) document = spu_document_new(input_of(FIRST), NULL, NULL);
-    g_autoptr(SpuChange) change = spu_move_line(spu_document_get_revision(document), 3, 2, 0, NULL);
+    g_autoptr(SpuChange) change = spu_move_line(spu_document_get_revision(document), 3, 2, 0, NULL, NULL);
     SpuFigures opening;
     g_assert_true(spu_document_apply(document, change));
     g_assert_false(spu_document_apply(document, change));

@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 # A folder may include only those before it. The two front ends come last, and do not use each other.
-ORDER = """base isa semantics program asm binary timing analysis disasm input sim proof rewrite transform edit schedule
+ORDER = """base isa semantics program asm binary timing analysis disasm input sim proof rewrite transform schedule
            advice document present render report""".split()
 FRONT_ENDS = ["app", "cli"]
 

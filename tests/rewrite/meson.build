@@ -1,1 +1,1 @@
-unit_tests += {'writer': files('test-writer.c')}
+unit_tests += {'writer': files('test-writer.c'), 'sound': files('test-sound.c', 'traps.c')}

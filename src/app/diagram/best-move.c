@@ -8,7 +8,7 @@ static void try_run(SpuDrag *drag, guint32 first, guint32 last, const SpuJob *jo
 {
     const GArray *places = spu_drag_places(drag);
     for (guint i = 0; i < places->len && !spu_job_is_cancelled(job); i++) {
-        SpuPlace place = g_array_index(places, SpuPlace, i);
+        SpuMovePlace place = g_array_index(places, SpuMovePlace, i);
         double gain = spu_drag_gain(drag, place);
         /* Of equal moves the one that needs no copy ahead of the loop. */
         bool is_simpler = gain == best->gain && gain > 0 && best->place.kind == SPU_PLACE_PREVIOUS_ITERATION &&
@@ -30,7 +30,7 @@ bool spu_find_best_move(SpuRevision *revision, const SpuSelection *selection, Sp
         spu_call_extent(revision->program, address, &first, &last);
         if (word->kind != SPU_WORD_CODE || address != first || (first == last && spu_insn_is_nop(&word->insn)))
             continue;
-        g_autoptr(SpuDrag) drag = spu_drag_new(revision, selection, first, last, flags);
+        g_autoptr(SpuDrag) drag = spu_drag_new(revision, selection, first, last, flags, NULL);
         try_run(drag, first, last, job, best);
     }
     return !spu_job_is_cancelled(job);

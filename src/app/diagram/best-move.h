@@ -1,11 +1,11 @@
 /* The one drag that gains most, found by trying every instruction of a selection at every place. */
 #pragma once
 #include "base/job.h"
-#include "edit/move.h"
+#include "transform/move/move.h"
 
 typedef struct {
     guint32 first, last; /* what to pick up */
-    SpuPlace place;
+    SpuMovePlace place;
     double gain; /* 0 if no move gains */
 } SpuBestMove;
 

@@ -71,7 +71,7 @@ void spu_canvas_end_drag(SpuCanvas *self, bool drops)
         return;
     if (drops)
         aim(self);
-    SpuPlace place;
+    SpuMovePlace place;
     bool moves = drops && spu_lift_get_place(self->lift, &place);
     bool literal = spu_lift_is_literal(self->lift);
     g_clear_pointer(&self->lift, spu_lift_free);

@@ -14,12 +14,12 @@ struct SpuLift {
     SpuPick pick;
     bool literal;
 
-    const SpuPlace *places;
+    const SpuMovePlace *places;
     SpuDrop *marks; /* by place; the event is SPU_NONE where the diagram does not show it */
     guint n_places, n_unknown;
 
     bool is_aimed, is_refused;
-    SpuPlace place;
+    SpuMovePlace place;
     SpuDrop drop;
     guint32 blocker;
     SpuLayout *preview;
@@ -60,11 +60,11 @@ static void find_marks(SpuLift *self)
                                         [SPU_PLACE_PREVIOUS_ITERATION] = SPU_DROP_BEFORE};
     const GArray *places = spu_drag_places(self->drag);
     g_autoptr(GHashTable) events = index_events(self);
-    self->places = (const SpuPlace *)(void *)places->data;
+    self->places = (const SpuMovePlace *)(void *)places->data;
     self->n_places = self->n_unknown = places->len;
     self->marks = g_new(SpuDrop, places->len);
     for (guint i = 0; i < places->len; i++) {
-        SpuPlace place = self->places[i];
+        SpuMovePlace place = self->places[i];
         gpointer found =
             g_hash_table_lookup(events, event_key(place.address, place.kind == SPU_PLACE_PREVIOUS_ITERATION));
         self->marks[i] = (SpuDrop){(gint32)GPOINTER_TO_UINT(found) - 1, sides[place.kind], NAN};
@@ -216,7 +216,7 @@ static void forget_aim(SpuLift *self)
     self->blocker = SPU_NO_ADDRESS;
 }
 
-static bool aim(SpuLift *self, SpuPlace place, SpuDrop drop)
+static bool aim(SpuLift *self, SpuMovePlace place, SpuDrop drop)
 {
     if (self->is_aimed && place.kind == self->place.kind && place.address == self->place.address)
         return false;
@@ -250,23 +250,23 @@ static const SpuLoop *loop_of(const SpuLift *self)
     return spu_document_get_selection(spu_page_get_document(self->page))->loop;
 }
 
-static SpuPlace place_of(const SpuLift *self, SpuDrop drop)
+static SpuMovePlace place_of(const SpuLift *self, SpuDrop drop)
 {
-    static const SpuPlaceKind kinds[] = {
+    static const SpuMovePlaceKind kinds[] = {
         [SPU_DROP_BEFORE] = SPU_PLACE_BEFORE, [SPU_DROP_AFTER] = SPU_PLACE_AFTER, [SPU_DROP_ON] = SPU_PLACE_FILL};
     const SpuEvent *event = event_at(self, drop.event);
     guint32 origin = event->step.origin;
     if (event->iteration == 0)
-        return (SpuPlace){kinds[drop.side], origin};
+        return (SpuMovePlace){kinds[drop.side], origin};
     if (event->iteration > 0)
-        return (SpuPlace){SPU_PLACE_AFTER, loop_of(self)->last};
+        return (SpuMovePlace){SPU_PLACE_AFTER, loop_of(self)->last};
     if (drop.side != SPU_DROP_AFTER)
-        return (SpuPlace){SPU_PLACE_PREVIOUS_ITERATION, origin};
-    return origin == loop_of(self)->last ? (SpuPlace){SPU_PLACE_BEFORE, loop_of(self)->first}
-                                         : (SpuPlace){SPU_PLACE_PREVIOUS_ITERATION, origin + 4};
+        return (SpuMovePlace){SPU_PLACE_PREVIOUS_ITERATION, origin};
+    return origin == loop_of(self)->last ? (SpuMovePlace){SPU_PLACE_BEFORE, loop_of(self)->first}
+                                         : (SpuMovePlace){SPU_PLACE_PREVIOUS_ITERATION, origin + 4};
 }
 
-static bool is_home(const SpuLift *self, SpuPlace place)
+static bool is_home(const SpuLift *self, SpuMovePlace place)
 {
     const SpuFlow *flow = revision_of(self)->analysis->flow;
     guint32 gap = place.kind == SPU_PLACE_AFTER ? place.address + 4 : place.address;
@@ -279,21 +279,22 @@ bool spu_lift_aim(SpuLift *self, SpuDrop drop)
 {
     if (drop.event == SPU_NONE)
         return aim_at_home(self);
-    SpuPlace place = place_of(self, drop);
+    SpuMovePlace place = place_of(self, drop);
     return is_home(self, place) ? aim_at_home(self) : aim(self, place, drop);
 }
 
 bool spu_lift_aim_off_top(SpuLift *self)
 {
     if (!wraps(self, 0))
-        return aim(self, (SpuPlace){SPU_PLACE_PREVIOUS_ITERATION, loop_of(self)->last}, (SpuDrop){.event = SPU_NONE});
+        return aim(self, (SpuMovePlace){SPU_PLACE_PREVIOUS_ITERATION, loop_of(self)->last},
+                   (SpuDrop){.event = SPU_NONE});
     for (guint i = 0; wraps(self, i) && self->n_places <= MAX_UNSEEN_PLACES; i++)
         work_out(self, i);
     guint best = best_wrap(self);
     return aim(self, self->places[best], self->marks[best]);
 }
 
-bool spu_lift_get_place(const SpuLift *self, SpuPlace *place)
+bool spu_lift_get_place(const SpuLift *self, SpuMovePlace *place)
 {
     *place = self->place;
     return self->is_aimed;

@@ -21,6 +21,6 @@ bool spu_lift_aim(SpuLift *self, SpuDrop drop);
 /* At the best place in the previous iteration; if there is none, at its end, so that the user learns why. */
 bool spu_lift_aim_off_top(SpuLift *self);
 /* False while it is aimed at where the instructions are. */
-bool spu_lift_get_place(const SpuLift *self, SpuPlace *place);
+bool spu_lift_get_place(const SpuLift *self, SpuMovePlace *place);
 
 void spu_lift_paint(SpuLift *self, SpuPainter *painter, SpuHighlights highlights, cairo_t *cr, SpuRect visible);

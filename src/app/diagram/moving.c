@@ -2,7 +2,7 @@
 
 #include "app/support/dialogs.h"
 #include "app/support/wording.h"
-#include "edit/commands.h"
+#include "transform/move/commands.h"
 
 /* A move that waits for the user's answer. */
 typedef struct {
@@ -10,14 +10,13 @@ typedef struct {
     SpuRevision *revision;
     SpuSelection selection;
     SpuPick pick;
-    SpuPlace place;
+    SpuMovePlace place;
     SpuMoveFlags flags;
 } Move;
 
 SpuMoveFlags spu_move_flags(SpuDocument *document, bool literal)
 {
-    return SPU_MOVE_WITH_COMMENTS | SPU_MOVE_REWRITE | (literal ? 0 : SPU_MOVE_KEEP_PAIRS) |
-           (spu_document_get_promises(document)->no_alias ? SPU_MOVE_NO_ALIAS : 0);
+    return SPU_MOVE_WITH_COMMENTS | SPU_MOVE_REWRITE | (literal ? 0 : SPU_MOVE_KEEP_PAIRS);
 }
 
 SpuDrag *spu_pick_up(SpuPage *page, bool literal)
@@ -25,7 +24,7 @@ SpuDrag *spu_pick_up(SpuPage *page, bool literal)
     SpuDocument *document = spu_page_get_document(page);
     SpuPick pick = spu_page_get_pick(page);
     return spu_drag_new(spu_document_get_revision(document), spu_document_get_selection(document), pick.first,
-                        pick.last, spu_move_flags(document, literal));
+                        pick.last, spu_move_flags(document, literal), NULL);
 }
 
 void spu_refuse_drop(SpuPage *page, const SpuDrag *drag, const SpuMessages *messages)
@@ -39,8 +38,8 @@ void spu_refuse_drop(SpuPage *page, const SpuDrag *drag, const SpuMessages *mess
 
 static SpuChange *drop_in(const Move *move, SpuRevision *revision, const SpuSelection *selection, SpuMessages *messages)
 {
-    g_autoptr(SpuDrag) drag = spu_drag_new(revision, selection, move->pick.first, move->pick.last, move->flags);
-    return spu_drag_drop(drag, move->place, messages);
+    g_autoptr(SpuDrag) drag = spu_drag_new(revision, selection, move->pick.first, move->pick.last, move->flags, NULL);
+    return spu_drag_drop(drag, move->place, NULL, messages);
 }
 
 /* As one change, so that one Undo takes back both. Expanding moves no word, so the addresses still hold. */
@@ -50,17 +49,8 @@ static SpuChange *expand_and_drop(const Move *move, SpuMessages *messages)
     if (!expansion)
         return NULL;
     SpuSelection selection = spu_selection_follow(&move->selection, move->revision, expansion->edit, expansion->after);
-    g_autoptr(SpuChange) drop = drop_in(move, expansion->after, &selection, messages);
-    if (!drop)
-        return NULL;
-    SpuChange *both =
-        spu_change_new(move->revision, spu_edit_between(move->revision->source, drop->after->source), messages);
-    if (both) {
-        both->moved_first = drop->moved_first;
-        both->moved_last = drop->moved_last;
-        both->needs_proof = drop->needs_proof;
-    }
-    return both;
+    SpuChange *drop = drop_in(move, expansion->after, &selection, messages);
+    return drop ? spu_change_chain(g_steal_pointer(&expansion), drop) : NULL;
 }
 
 static void answered_cb(AdwMessageDialog *dialog, const char *response, Move *move)
@@ -80,7 +70,7 @@ static void move_free(gpointer data, GClosure *closure)
     g_free(move);
 }
 
-static void ask_about_macro(GtkWidget *owner, SpuPage *page, SpuPlace place, bool literal, double gain)
+static void ask_about_macro(GtkWidget *owner, SpuPage *page, SpuMovePlace place, bool literal, double gain)
 {
     SpuDocument *document = spu_page_get_document(page);
     Move *move = g_new(Move, 1);
@@ -102,7 +92,7 @@ static void ask_about_macro(GtkWidget *owner, SpuPage *page, SpuPlace place, boo
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-void spu_move_pick(GtkWidget *owner, SpuPage *page, SpuPlace place, bool literal)
+void spu_move_pick(GtkWidget *owner, SpuPage *page, SpuMovePlace place, bool literal)
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
     g_autoptr(SpuDrag) drag = spu_pick_up(page, literal);
@@ -111,7 +101,7 @@ void spu_move_pick(GtkWidget *owner, SpuPage *page, SpuPlace place, bool literal
     else if (spu_drag_is_in_definition(drag))
         ask_about_macro(owner, page, place, literal, spu_drag_gain(drag, place));
     else
-        spu_page_finish_edit(page, spu_drag_drop(drag, place, messages), messages);
+        spu_page_finish_edit(page, spu_drag_drop(drag, place, NULL, messages), messages);
 }
 
 void spu_call_extent(const SpuProgram *program, guint32 address, guint32 *first, guint32 *last)
@@ -140,7 +130,7 @@ void spu_nudge_pick(GtkWidget *owner, SpuPage *page, bool up, bool literal)
     guint32 neighbour = find_neighbour(revision->program, end, up ? -4 : 4, literal);
     const SpuLoop *loop = spu_flow_loop_at(revision->analysis->flow, pick.first);
     if (up && loop && (neighbour == SPU_NO_ADDRESS || neighbour < loop->first)) {
-        spu_move_pick(owner, page, (SpuPlace){SPU_PLACE_PREVIOUS_ITERATION, loop->last}, literal);
+        spu_move_pick(owner, page, (SpuMovePlace){SPU_PLACE_PREVIOUS_ITERATION, loop->last}, literal);
         return;
     }
     if (neighbour == SPU_NO_ADDRESS) {
@@ -152,5 +142,6 @@ void spu_nudge_pick(GtkWidget *owner, SpuPage *page, bool up, bool literal)
     spu_call_extent(revision->program, neighbour, &first, &last);
     if (end >= first && end <= last)
         first = last = neighbour;
-    spu_move_pick(owner, page, up ? (SpuPlace){SPU_PLACE_BEFORE, first} : (SpuPlace){SPU_PLACE_AFTER, last}, literal);
+    spu_move_pick(owner, page, up ? (SpuMovePlace){SPU_PLACE_BEFORE, first} : (SpuMovePlace){SPU_PLACE_AFTER, last},
+                  literal);
 }

@@ -1,7 +1,7 @@
 /* Moving the picked instructions, for the pointer and the keys alike. Each needs a pick and text that assembles. */
 #pragma once
 #include "app/page.h"
-#include "edit/move.h"
+#include "transform/move/move.h"
 
 #include <gtk/gtk.h>
 
@@ -12,7 +12,7 @@ SpuDrag *spu_pick_up(SpuPage *page, bool literal);
 void spu_refuse_drop(SpuPage *page, const SpuDrag *drag, const SpuMessages *messages);
 
 /* Makes the move or says why not. Inside a macro it first asks, over @owner's window, what to change. */
-void spu_move_pick(GtkWidget *owner, SpuPage *page, SpuPlace place, bool literal);
+void spu_move_pick(GtkWidget *owner, SpuPage *page, SpuMovePlace place, bool literal);
 /* Moves past the nearest instruction; up from the top of a loop is its previous iteration. */
 void spu_nudge_pick(GtkWidget *owner, SpuPage *page, bool up, bool literal);
 

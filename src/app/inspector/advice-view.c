@@ -14,7 +14,6 @@
 typedef struct {
     SpuRevision *revision;
     SpuEdit *edit;
-    bool needs_proof;
     SpuPhrase *label;
     double gain;
 } Offer;
@@ -46,7 +45,7 @@ static Offer *offer_new(const SpuRemedy *remedy)
 {
     Offer *self = g_new(Offer, 1);
     *self = (Offer){spu_revision_ref(remedy->change->before), spu_edit_copy(remedy->change->edit),
-                    remedy->change->needs_proof, spu_phrase_copy(remedy->label), remedy->gain};
+                    spu_phrase_copy(remedy->label), remedy->gain};
     return self;
 }
 
@@ -145,9 +144,8 @@ static void apply_cb(SpuAdviceView *self, GObject *button)
 {
     const Offer *offer = g_object_get_data(button, "offer");
     g_autoptr(SpuMessages) messages = spu_messages_new();
-    SpuChange *change = spu_change_new(offer->revision, spu_edit_copy(offer->edit), messages);
-    if (change)
-        change->needs_proof = offer->needs_proof;
+    g_autoptr(SpuProposal) proposal = spu_proposal_new(offer->revision, spu_edit_copy(offer->edit), messages);
+    SpuChange *change = proposal ? spu_change_prove(proposal, NULL, 0, NULL, messages) : NULL;
     spu_page_finish_edit(self->page, change, messages);
 }
 
@@ -169,7 +167,7 @@ static void find_advice(gpointer data, const SpuJob *job)
     if (spu_path_is_c(findings->revision->options.path))
         return;
     for (guint i = 0; i < MIN(findings->advice->len, MAX_CARDS) && !spu_job_is_cancelled(job); i++) {
-        g_autoptr(SpuRemedy) remedy = spu_advice_find_remedy(findings->revision, findings->advice->pdata[i]);
+        g_autoptr(SpuRemedy) remedy = spu_advice_find_remedy(findings->revision, findings->advice->pdata[i], job);
         findings->offers[i] = remedy ? offer_new(remedy) : NULL;
     }
 }

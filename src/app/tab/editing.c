@@ -4,7 +4,7 @@
 #include "app/support/dialogs.h"
 #include "app/support/numbers.h"
 #include "app/support/wording.h"
-#include "edit/commands.h"
+#include "transform/move/commands.h"
 
 static SpuRevision *revision_of(SpuTab *self)
 {
@@ -54,8 +54,8 @@ void spu_tab_move_down_literally(SpuTab *self)
 static void insert(SpuTab *self, SpuOp op)
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
-    spu_page_finish_edit(spu_tab_get_page(self), spu_insert_nop(revision_of(self), pick_of(self).first, op, messages),
-                         messages);
+    spu_page_finish_edit(spu_tab_get_page(self),
+                         spu_insert_nop(revision_of(self), pick_of(self).first, op, NULL, messages), messages);
 }
 
 void spu_tab_insert_nop(SpuTab *self)
@@ -71,14 +71,15 @@ void spu_tab_insert_lnop(SpuTab *self)
 void spu_tab_delete_nop(SpuTab *self)
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
-    spu_page_finish_edit(spu_tab_get_page(self), spu_delete_nop(revision_of(self), pick_of(self).cursor, messages),
-                         messages);
+    spu_page_finish_edit(spu_tab_get_page(self),
+                         spu_delete_nop(revision_of(self), pick_of(self).cursor, NULL, messages), messages);
 }
 
 void spu_tab_repad(SpuTab *self)
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
-    spu_page_finish_edit(spu_tab_get_page(self), spu_repad(revision_of(self), selection_of(self), messages), messages);
+    spu_page_finish_edit(spu_tab_get_page(self), spu_repad(revision_of(self), selection_of(self), NULL, messages),
+                         messages);
 }
 
 void spu_tab_expand_call(SpuTab *self)
