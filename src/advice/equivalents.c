@@ -118,7 +118,7 @@ static SpuEquivalent *find_equivalents(SpuReview *review, SpuPipe pipe)
 {
     g_autofree SpuRef *refs = g_new(SpuRef, review->n_events);
     g_autoptr(SpuRoutine) routine = lift_iteration(review, refs);
-    g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, true);
+    g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, SPU_WAYS_BY_RULES);
     SpuEquivalent *found = g_new(SpuEquivalent, review->n_events);
     for (guint i = 0; i < review->n_events; i++) {
         const SpuStep *step = &review->events[i].step;

@@ -32,6 +32,7 @@ static const Pass passes[] = {
     {"shorten lanes", spu_shorten_lanes, false},
     {"rewrite values", spu_rewrite_values, true},
     {"reuse values", spu_reuse_values, true},
+    {"multiply", spu_multiply_values, false},
 };
 
 static void trace(const SpuOptimizeOptions *options, const char *name, const char *remark, const SpuRoutine *routine)

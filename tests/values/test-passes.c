@@ -9,8 +9,8 @@
 #define PATTERN_REGISTER 20
 #define N_PATTERNS 6
 
-static const SpuTransform passes[] = {spu_reuse_memory, spu_align_records, spu_shorten_lanes, spu_rewrite_values,
-                                      spu_reuse_values};
+static const SpuTransform passes[] = {spu_reuse_memory,   spu_align_records, spu_shorten_lanes,
+                                      spu_rewrite_values, spu_reuse_values,  spu_multiply_values};
 
 /* $3 and $4 point at the output and the input, which the body has in $10 and $11. It leaves its result in $12. */
 static char *loop_around(const char *constants, const char *body)

@@ -45,7 +45,7 @@ static SpuWords possible_bits(const SpuEGraph *graph, SpuRef ref)
 
 static GArray *list_assumptions(const SpuRoutine *routine)
 {
-    g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, false);
+    g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, SPU_WAYS_NONE);
     GArray *assumptions = g_array_new(FALSE, FALSE, sizeof(SpuAssumption));
     for (SpuRef ref = 0; ref < spu_routine_size(routine) && assumptions->len < MAX_ASSUMPTIONS; ref++) {
         SpuAssumption assumption = {ref, possible_bits(graph, ref)};

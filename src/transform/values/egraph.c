@@ -145,7 +145,8 @@ void spu_egraph_merge(SpuEClass *a, SpuEClass *b, SpuRewriteKind kind)
 
 static void rewrite(SpuEGraph *self, SpuEClass *value, const SpuValueWay *way)
 {
-    if (!self->rewrites || self->depth >= MAX_DEPTH || (self->depth > 0 && self->classes->len >= self->max_classes))
+    if (self->wanted == SPU_WAYS_NONE || self->depth >= MAX_DEPTH ||
+        (self->depth > 0 && self->classes->len >= self->max_classes))
         return;
     self->depth++;
     spu_egraph_apply_rules(self, value, way);
@@ -177,12 +178,12 @@ static SpuEClass *add(SpuEGraph *self, SpuValueWay way, bool is_counter)
     append_way(value, &way);
     spu_eclass_trace_bytes(value);
     remember(self, &key, value);
-    if (value->kind == SPU_ECLASS_PURE && self->rewrites) {
+    if (value->kind == SPU_ECLASS_PURE && self->wanted != SPU_WAYS_NONE) {
         /* The parts of a composed shuffle are not taken apart again. */
         if (way.kind != SPU_REWRITE_SHUFFLE && way.kind != SPU_REWRITE_PIPE)
             spu_egraph_offer_moves(self, value);
         rewrite(self, value, &way);
-        if (way.original != SPU_NONE && !value->merged)
+        if (self->wanted == SPU_WAYS_WITH_PRODUCTS && way.original != SPU_NONE && !value->merged)
             spu_egraph_offer_products(self, value);
     }
     return spu_eclass_find(value);
@@ -341,7 +342,7 @@ static void close_loop(SpuEGraph *self)
         add_root(self, routine->closing.value);
 }
 
-static SpuEGraph *import(const SpuRoutine *routine, bool rewrites, const GArray *assumptions)
+static SpuEGraph *import(const SpuRoutine *routine, SpuWaysWanted wanted, const GArray *assumptions)
 {
     SpuEGraph *self = g_new0(SpuEGraph, 1);
     self->routine = routine;
@@ -350,7 +351,7 @@ static SpuEGraph *import(const SpuRoutine *routine, bool rewrites, const GArray 
     self->of_ref = g_new0(SpuEClass *, routine->nodes->len);
     self->roots = g_ptr_array_new();
     self->known = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
-    self->rewrites = rewrites;
+    self->wanted = wanted;
     self->provisos = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 
     g_autofree bool *in_kernel = routine->is_loop ? spu_routine_find_kernel(routine) : NULL;
@@ -368,14 +369,14 @@ static SpuEGraph *import(const SpuRoutine *routine, bool rewrites, const GArray 
     return self;
 }
 
-SpuEGraph *spu_egraph_new(const SpuRoutine *routine, bool rewrites)
+SpuEGraph *spu_egraph_new(const SpuRoutine *routine, SpuWaysWanted wanted)
 {
-    return import(routine, rewrites, NULL);
+    return import(routine, wanted, NULL);
 }
 
 SpuEGraph *spu_egraph_new_assuming(const SpuRoutine *routine, const GArray *assumptions)
 {
-    return import(routine, true, assumptions);
+    return import(routine, SPU_WAYS_BY_RULES, assumptions);
 }
 
 void spu_egraph_free(SpuEGraph *self)

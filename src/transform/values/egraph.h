@@ -62,6 +62,9 @@ struct SpuEClass {
     SpuValueWay ways[SPU_MAX_WAYS];
 };
 
+/* Which other ways values get. */
+typedef enum { SPU_WAYS_NONE, SPU_WAYS_BY_RULES, SPU_WAYS_WITH_PRODUCTS } SpuWaysWanted;
+
 typedef struct {
     const SpuRoutine *routine;
     GPtrArray *classes;
@@ -69,7 +72,8 @@ typedef struct {
     SpuEClass **of_ref; /* NULL for a node that is not in the graph */
     GPtrArray *roots;   /* what each pass must compute */
     GHashTable *known;  /* from a constant or a way to its class */
-    bool rewrites;      /* without, values get no other ways */
+    SpuWaysWanted wanted;
+    bool has_products;
     GPtrArray *provisos;
     guint depth, max_classes;
 } SpuEGraph;
@@ -81,8 +85,8 @@ typedef struct {
 } SpuAssumption;
 
 /* @routine stays as it is while the graph lives. A loop is tidy; of a block, only the ways can be looked at. */
-SpuEGraph *spu_egraph_new(const SpuRoutine *routine, bool rewrites);
-/* With rewrites. It is for the caller to test @assumptions (SpuAssumption). */
+SpuEGraph *spu_egraph_new(const SpuRoutine *routine, SpuWaysWanted wanted);
+/* With the rules. It is for the caller to test @assumptions (SpuAssumption). */
 SpuEGraph *spu_egraph_new_assuming(const SpuRoutine *routine, const GArray *assumptions);
 void spu_egraph_free(SpuEGraph *self);
 
@@ -98,7 +102,7 @@ guint spu_op_latency(SpuOp op);
 /* Its op, in the form with an @immediate if its second operand is a constant that fits. */
 SpuOp spu_value_way_shortest(const SpuValueWay *way, gint32 *immediate);
 
-/* Takes the bytes that random inputs leave clear to be so, in a graph without rewrites. What is built on that must be
+/* Takes the bytes that random inputs leave clear to be so, in a graph without other ways. What is built on that must be
  * checked against the values themselves. */
 void spu_egraph_guess_clear_bytes(SpuEGraph *self);
 

@@ -1,6 +1,7 @@
 /* A compiler that does not know a value to be small multiplies it by shifts and sums. Where the range shows that it has
  * 16 bits, each term of such a sum is one mpya. */
 #include "transform/values/egraph.h"
+#include "transform/values/values.h"
 
 #define MAX_TERMS 6
 #define MAX_OPENED 48
@@ -41,6 +42,17 @@ static bool add_term(WeightedSum *sum, SpuEClass *value, guint32 factor)
     return true;
 }
 
+/* An earlier pass may have moved a shift to the odd pipe. */
+static const SpuValueWay *find_linear_way(const SpuEClass *value, guint32 *shift)
+{
+    guint count = value->kind != SPU_ECLASS_PURE ? 0 : value->ways[0].op == SPU_OP_SHLQBI ? value->n_ways : 1;
+    for (const SpuValueWay *way = value->ways; way < value->ways + count; way++)
+        if (way->op == SPU_OP_A || way->op == SPU_OP_SF ||
+            (way->op == SPU_OP_SHL && is_number(way->operands[1], shift) && *shift < 32))
+            return way;
+    return NULL;
+}
+
 static bool add_value(WeightedSum *sum, SpuEClass *value, guint32 factor)
 {
     guint32 number;
@@ -49,16 +61,15 @@ static bool add_value(WeightedSum *sum, SpuEClass *value, guint32 factor)
         sum->constant += factor * number;
         return true;
     }
-    SpuOp op = value->kind == SPU_ECLASS_PURE ? value->ways[0].op : SPU_OP_INVALID;
-    SpuEClass *const *operands = value->ways[0].operands;
-    bool scales = op == SPU_OP_SHL && is_number(operands[1], &number) && number < 32;
-    if (op != SPU_OP_A && op != SPU_OP_SF && !scales)
+    const SpuValueWay *way = find_linear_way(value, &number);
+    if (!way)
         return add_term(sum, value, factor);
     if (++sum->n_opened > MAX_OPENED)
         return false;
-    if (scales)
-        return add_value(sum, operands[0], factor << number);
-    return add_value(sum, operands[0], op == SPU_OP_SF ? -factor : factor) && add_value(sum, operands[1], factor);
+    if (way->op == SPU_OP_SHL)
+        return add_value(sum, way->operands[0], factor << number);
+    return add_value(sum, way->operands[0], way->op == SPU_OP_SF ? -factor : factor) &&
+           add_value(sum, way->operands[1], factor);
 }
 
 /* Terms that cancel in part, as in 8 * x - x, lie closer together than the operands of each step show. */
@@ -105,4 +116,13 @@ void spu_egraph_offer_products(SpuEGraph *self, SpuEClass *value)
         }
     }
     spu_egraph_merge(value, total, SPU_REWRITE_PRODUCT);
+    self->has_products = true;
+}
+
+bool spu_multiply_values(SpuRoutine *routine, const SpuTransformContext *context)
+{
+    if (!routine->is_loop)
+        return false;
+    g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, SPU_WAYS_WITH_PRODUCTS);
+    return graph->has_products && spu_egraph_apply(graph, routine, context);
 }

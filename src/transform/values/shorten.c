@@ -276,7 +276,7 @@ bool spu_shorten_lanes(SpuRoutine *routine, const SpuTransformContext *context)
 {
     if (!routine->is_loop)
         return false;
-    g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, false);
+    g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, SPU_WAYS_NONE);
     guint count = graph->classes->len;
     g_autofree guint *readers = g_new0(guint, count);
     g_autofree bool *is_replaced = g_new0(bool, count);

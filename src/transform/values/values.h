@@ -12,6 +12,8 @@ bool spu_reuse_values(SpuRoutine *routine, const SpuTransformContext *context);
 bool spu_shorten_lanes(SpuRoutine *routine, const SpuTransformContext *context);
 /* Applies the rules and composes moves of bytes, and keeps the ways that schedule best. */
 bool spu_rewrite_values(SpuRoutine *routine, const SpuTransformContext *context);
+/* Makes products of shifts and sums. These are the hardest to prove, so the rest does not depend on them. */
+bool spu_multiply_values(SpuRoutine *routine, const SpuTransformContext *context);
 
 /* Adds @op, in its form with an immediate if its second argument is a constant that fits. */
 SpuRef spu_routine_add_shortest(SpuRoutine *self, SpuOp op, const SpuRef args[SPU_MAX_READS]);
