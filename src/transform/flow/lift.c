@@ -402,15 +402,15 @@ static void note_what_was_done(const Lift *self)
 {
     SpuRoutine *routine = routine_of(self);
     if (self->has_calls)
-        spu_routine_note(routine, spu_phrase_new(N_("inlined the functions that the loop calls")));
+        spu_routine_note(routine, spu_phrase_new(N_("Inlined the functions that the loop calls.")));
     if (self->has_inner_loop)
-        spu_routine_note(routine, spu_phrase_new(N_("unrolled an inner loop whole")));
+        spu_routine_note(routine, spu_phrase_new(N_("Unrolled an inner loop whole.")));
     if (self->has_selects)
-        spu_routine_note(routine, spu_phrase_new(N_("turned branches into selects")));
+        spu_routine_note(routine, spu_phrase_new(N_("Turned branches into selects.")));
     if (self->has_rare_way)
-        spu_routine_note(routine, spu_phrase_new(N_("left the ways that the run never went to the original loop")));
+        spu_routine_note(routine, spu_phrase_new(N_("Left the ways that the run never went to the original loop.")));
     if (routine->exits->len + (routine->closing.value != SPU_NONE) > 1)
-        spu_routine_note(routine, spu_phrase_new(N_("merged the exits into one test")));
+        spu_routine_note(routine, spu_phrase_new(N_("Merged the exits into one test.")));
 }
 
 /* An inner loop's bound or step may have been set ahead of the outer one. */

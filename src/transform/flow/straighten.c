@@ -149,14 +149,15 @@ static SpuPhrase *describe(SpuShortcutKind kind, guint count)
 {
     switch (kind) {
     case SPU_SHORTCUT_SELECT:
-        return spu_phrase_new_plural(count, "turned %u branch into selects", "turned %u branches into selects", count);
+        return spu_phrase_new_plural(count, "Turned %u branch into selects.", "Turned %u branches into selects.",
+                                     count);
     case SPU_SHORTCUT_INLINE:
-        return spu_phrase_new_plural(count, "inlined %u call", "inlined %u calls", count);
+        return spu_phrase_new_plural(count, "Inlined %u call.", "Inlined %u calls.", count);
     case SPU_SHORTCUT_LAYOUT:
-        return spu_phrase_new_plural(count, "laid out the likely way of %u branch",
-                                     "laid out the likely ways of %u branches", count);
+        return spu_phrase_new_plural(count, "Laid out the likely way of %u branch.",
+                                     "Laid out the likely ways of %u branches.", count);
     default:
-        return spu_phrase_new_plural(count, "changed the hints of %u branch", "changed the hints of %u branches",
+        return spu_phrase_new_plural(count, "Changed the hints of %u branch.", "Changed the hints of %u branches.",
                                      count);
     }
 }

@@ -176,13 +176,13 @@ static guint count_unaligned(const SpuStreams *streams)
     return count;
 }
 
-/* The proof goes through every alignment of every pointer, and can afford two; an edge's own mask takes one. */
+/* An edge's own mask takes one of the unknown offsets. */
 SpuRoutine *spu_lead_new(const SpuRoutine *scalar, const SpuStreams *streams, guint trips, guint bits)
 {
     if (first_aligned(streams) == SPU_NONE)
         return NULL;
-    bool can_mask =
-        is_plain_map(scalar, streams, trips) && streams->count <= 2 && count_unaligned(streams) == streams->count - 1;
+    bool can_mask = is_plain_map(scalar, streams, trips) && streams->count <= SPU_MAX_UNKNOWN_OFFSETS &&
+                    count_unaligned(streams) == streams->count - 1;
     SpuRoutine *lead = can_mask ? masked_lead_new(scalar, streams, trips, bits) : NULL;
     return lead ? lead : scalar_lead_new(scalar, streams, trips, bits);
 }
@@ -195,7 +195,7 @@ SpuRoutine *spu_trail_new(const SpuRoutine *scalar, const SpuStreams *streams, g
     g_auto(SpuWidening) widening = {0};
     spu_widening_init(&widening, routine, streams, trips, bits);
     SpuBuilder *builder = &widening.builder;
-    for (guint i = 0; count_unaligned(streams) > 1 && i < streams->count; i++)
+    for (guint i = 0; count_unaligned(streams) >= SPU_MAX_UNKNOWN_OFFSETS && i < streams->count; i++)
         widening.streams.of[i].is_aligned = true;
     guint stream = (guint)first_aligned(streams);
     widening.ignores_neighbours = true;

@@ -3,6 +3,8 @@
 #include "transform/flow/elements.h"
 
 #define SPU_MAX_STREAMS 8
+/* Alignments of pointers, and lengths of masks. The proof goes through their 16 values each, in all combinations. */
+#define SPU_MAX_UNKNOWN_OFFSETS 1
 
 typedef struct {
     SpuSum base;      /* the address of its first access */

@@ -5,9 +5,8 @@
 
 #define MAX_SCALAR_NODES 256
 #define MAX_WIDE_NODES 400
-#define MAX_UNALIGNED_STREAMS 2 /* the proof goes through their alignments together */
-#define LEAST_GAIN 1.25         /* that is worth a pass many times as long as the loop */
-#define SCALAR_STORE_CYCLES 11  /* from a load, through the shuffle and the store, to the next load of that quadword */
+#define LEAST_GAIN 1.25        /* that is worth a pass many times as long as the loop */
+#define SCALAR_STORE_CYCLES 11 /* from a load, through the shuffle and the store, to the next load of that quadword */
 
 typedef struct {
     SpuRoutine *routine;
@@ -111,11 +110,11 @@ static WidePass widen(const SpuRoutine *scalar, const SpuStreams *streams, guint
     routine->has_results = false;
     g_array_set_size(routine->results, 0);
     if (trips == 1)
-        spu_routine_note(routine, spu_phrase_new(N_("shared the loads and stores of neighbouring elements")));
+        spu_routine_note(routine, spu_phrase_new(N_("Shared the loads and stores of neighbouring elements.")));
     else if (widening.has_scalar_work || candidate.n_unreduced)
-        spu_routine_note(routine, spu_phrase_new(N_("shared the loads and stores of %u trips"), trips));
+        spu_routine_note(routine, spu_phrase_new(N_("Shared the loads and stores of %u trips."), trips));
     else
-        spu_routine_note(routine, spu_phrase_new(N_("vectorized, with %u elements in a pass"), trips));
+        spu_routine_note(routine, spu_phrase_new(N_("Vectorized, with %u elements in a pass."), trips));
     spu_routine_tidy(routine);
     candidate.cycles = cycles_of(routine);
     candidate.routine = spu_routine_size(routine) <= MAX_WIDE_NODES ? g_steal_pointer(&routine) : NULL;
@@ -151,10 +150,10 @@ static void choose_alignments(const SpuRoutine *scalar, SpuStreams *streams)
         has_recurrence |= is_recurrence(scalar, ref);
     for (guint i = 0; i < streams->count; i++)
         has_aligned |= streams->of[i].is_aligned;
-    streams->of[0].is_aligned |= !has_aligned && (has_recurrence || streams->count > MAX_UNALIGNED_STREAMS);
+    streams->of[0].is_aligned |= !has_aligned && (has_recurrence || streams->count > SPU_MAX_UNKNOWN_OFFSETS);
     guint n_unaligned = 0;
     for (guint i = 0; i < streams->count; i++)
-        if (!streams->of[i].is_aligned && ++n_unaligned > MAX_UNALIGNED_STREAMS)
+        if (!streams->of[i].is_aligned && ++n_unaligned > SPU_MAX_UNKNOWN_OFFSETS)
             streams->of[i].is_aligned = true;
 }
 
