@@ -1,20 +1,12 @@
 /* Instructions that do the same work on the other pipe, by the rules that the optimizer has. */
 #include "advice/equivalents-private.h"
 #include "advice/review-private.h"
+#include "semantics/facts.h"
 
 #define MAX_GROUPS 3
 #define MAX_EVENTS 2048 /* advice is given as the user types */
 
 static const SpuEquivalent none = {SPU_EQUIVALENT_NONE, SPU_OP_INVALID, NULL};
-
-SpuOp spu_copy_on_other_pipe(const SpuInsn *insn)
-{
-    if (insn->immediate != 0)
-        return SPU_OP_INVALID;
-    if (insn->op == SPU_OP_ORI || insn->op == SPU_OP_AI)
-        return SPU_OP_ROTQBYI;
-    return insn->op == SPU_OP_ROTQBYI || insn->op == SPU_OP_SHLQBYI ? SPU_OP_ORI : SPU_OP_INVALID;
-}
 
 static SpuEquivalent equivalent_of(const SpuValueWay *way, const SpuInsn *insn)
 {
@@ -31,8 +23,9 @@ static SpuEquivalent equivalent_of(const SpuValueWay *way, const SpuInsn *insn)
 
 SpuEquivalent spu_find_equivalent(const SpuEClass *value, const SpuInsn *insn)
 {
-    if (spu_copy_on_other_pipe(insn) != SPU_OP_INVALID)
-        return (SpuEquivalent){SPU_EQUIVALENT_COPY, spu_copy_on_other_pipe(insn), NULL};
+    if (spu_copy_source(insn) != SPU_NO_REGISTER)
+        return (SpuEquivalent){SPU_EQUIVALENT_COPY, spu_insn_pipe(insn) == SPU_PIPE_EVEN ? SPU_OP_ROTQBYI : SPU_OP_ORI,
+                               NULL};
     SpuEquivalent best = none;
     for (const SpuValueWay *way = value->ways; value->kind == SPU_ECLASS_PURE && way < value->ways + value->n_ways;
          way++) {

@@ -25,6 +25,9 @@ double spu_trials_offer(SpuTrials *self, const char *label, SpuProposal *proposa
 void spu_try_hints(SpuTrials *trials);
 void spu_try_layouts(SpuTrials *trials);
 void spu_try_prefetches(SpuTrials *trials);
+/* It gains only once the loop is in another order, so it is two changes, each with its proof. NULL if it gains nothing.
+ */
+SpuRemedy *spu_remedy_by_equivalents(const SpuTrials *trials, double proof_seconds, const SpuJob *job);
 
 /* For a remedy that changes only no-ops and hints, which no setting can make wrong. */
 SpuRewrite *spu_trials_begin(const SpuTrials *self);

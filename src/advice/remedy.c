@@ -79,7 +79,7 @@ SpuRemedy *spu_advice_find_remedy(SpuRevision *revision, const SpuAdvice *advice
         [SPU_ADVICE_LOST_DUAL_ISSUE] = spu_try_layouts,
         [SPU_ADVICE_FETCH_STARVATION] = spu_try_prefetches,
     };
-    if (!searches[advice->kind])
+    if (!searches[advice->kind] && advice->kind != SPU_ADVICE_PIPE_IMBALANCE)
         return NULL;
     g_autoptr(SpuPath) path = spu_path_new(revision->analysis, advice->loop);
     SpuTrials trials = {.revision = revision,
@@ -88,6 +88,8 @@ SpuRemedy *spu_advice_find_remedy(SpuRevision *revision, const SpuAdvice *advice
                         .loop = advice->loop,
                         .closing_branch = g_array_index(path->steps, SpuStep, path->steps->len - 1).address,
                         .selection = spu_selection_of_loop(revision->analysis, advice->loop)};
+    if (!searches[advice->kind])
+        return spu_remedy_by_equivalents(&trials, PROOF_SECONDS, job);
     searches[advice->kind](&trials);
     g_autoptr(SpuProposal) best = trials.best;
     SpuChange *change = best ? spu_change_prove(best, NULL, PROOF_SECONDS, job, NULL) : NULL;

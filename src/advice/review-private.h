@@ -58,8 +58,6 @@ guint spu_iterations_per_quadword(const SpuReview *review, const GArray *accesse
 
 /* Names what could move from @pipe to the other one, and adds those instructions to @addresses. NULL if nothing. */
 SpuPhrase *spu_name_equivalents(SpuReview *review, SpuPipe pipe, GArray *addresses);
-/* The op on the other pipe that makes the same copy as @insn, or SPU_OP_INVALID if it is no plain copy. */
-SpuOp spu_copy_on_other_pipe(const SpuInsn *insn);
 
 /* The one instruction ahead of the loop that gives @reg its value on entry, or SPU_NO_ADDRESS. */
 guint32 spu_entry_definition(SpuReview *review, guint reg);

@@ -68,6 +68,16 @@ static void test_step(gconstpointer data)
         test_assert_says(list->pdata[0], example->next_step[i]);
 }
 
+static void test_balancing_is_applied(void)
+{
+    g_autoptr(SpuRevision) revision = test_example("3-unrolled.s");
+    g_autoptr(GPtrArray) list = spu_advice_list(revision, NULL);
+    g_autoptr(SpuRemedy) remedy = spu_advice_find_remedy(revision, list->pdata[0], NULL);
+    g_assert_nonnull(remedy);
+    g_assert_cmpfloat(remedy->gain, >=, 3);
+    assert_correct(remedy->change->after->program);
+}
+
 static void test_drag_me(void)
 {
     g_autoptr(SpuRevision) revision = test_example("drag-me.s");
@@ -96,5 +106,6 @@ int main(int argc, char **argv)
         g_test_add_data_func(name, &examples[i], test_step);
     }
     g_test_add_func("/examples/drag-me.s", test_drag_me);
+    g_test_add_func("/examples/balancing-is-applied", test_balancing_is_applied);
     return g_test_run();
 }

@@ -73,6 +73,8 @@ static const Case cases[] = {
     {SPU_ADVICE_LOST_DUAL_ISSUE, "il $10,0; fsmbi $11,0; il $12,0; " MISPAIRED, true, 0, "Pad the pairs", 8},
     {SPU_ADVICE_LOST_DUAL_ISSUE, "fsmbi $4,1; il $3,0; il $5,0; fsmbi $6,1", true, 0, "Swap the pair", 5},
     {SPU_ADVICE_FETCH_STARVATION, "160*stqa $3,0x8000", true, 0, "Add hbrp", 0},
+    {SPU_ADVICE_PIPE_IMBALANCE, "4*ori $3,$4,0; 4*lr $5,$6", true, 0, "Move work to the other pipe", 0},
+    {SPU_ADVICE_PIPE_IMBALANCE, "8*rotqbyi $3,$4,0", true, 0, "Move work to the other pipe", 0},
 };
 
 static void test_case(gconstpointer data)
@@ -136,6 +138,19 @@ static void test_call_is_written_out(void)
                        SPU_ADVICE_UNHINTED_BRANCH);
     assert_text(remedy, ".macro next\nai $9,$9,-1\nbrnz $9,top\n.endm\nil $9,3\nhbrr .Ltop_branch,top\nnop\ntop:\n"
                         "# Expanded: next\nai $9,$9,-1\n.Ltop_branch:\nbrnz $9,top\nafter: stop 0x2000\n");
+}
+
+static void test_shuffle_gets_its_constant(void)
+{
+    g_autoptr(SpuRevision) revision =
+        test_revision(".global f\n.align 3\nf: hbrr close,top\n.rept 21\nlnop\n.endr\ntop: ai $9,$9,-1\n"
+                      "rotmi $10,$3,-8\nrotmi $11,$4,-8\nrotmi $12,$5,-8\nrotmi $13,$6,-8\n"
+                      "il $14,1\nil $15,1\nil $16,1\nil $17,1\nclose: brnz $9,top\nbi $0\n");
+    g_autoptr(GPtrArray) list = spu_advice_list(revision, NULL);
+    g_autoptr(SpuRemedy) remedy =
+        spu_advice_find_remedy(revision, test_find_advice(list, SPU_ADVICE_PIPE_IMBALANCE), NULL);
+    g_assert_nonnull(remedy);
+    g_assert_cmpfloat(remedy->gain, >=, 3);
 }
 
 static void test_long_run_is_guarded(void)
@@ -222,6 +237,7 @@ int main(int argc, char **argv)
     g_test_add_func("/remedy/layout-is-kept", test_layout_is_kept);
     g_test_add_func("/remedy/entered-in-the-middle", test_loop_entered_in_the_middle);
     g_test_add_func("/remedy/long-run-is-guarded", test_long_run_is_guarded);
+    g_test_add_func("/remedy/shuffle-gets-its-constant", test_shuffle_gets_its_constant);
     g_test_add_func("/remedy/refusals", test_refusals);
     g_test_add_func("/remedy/random-loops", test_random_loops);
     g_test_add_func("/remedy/call-is-written-out", test_call_is_written_out);
