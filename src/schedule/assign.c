@@ -16,6 +16,9 @@ typedef struct {
     guint n_in_kernel; /* of those */
     guint8 *registers; /* by variable */
     SpuRegisters borrowed;
+    SpuRegisters untouchable; /* reserved, and needed between the rows of a nest */
+    SpuRegisters unsettled;   /* written there, or by the moves to the outputs */
+    bool *is_held;            /* by variable: from row to row */
 } Colouring;
 
 static void make_live(Colouring *self, gint32 variable)
@@ -90,6 +93,37 @@ static void walk_back(Colouring *self, SpuCodePart part, const GArray *at_exit, 
     }
 }
 
+static void find_held(Colouring *self)
+{
+    const SpuEmitter *emitter = self->emitter;
+    const GArray *outputs = emitter->outputs[SPU_PART_ENDING];
+    g_autofree bool *is_hoisted = g_new0(bool, self->count + 1);
+    for (SpuCodePart part = 0; part < SPU_N_PARTS; part++) {
+        for (guint i = 0; i < emitter->code->parts[part]->len; i++) {
+            const SpuItem *item = spu_item_at(emitter->code->parts[part], i);
+            if (part == SPU_PART_NEST && written_by(item) != SPU_NONE)
+                is_hoisted[written_by(item)] = true;
+            for (SpuOperand field = SPU_OPERAND_RT; part != SPU_PART_NEST && field <= SPU_OPERAND_RC; field++) {
+                gint32 variable = item->variables[field];
+                if (variable == SPU_NONE)
+                    continue;
+                const SpuVariable *read = &g_array_index(emitter->variables, SpuVariable, variable);
+                self->is_held[variable] = is_hoisted[variable];
+                spu_registers_add(&self->untouchable, read->is_fixed ? read->own : SPU_NO_REGISTER);
+            }
+        }
+    }
+    self->untouchable = spu_registers_union(self->untouchable, emitter->nest->mentioned);
+    self->unsettled = emitter->nest->written;
+    for (guint i = 0; i < outputs->len; i++) {
+        SpuOutput output = g_array_index(outputs, SpuOutput, i);
+        const SpuVariable *source = &g_array_index(emitter->variables, SpuVariable, output.variable);
+        self->is_held[output.variable] = is_hoisted[output.variable];
+        spu_registers_add(&self->unsettled, output.reg);
+        spu_registers_add(&self->untouchable, source->is_fixed ? source->own : SPU_NO_REGISTER);
+    }
+}
+
 static void walk_way_out(Colouring *self, SpuCodePart part)
 {
     const GArray *outputs = self->emitter->outputs[part];
@@ -97,6 +131,9 @@ static void walk_way_out(Colouring *self, SpuCodePart part)
         make_dead(self, g_array_index(self->live, gint32, 0));
     for (guint i = 0; i < outputs->len; i++)
         make_live(self, g_array_index(outputs, SpuOutput, i).variable);
+    for (guint variable = 0; variable < self->count; variable++)
+        if (self->is_held[variable])
+            make_live(self, (gint32)variable);
     walk_back(self, part, NULL, true);
 }
 
@@ -112,6 +149,8 @@ static void list_births(Colouring *self, SpuCodePart part)
 
 static void find_rivals(Colouring *self)
 {
+    if (self->emitter->nest)
+        find_held(self);
     walk_way_out(self, SPU_PART_EXIT);
     g_autoptr(GArray) at_exit = g_array_copy(self->live);
     walk_way_out(self, SPU_PART_ENDING);
@@ -124,6 +163,7 @@ static void find_rivals(Colouring *self)
     walk_back(self, SPU_PART_ENTRY, NULL, true);
     make_live(self, self->emitter->split);
     walk_back(self, SPU_PART_TESTS, NULL, true);
+    walk_back(self, SPU_PART_NEST, NULL, true);
     list_births(self, SPU_PART_KERNEL);
     self->n_in_kernel = self->by_birth->len;
     for (SpuCodePart part = 0; part < SPU_N_PARTS; part++)
@@ -133,7 +173,7 @@ static void find_rivals(Colouring *self)
 
 static SpuRegisters taken_by_rivals(const Colouring *self, gint32 variable)
 {
-    SpuRegisters taken = {{0, 0}};
+    SpuRegisters taken = self->is_held[variable] ? self->unsettled : (SpuRegisters){{0, 0}};
     for (guint i = 0; i < self->rivals[variable]->len; i++)
         spu_registers_add(&taken, self->registers[g_array_index(self->rivals[variable], gint32, i)]);
     return taken;
@@ -188,7 +228,7 @@ static guint choose(Colouring *self, gint32 variable, guint start, SpuRegisters 
     if (reg == SPU_NO_REGISTER || (start > 0 && reg < start && next_in(unreserved, start) != SPU_NO_REGISTER))
         reg = next_in(unreserved, start);
     if (reg == SPU_NO_REGISTER) {
-        reg = next_in(usable, SPU_REGISTER_FIRST_SAVED);
+        reg = next_in(spu_registers_without(usable, self->untouchable), SPU_REGISTER_FIRST_SAVED);
         spu_registers_add(&self->borrowed, reg);
     }
     spu_registers_add(opened, reg);
@@ -252,6 +292,7 @@ bool spu_emitter_assign(SpuEmitter *self, guint most_borrowed)
     g_autoptr(GArray) by_birth = g_array_new(FALSE, FALSE, sizeof(gint32));
     g_autoptr(GPtrArray) rivals = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autofree guint8 *registers = g_new0(guint8, count + 1);
+    g_autofree bool *is_held = g_new0(bool, count + 1);
     g_autofree gint32 *position = g_new0(gint32, count + 1);
     for (guint i = 0; i < count; i++) {
         g_ptr_array_add(rivals, g_array_new(FALSE, FALSE, sizeof(gint32)));
@@ -261,6 +302,7 @@ bool spu_emitter_assign(SpuEmitter *self, guint most_borrowed)
                            .count = count,
                            .live = live,
                            .position = position,
+.is_held = is_held,
                            .rivals = (GArray **)rivals->pdata,
                            .copies = copies,
                            .by_birth = by_birth,

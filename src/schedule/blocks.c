@@ -57,7 +57,7 @@ static SpuBound search_piece(SpuBlockPlan *self, const SpuAnalysis *analysis, Pi
     SpuBound bound = {piece->before, SPU_LIMIT_CHAIN};
     for (SpuLevel level = 0; routine && level <= highest; level++) {
         g_autoptr(SpuGraph) graph =
-            spu_graph_new(spu_body_new(routine, (SpuApproach){level, SPU_FORM_IN_PLACE, false, false}, range.last));
+            spu_graph_new(spu_body_new(routine, (SpuApproach){level, .form = SPU_FORM_IN_PLACE}, range.last));
         double before = search.to_beat;
         search.graph = graph;
         spu_search_guess(&search);

@@ -1,6 +1,7 @@
 /* What each pass of a Routine must issue: its operations, with the counters and branches that a real loop needs. */
 #pragma once
 #include "schedule/level.h"
+#include "schedule/nest.h"
 #include "transform/loop.h"
 
 typedef enum {
@@ -18,6 +19,7 @@ typedef struct {
     SpuLoopForm form;
     bool shares_index; /* pointers of one step share a counter, which takes a register for each access */
     bool tests_overlap;
+    const SpuNest *nest; /* that a drained fast path with results is to stay in, or NULL */
 } SpuApproach;
 
 typedef struct {

@@ -410,10 +410,11 @@ static bool make_closing(Expansion *self, gint32 variable, SpuItem *branch)
         reg++;
     if (!found)
         g_array_append_vals(outputs, &(SpuOutput){(guint8)reg, variable}, 1);
-    SpuOp op = spu_branch_for_test((SpuBranchTest){0, routine->closing.bits, routine->closing.when_zero});
+    SpuOp op = spu_branch_for_test((SpuBranchTest){0, routine->closing.bits, routine->closing.when_zero != (emitter->nest != NULL)});
     *branch = spu_item_make(spu_encode(op, (gint32)reg, 0, 0));
-    branch->goal = SPU_GOAL_DONE;
-    branch->comment = "no trip is left";
+    branch->goal = emitter->nest ? SPU_GOAL_RETREAT : SPU_GOAL_DONE;
+    branch->is_last = true;
+    branch->comment = emitter->nest ? "some trips are left" : "no trip is left";
     branch->has_effect = true;
     return reg < SPU_N_REGISTERS;
 }
@@ -423,6 +424,8 @@ static SpuCode *expand(Expansion *self, guint drained)
     SpuEmitter *emitter = &self->emitter;
     SpuLoopForm form = self->body->approach.form;
     spu_emitter_init(emitter, self->body->routine, form);
+    emitter->nest = self->body->approach.nest;
+    emitter->code->is_nested = emitter->nest != NULL;
     emitter->code->period = self->period;
     emitter->code->stages = self->stages;
     emitter->code->drained = form == SPU_FORM_DRAINED ? drained : 0;

@@ -11,6 +11,7 @@
 #include "schedule/problem.h"
 
 typedef enum {
+    SPU_PART_NEST, /* what of the entry is needed only once in a nest; the retreat then does all restoring */
     SPU_PART_TESTS, /* the entry's first part, if the proof must be told where the tests end */
     SPU_PART_ENTRY,
     SPU_PART_KERNEL,
@@ -33,6 +34,7 @@ typedef struct {
     SpuBranchGoal goal;
     const char *comment;
     bool has_effect;     /* it stays on its side of a branch, and runs even if nothing reads its result */
+    bool is_last;        /* of its part */
     bool is_private;     /* an access of memory that no other access but its twin touches */
     bool loads_constant; /* an lqr of a new quadword, which holds @constant */
     SpuWords constant;
@@ -46,6 +48,7 @@ typedef struct {
     guint drained;  /* passes that the ending completes */
     guint reserved; /* trips that are left to the original at the least */
     guint n_tests;  /* of overlap */
+    bool is_nested;
     SpuRegisters borrowed;
     SpuRegisters split; /* as an anchor's, after the tests */
 } SpuCode;

@@ -4,6 +4,8 @@
 #include "schedule/encode.h"
 #include "semantics/facts.h"
 
+#define DEEPEST_HOISTED 8
+
 SpuItem spu_item_make(SpuInsn insn)
 {
     SpuItem self = {.insn = insn, .origin = SPU_NO_ADDRESS, .trip = SPU_NONE};
@@ -163,6 +165,33 @@ static void emit_constant(SpuEmitter *self, SpuRef ref, gint32 variable)
     item->constant = value;
 }
 
+static bool binds(const GArray *bindings, guint reg)
+{
+    for (guint i = 0; i < bindings->len; i++)
+        if (g_array_index(bindings, SpuBinding, i).reg == reg)
+            return true;
+    return false;
+}
+
+static bool is_same_in_every_row(const SpuEmitter *self, SpuRef ref, guint depth)
+{
+    const SpuRoutine *routine = self->routine;
+    const SpuNode *node = spu_routine_at(routine, ref);
+    if (node->kind == SPU_NODE_INPUT)
+        return !spu_registers_has(self->nest->written, node->reg) && !binds(routine->state, node->reg);
+    bool is_same = depth < DEEPEST_HOISTED && !spu_node_has_effect(node) && !(spu_node_flags(node) & (SPU_IS_LOAD | SPU_IS_FLOAT));
+    for (guint i = 0; is_same && i < SPU_MAX_READS && node->args[i] != SPU_NONE; i++)
+        is_same = is_same_in_every_row(self, node->args[i], depth + 1);
+    return is_same;
+}
+
+static GArray *home_of(const SpuEmitter *self, SpuRef ref)
+{
+    GArray *const *parts = self->code->parts;
+    bool is_hoisted = self->nest && self->invariants == parts[SPU_PART_ENTRY] && is_same_in_every_row(self, ref, 0);
+    return is_hoisted ? parts[SPU_PART_NEST] : self->invariants;
+}
+
 gint32 spu_emit_invariant(SpuEmitter *self, SpuRef ref)
 {
     while (self->made->len <= (guint)ref)
@@ -172,7 +201,7 @@ gint32 spu_emit_invariant(SpuEmitter *self, SpuRef ref)
     SpuNode node = *spu_routine_at(self->routine, ref);
     GArray *items = self->items;
     gint32 variable, arguments[SPU_MAX_READS] = {0};
-    self->items = self->invariants;
+    self->items = home_of(self, ref);
     for (guint i = 0; i < SPU_MAX_READS && node.args[i] != SPU_NONE; i++)
         arguments[i] = spu_emit_invariant(self, node.args[i]);
     if (node.kind == SPU_NODE_OPERATION) {
@@ -220,6 +249,7 @@ void spu_emit_tests(SpuEmitter *self)
         SpuCondition condition = g_array_index(routine->conditions, SpuCondition, i);
         gint32 value = spu_emit_invariant(self, condition.value);
         SpuOp op = spu_branch_for_test((SpuBranchTest){0, condition.bits, !condition.when_zero});
+        self->items = home_of(self, condition.value);
         SpuItem *branch = spu_emit(self, spu_encode(op, 0, 0, 0), value, SPU_NONE, SPU_NONE);
         branch->goal = SPU_GOAL_RETREAT;
         branch->comment = condition.comment;

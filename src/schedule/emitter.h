@@ -23,6 +23,7 @@ typedef struct {
     GArray *tested;               /* gint32: the variables that a failed test hands back to the original */
     gint32 split;                 /* a variable, or SPU_NONE */
     GArray *outputs[SPU_N_PARTS]; /* SpuOutput, after the ending and the exit */
+    const SpuNest *nest;          /* or NULL */
     SpuRegisters reserved;        /* must hold what they did, on every way out */
 } SpuEmitter;
 

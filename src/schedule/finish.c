@@ -79,12 +79,12 @@ SpuCode *spu_emitter_finish(SpuEmitter *self, bool may_borrow, const SpuItem *cl
         return NULL;
     SpuRegisters borrowed = self->code->borrowed;
     bool has_exit = routine->exits->len > 0;
-    add_spills(parts[self->split == SPU_NONE ? SPU_PART_ENTRY : SPU_PART_TESTS], SPU_OP_STQD, borrowed, highest);
+    add_spills(parts[self->nest ? SPU_PART_NEST : self->split == SPU_NONE ? SPU_PART_ENTRY : SPU_PART_TESTS], SPU_OP_STQD, borrowed, highest);
     for (SpuCodePart part = SPU_PART_ENDING; part < SPU_N_PARTS; part++) {
         add_moves(parts[part], self->outputs[part]);
         if (part == SPU_PART_RETREAT ? has_tests(self)
             : part == SPU_PART_EXIT  ? has_exit
-                                     : !has_exit || routine->count.distance != SPU_NONE)
+                                     : !self->nest && (!has_exit || routine->count.distance != SPU_NONE))
             add_spills(parts[part], SPU_OP_LQD, borrowed, highest);
     }
     if (closing)

@@ -12,6 +12,7 @@
 #define MOST_STEPS 100000    /* of a walk */
 #define BYTES_PER_SCORE 5e4  /* a kilobyte must gain 2% */
 #define LEAST_BLIND_GAIN 1.5 /* of a fast path that is entered without knowing that the loop will last */
+#define LIKELY_ROWS 16
 #define EPSILON 1e-6
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
     guint32 fast;   /* the branch to here is taken, and loops before it are not; or SPU_NO_ADDRESS */
     guint32 finish; /* it ends here too, if not SPU_NO_ADDRESS */
     guint passes;   /* of each loop; with 0, it ends at the first branch from @finish on */
+    bool is_nested; /* it ends at @finish only the second time */
+    bool is_of_row; /* it starts at @entry itself */
 } Walk;
 
 static guint32 start_of(const Walk *self)
@@ -62,15 +65,16 @@ static guint32 go_on(const Walk *self, const SpuStep *step, guint32 done, guint 
 
 static double walk(const Walk *self, guint32 shift)
 {
-    guint32 at = start_of(self), done = spu_arrangement_place(self->arrangement, self->site->done);
+    guint32 at = self->is_of_row ? self->entry : start_of(self), done = spu_arrangement_place(self->arrangement, self->site->done);
     SpuEngine engine;
     SpuStep step;
     spu_engine_init_run(&engine, self->site->revision->analysis->model.cpu, at + shift);
     preset_hint(self, &engine, at, shift);
     bool is_inside = false, is_finishing = false;
-    for (guint count = 0, passes = 0; count < MOST_STEPS && spu_arrangement_step(self->arrangement, at, &step);
+    for (guint count = 0, passes = 0, visits = 0; count < MOST_STEPS && spu_arrangement_step(self->arrangement, at, &step);
          count++) {
-        is_finishing |= at == self->finish;
+        visits += at == self->finish;
+        is_finishing |= visits > self->is_nested;
         bool is_last =
             (is_inside && at == done) || (is_finishing && (self->passes > 0 || step.insn.flags & SPU_IS_BRANCH));
         is_inside |= at == self->entry || is_finishing || step.insn.flags & SPU_IS_BRANCH;
@@ -86,7 +90,7 @@ static double walk(const Walk *self, guint32 shift)
 
 static Walk walk_of_original(const SpuLoopSite *site, guint passes, bool ends_at_head)
 {
-    return (Walk){site, site->original, site->head, SPU_NO_ADDRESS, ends_at_head ? site->head : SPU_NO_ADDRESS, passes};
+    return (Walk){site, site->original, site->head, SPU_NO_ADDRESS, ends_at_head ? site->head : SPU_NO_ADDRESS, .passes = passes};
 }
 
 /* A walk starts with one block of code fetched, wherever in that it starts, so single places cannot be compared. */
@@ -162,7 +166,7 @@ static bool judge_in_place(SpuLoopPlan *self, const SpuArrangement *arrangement,
     Walk way_in = walk_of_original(site, 1, true);
     for (guint trips = least; trips <= most; trips++) {
         Walk changed = {site,           arrangement,    spu_arrangement_label(arrangement, labels.entry),
-                        SPU_NO_ADDRESS, SPU_NO_ADDRESS, trips};
+                        SPU_NO_ADDRESS, SPU_NO_ADDRESS, .passes = trips};
         Spread spread = walk_everywhere(&changed);
         double loss = loss_between(time_original(site, trips), spread);
         if (loss > (site->has_fixed_count ? (site->trips - trips) * (least_steady(site) - self->cycles)
@@ -181,6 +185,7 @@ typedef struct {
     guint least;      /* trips that that takes */
     double per_trip;  /* in the original, at best */
     double left_over; /* and after the fast path, at worst */
+    double shared;    /* what a row is spared of @once, on average */
 } Model;
 
 static double time_left_over(const Model *self, guint trips)
@@ -234,13 +239,21 @@ static Model model_of(const SpuLoopPlan *self, const SpuArrangement *arrangement
                  arrangement,
                  spu_arrangement_label(arrangement, labels.entry),
                  spu_arrangement_label(arrangement, labels.fast),
-                 spu_arrangement_label(arrangement, labels.original),
-                 1};
+                 spu_arrangement_label(arrangement, main->is_nested ? labels.row : labels.original), .passes = 1, .is_nested = main->is_nested};
     for (guint i = 0; i < site->n_shifts; i++) {
         guint32 shift = spu_loop_site_shift(site, i);
         model.once = MAX(model.once, walk(&fast, shift) - walk(&way_in, shift));
         model.left_over = MAX(model.left_over, site->steady[i]);
     }
+    if (!main->is_nested)
+        return model;
+    /* A nest of one row pays for leaving, and gains nothing by the way to the next. */
+    Walk row = fast;
+    row.entry = row.finish;
+    row.is_of_row = true;
+    model.once += 2 * MISS_CYCLES + spu_registers_count(main->borrowed);
+    double next_row = walk_everywhere(&row).mean - spu_nest_cycles(&site->nest, site->revision->analysis);
+    model.shared = (model.once - next_row) * (1 - 1.0 / LIKELY_ROWS);
     return model;
 }
 
@@ -288,8 +301,7 @@ static bool spares_short_counts(const SpuLoopPlan *self)
                         arrangement,
                         spu_arrangement_label(arrangement, labels.entry),
                         SPU_NO_ADDRESS,
-                        site->is_straight ? SPU_NO_ADDRESS : spu_arrangement_label(arrangement, labels.original),
-                        trips};
+                        site->is_straight ? SPU_NO_ADDRESS : spu_arrangement_label(arrangement, labels.original), .passes = trips};
         double loss = loss_between(walk_everywhere(&old), walk_everywhere(&changed));
         if (loss > MOST_LOSS) {
             g_log(SPU_SCHEDULE_LOG, G_LOG_LEVEL_DEBUG, "%u trips would lose %.0f cycles; hint %d", trips, loss,
@@ -326,7 +338,7 @@ static bool judge_fast(SpuLoopPlan *self, const SpuArrangement *arrangement, Spu
     for (guint more = 0; !site->has_fixed_count && more < main->trips; more++)
         cycles +=
             (time_fast(&model, trips + more) - more * self->cycles - time_fast(&model, trips)) / (2 * main->trips);
-    self->overhead = cycles - trips * self->cycles;
+    self->overhead = cycles - trips * self->cycles - model.shared;
     self->threshold = threshold;
     if (main->form == SPU_FORM_AHEAD && cycles * LEAST_BLIND_GAIN > trips * model.per_trip)
         return false;

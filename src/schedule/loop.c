@@ -39,7 +39,7 @@ struct SpuLoopSearch {
     guint n_count_conditions;
     gint32 most_growth;
     bool is_searched;
-    bool has_no_fast_path, has_none_in_place;
+    bool has_no_fast_path, has_no_nest, has_none_in_place;
     SpuLoopPlan *rewritten; /* the best of the last version */
     SpuLoopPlan *plain;     /* the best in place, of the loop's own instructions */
     SpuLoopFindings findings;
@@ -84,6 +84,7 @@ static double judge_cb(SpuCode *code, gpointer data)
                           .tests_gain = self->tests_gain,
                           .level = level_of(self, code),
                           .unroll = self->unroll,
+.approach = self->graph->body->approach,
                           .bound = {self->bound.cycles / code->trips, self->bound.limit},
                           .routine = spu_routine_copy(self->routine)};
     for (SpuLeg leg = 0; leg < SPU_N_LEGS; leg++)
@@ -116,7 +117,7 @@ static SpuCode *side_leg_new(const SpuLoopSearch *self, const SpuRoutine *routin
 {
     if (!routine || routine->runs_once)
         return routine ? spu_code_of_one_pass(routine, true) : NULL;
-    SpuApproach approach = {SPU_LEVEL_RENAME, spu_fast_form(routine), false, false};
+    SpuApproach approach = {SPU_LEVEL_RENAME, .form = spu_fast_form(routine)};
     g_autoptr(SpuGraph) graph = spu_graph_new(spu_body_new(routine, approach, routine->last));
     SpuCode *code = NULL;
     SpuSearch search = {graph, &self->deadline, keep_cb, &code, .to_beat = 2 * self->site->cycles * routine->trips};
@@ -177,7 +178,7 @@ static void try_in_place(SpuLoopSearch *self, const SpuRoutine *routine, SpuLoop
     bool is_plain = best == &self->plain;
     for (SpuLevel level = is_plain && self->site->is_straight ? SPU_LEVEL_REORDER : SPU_LEVEL_RENAME;
          level <= MIN(self->options.level, SPU_LEVEL_PIPELINE); level++) {
-        SpuApproach approach = {level, SPU_FORM_IN_PLACE, false, false};
+        SpuApproach approach = {level, .form = SPU_FORM_IN_PLACE};
         Attempt *attempt = attempt_new(self, level == SPU_LEVEL_REORDER ? self->lifted : routine, approach, best);
         g_ptr_array_add(attempts, attempt);
         search(attempt, false);
@@ -200,7 +201,7 @@ static void try_fast(SpuLoopSearch *self, const SpuRoutine *routine, guint unrol
     SpuLevel level = MAX(self->options.level, SPU_LEVEL_RENAME);
     double bound = INFINITY;
     for (guint shares = 0; shares < 2; shares++) {
-        SpuApproach approach = {level, spu_fast_form(routine), shares, level == SPU_LEVEL_REWRITE};
+        SpuApproach approach = {level, spu_fast_form(routine), shares, level == SPU_LEVEL_REWRITE, NULL};
         Attempt *attempt = attempt_new(self, routine, approach, best);
         if (attempt->bound.cycles >= bound) {
             attempt_free(attempt);
@@ -260,6 +261,21 @@ static void try_unroll_factors(SpuLoopSearch *self, const SpuRoutine *routine, S
         spu_code_unref(legs[leg]);
 }
 
+/* The best fast path once more, now staying in its own code for all the rows of a nest. */
+static void try_nest(SpuLoopSearch *self, SpuLoopPlan **best, GPtrArray *attempts)
+{
+    const SpuLoopPlan *plan = *best;
+    if (!plan || !self->site->has_nest || self->has_no_nest || !plan->choice || plan->legs[SPU_LEG_MAIN]->reserved ||
+        plan->legs[SPU_LEG_MAIN]->form != SPU_FORM_DRAINED)
+        return;
+    SpuApproach approach = plan->approach;
+    approach.nest = &self->site->nest;
+    Attempt *attempt = attempt_new(self, plan->routine, approach, best);
+    attempt->tests_gain = plan->tests_gain;
+    attempt->hope -= LEAST_OVERHEAD;
+    add_fast_attempt(attempt, plan->unroll, (SpuCode *[SPU_N_LEGS]){NULL}, attempts);
+}
+
 /* Below the level pipeline, a fast path is only for what cannot be had in place. */
 static bool may_have_fast_path(const SpuLoopSearch *self, const SpuRoutine *routine)
 {
@@ -282,6 +298,7 @@ static void try_version(SpuLoopSearch *self, const SpuRoutine *routine, SpuLoopP
         try_in_place(self, routine, best, attempts);
     if (may_have_fast_path(self, routine))
         try_unroll_factors(self, routine, best, attempts);
+    try_nest(self, best, attempts);
 }
 
 static SpuLoopPlan *better_plan(const SpuLoopSearch *self)
@@ -360,6 +377,8 @@ void spu_loop_search_refuse(SpuLoopSearch *self)
     if (better_plan(self) == self->plain) {
         g_clear_pointer(&self->plain, spu_loop_plan_free);
         self->has_none_in_place = true;
+    } else if (self->rewritten->legs[SPU_LEG_MAIN]->is_nested) {
+        self->has_no_nest = true;
     } else if (self->versions->len > 1) {
         gint64 late = self->deadline.end + (gint64)(SPU_DEFAULT_PROOF_SECONDS * G_USEC_PER_SEC);
         g_ptr_array_set_size(self->versions, g_get_monotonic_time() > late ? 1 : (gint)self->versions->len - 1);

@@ -149,6 +149,10 @@ static void describe_plan(Request *self, const SpuLoopPlan *plan)
         SpuTrick trick = {spu_phrase_new(N_("Tested ahead of the loop that its buffers are apart.")), plan->tests_gain};
         g_array_append_val(result->tricks, trick);
     }
+    if (code->is_nested) {
+        SpuTrick trick = {spu_phrase_new(N_("Set the fast path up once for all the rows of the enclosing loop.")), 0};
+        g_array_append_val(result->tricks, trick);
+    }
     if (code->form == SPU_FORM_AHEAD)
         note(self, spu_phrase_new(N_("Data ends this loop, so the new code cannot tell a short run from a long one. It "
                                      "gains from %u iterations on."),

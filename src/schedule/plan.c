@@ -1,6 +1,7 @@
 #include "schedule/plan.h"
 
 #include "schedule/encode.h"
+#include "semantics/facts.h"
 
 #define N_GOALS (SPU_GOAL_DONE + 1)
 
@@ -132,6 +133,9 @@ static void add_leg(Layout *self, SpuLeg leg)
         code->parts[SPU_PART_EXIT]->len > 0 ? spu_rewrite_label(self->rewrite, "exit") : self->after[leg];
     if (titles[leg])
         spu_stretch_comment(self->stretch, "%s", titles[leg]);
+    add_part(self, leg, SPU_PART_NEST, NULL);
+    if (code->is_nested)
+        add_anchor(self, self->labels.row = spu_rewrite_label(self->rewrite, "row"), (SpuRegisters){{0, 0}});
     add_part(self, leg, SPU_PART_TESTS, NULL);
     if (code->parts[SPU_PART_TESTS]->len > 0)
         add_anchor(self, spu_rewrite_label(self->rewrite, "tested"), code->split);
@@ -172,12 +176,42 @@ static void put_back_hint(Layout *self)
     hint->target = target;
 }
 
+/* A branch that leaves the way goes to its original, which then makes the same choice. */
+static void add_next_row(Layout *self)
+{
+    const SpuNest *nest = &self->site->nest;
+    const GArray *restores = self->plan->legs[SPU_LEG_MAIN]->parts[SPU_PART_RETREAT];
+    SpuLabelId ways_out[SPU_MAX_NEST_WORDS] = {0};
+    spu_stretch_comment(self->stretch, "On to the next row, as the enclosing loop goes.");
+    for (guint i = 0; i < nest->length; i++) {
+        const SpuInsn *insn = spu_program_insn(self->site->revision->program, nest->way[i]);
+        SpuBranchTest test;
+        if (spu_branch_test(insn, &test)) {
+            test.when_zero ^= nest->way[i + 1] != nest->way[i] + 4;
+            ways_out[i] = restores->len ? spu_rewrite_label(self->rewrite, "out") : spu_rewrite_place(self->rewrite, nest->way[i]);
+            spu_stretch_add(self->stretch, spu_encode(spu_branch_for_test(test), test.reg, 0, 0), SPU_NO_ADDRESS)->target = ways_out[i];
+        } else if (!spu_is_idle(insn) && !(insn->flags & SPU_IS_BRANCH)) {
+            spu_stretch_add(self->stretch, *insn, nest->way[i]);
+        }
+    }
+    add_jump(self, self->labels.row, true);
+    for (guint i = 0; restores->len && i < nest->length; i++) {
+        if (ways_out[i] == SPU_NO_LABEL)
+            continue;
+        spu_stretch_label(self->stretch, ways_out[i]);
+        add_part(self, SPU_LEG_MAIN, SPU_PART_RETREAT, NULL);
+        add_jump(self, spu_rewrite_place(self->rewrite, nest->way[i]), false);
+    }
+}
+
 static void add_way_back(Layout *self, SpuLeg last, bool falls_into_original)
 {
     const SpuLoopPlan *plan = self->plan;
     bool is_likely = !has_goal(plan->legs[last]->parts[SPU_PART_ENDING], SPU_GOAL_DONE);
     falls_into_original &= !add_stubs(self, true);
-    if (plan->rehint != SPU_REHINT_NOWHERE && spu_loop_plan_leaves_one_trip(plan) && !falls_into_original)
+    if (plan->legs[SPU_LEG_MAIN]->is_nested)
+        add_next_row(self);
+    else if (plan->rehint != SPU_REHINT_NOWHERE && spu_loop_plan_leaves_one_trip(plan) && !falls_into_original)
         add_jump(self, self->labels.original, true);
     else if (plan->rehint != SPU_REHINT_AT_END && !falls_into_original)
         add_jump(self, self->after[last], is_likely);

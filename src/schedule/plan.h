@@ -46,6 +46,7 @@ typedef struct {
     guint unroll;
     SpuBound bound;
     double tests_gain;   /* cycles a trip, by the bounds with and without tests of overlap */
+    SpuApproach approach;
     SpuRoutine *routine; /* with its tricks */
 } SpuLoopPlan;
 
@@ -55,6 +56,7 @@ typedef struct {
     SpuLabelId fast;     /* the start of the new code proper */
     SpuLabelId kernel;   /* of the main leg */
     SpuLabelId original; /* where a fast path hands over */
+    SpuLabelId row;      /* where it goes on with the next row of a nest */
     SpuLabelId hint;     /* on the hint that it puts back */
 } SpuPlanLabels;
 

@@ -300,6 +300,7 @@ SpuLoopSite *spu_loop_site_new(SpuRevision *revision, const SpuLoop *loop, const
         self->misses || (self->hint < self->head && self->hint_branch - self->hint < 4 * SPU_HINT_DISTANCE);
     find_door(self);
     self->has_fast_path = has_fast_path(self);
+    self->has_nest = spu_nest_find(&self->nest, revision->analysis, loop, self->head, self->done);
     find_berth(self);
     guess_trips(self, routine, likelihoods, figures.stride);
     time_original(self, path);

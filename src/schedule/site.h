@@ -1,6 +1,7 @@
 /* A loop in its function: how it is entered, where new code can stand, and what it costs as it is. */
 #pragma once
 #include "rewrite/arrangement.h"
+#include "schedule/nest.h"
 #include "schedule/options.h"
 #include "transform/loop.h"
 
@@ -28,6 +29,8 @@ typedef struct {
     GArray *jumps;  /* guint32: the branches outside that name the head */
     guint32 berth;  /* a branch that nothing falls through, after which a fast path can stand; or SPU_NO_ADDRESS */
 
+    bool has_nest;
+    SpuNest nest;
     bool has_fast_path; /* from an earlier optimization */
 
     guint32 hint, hint_branch, hint_target; /* the one ahead of the loop that serves it, or SPU_NO_ADDRESS */

@@ -47,7 +47,7 @@ static bool is_fence(const SpuItem *item)
 
 static bool must_follow(const SpuItem *earlier, const SpuItem *later)
 {
-    if (later->goal == SPU_GOAL_DONE ||
+    if (later->is_last ||
         (earlier->is_private && later->is_private && earlier->insn.op == SPU_OP_STQD && later->insn.op == SPU_OP_LQD &&
          earlier->insn.immediate == later->insn.immediate))
         return true;

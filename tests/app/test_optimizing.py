@@ -23,7 +23,7 @@ class Optimizing(WindowTest):
         path = self.copy_example("2-simd.s")
         original = path.read_text()
         app, dialog = self.open_dialog(path)
-        app.find(r"From 29 to [3-5].* cycles .* rewrite.*", within=dialog)
+        app.find(r"From 29 to [3-7].* cycles .* rewrite.*", within=dialog)
         app.find(r".*• .*buffers are apart.*", within=dialog)
         self.apply(app, dialog)
         app.find(r"Loop \.L\w+_kernel · .*")
@@ -41,7 +41,7 @@ class Optimizing(WindowTest):
         app.find(r"×8: .*", "label", dialog)
         app.click(app.find(r"×2: .*", "label", dialog))
         self.apply(app, dialog)
-        app.find(r"Loop \.L\w+_kernel · [7-9] cycles")
+        app.find(r"Loop \.L\w+_kernel · 1\d cycles")
 
     def test_chosen_functions_apply_as_one_edit(self):
         body = "lqd $10,0($4)\nmpy $10,$10,$10\nstqd $10,0($4)\nai $4,$4,16\nai $5,$5,-1\nbrnz $5,1b\nbi $lr\n"

@@ -215,6 +215,8 @@ static void search_for(SpuOptimizeDialog *self, GStrv names)
     search->options = (SpuOptimizeOptions){.level = gtk_drop_down_get_selected(self->level),
                                            .unroll = search->sweeps ? MAX(unroll, LEAST_SWEEP) : unroll,
                                            .seconds = gtk_spin_button_get_value(self->seconds)};
+    g_autofree char *subtitle = search->takes_all ? g_strdup(_("All functions")) : spu_phrase_take_text(spu_phrase_of_selection(&search->selection));
+    adw_window_title_set_subtitle(self->heading, subtitle);
     choose(self, NULL);
     gtk_progress_bar_set_fraction(self->progress, 0);
     gtk_stack_set_visible_child_name(self->stack, "searching");
@@ -396,9 +398,7 @@ void spu_optimize_dialog_present(GtkWindow *parent, SpuPage *page, const SpuProf
 {
     SpuDocument *document = spu_page_get_document(page);
     SpuOptimizeDialog *self = g_object_new(SPU_TYPE_OPTIMIZE_DIALOG, "transient-for", parent, NULL);
-    g_autofree char *subtitle = spu_phrase_take_text(spu_phrase_of_selection(spu_document_get_selection(document)));
     self->page = g_object_ref(page);
-    adw_window_title_set_subtitle(self->heading, subtitle);
     spu_promises_view_set_document(self->promises, document);
     self->profiled = spu_revision_ref(spu_document_get_revision(document));
     self->likelihoods = profile ? spu_likelihoods_of_profile(profile, self->profiled->program) : NULL;

@@ -116,7 +116,7 @@ GPtrArray *spu_optimization_tricks(const SpuOptimization *self)
         const SpuTrick *trick = &g_array_index(self->tricks, SpuTrick, i);
         SpuPhrase *gain = trick->gain < LEAST_GAIN
                               ? NULL
-                              : spu_phrase_new(N_("(%s cycles an iteration)"), spu_number(trick->gain).text);
+                              : spu_phrase_new(N_("That gained %s cycles an iteration."), spu_number(trick->gain).text);
         g_ptr_array_add(phrases, spu_phrase_append(spu_phrase_copy(trick->what), gain));
     }
     return phrases;
