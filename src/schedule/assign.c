@@ -302,7 +302,7 @@ bool spu_emitter_assign(SpuEmitter *self, guint most_borrowed)
                            .count = count,
                            .live = live,
                            .position = position,
-.is_held = is_held,
+                           .is_held = is_held,
                            .rivals = (GArray **)rivals->pdata,
                            .copies = copies,
                            .by_birth = by_birth,

@@ -410,7 +410,8 @@ static bool make_closing(Expansion *self, gint32 variable, SpuItem *branch)
         reg++;
     if (!found)
         g_array_append_vals(outputs, &(SpuOutput){(guint8)reg, variable}, 1);
-    SpuOp op = spu_branch_for_test((SpuBranchTest){0, routine->closing.bits, routine->closing.when_zero != (emitter->nest != NULL)});
+    SpuOp op = spu_branch_for_test(
+        (SpuBranchTest){0, routine->closing.bits, routine->closing.when_zero != (emitter->nest != NULL)});
     *branch = spu_item_make(spu_encode(op, (gint32)reg, 0, 0));
     branch->goal = emitter->nest ? SPU_GOAL_RETREAT : SPU_GOAL_DONE;
     branch->is_last = true;

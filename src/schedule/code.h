@@ -11,7 +11,7 @@
 #include "schedule/problem.h"
 
 typedef enum {
-    SPU_PART_NEST, /* what of the entry is needed only once in a nest; the retreat then does all restoring */
+    SPU_PART_NEST,  /* what of the entry is needed only once in a nest; the retreat then does all restoring */
     SPU_PART_TESTS, /* the entry's first part, if the proof must be told where the tests end */
     SPU_PART_ENTRY,
     SPU_PART_KERNEL,

@@ -179,7 +179,8 @@ static bool is_same_in_every_row(const SpuEmitter *self, SpuRef ref, guint depth
     const SpuNode *node = spu_routine_at(routine, ref);
     if (node->kind == SPU_NODE_INPUT)
         return !spu_registers_has(self->nest->written, node->reg) && !binds(routine->state, node->reg);
-    bool is_same = depth < DEEPEST_HOISTED && !spu_node_has_effect(node) && !(spu_node_flags(node) & (SPU_IS_LOAD | SPU_IS_FLOAT));
+    bool is_same =
+        depth < DEEPEST_HOISTED && !spu_node_has_effect(node) && !(spu_node_flags(node) & (SPU_IS_LOAD | SPU_IS_FLOAT));
     for (guint i = 0; is_same && i < SPU_MAX_READS && node->args[i] != SPU_NONE; i++)
         is_same = is_same_in_every_row(self, node->args[i], depth + 1);
     return is_same;

@@ -79,7 +79,10 @@ SpuCode *spu_emitter_finish(SpuEmitter *self, bool may_borrow, const SpuItem *cl
         return NULL;
     SpuRegisters borrowed = self->code->borrowed;
     bool has_exit = routine->exits->len > 0;
-    add_spills(parts[self->nest ? SPU_PART_NEST : self->split == SPU_NONE ? SPU_PART_ENTRY : SPU_PART_TESTS], SPU_OP_STQD, borrowed, highest);
+    add_spills(parts[self->nest                ? SPU_PART_NEST
+                     : self->split == SPU_NONE ? SPU_PART_ENTRY
+                                               : SPU_PART_TESTS],
+               SPU_OP_STQD, borrowed, highest);
     for (SpuCodePart part = SPU_PART_ENDING; part < SPU_N_PARTS; part++) {
         add_moves(parts[part], self->outputs[part]);
         if (part == SPU_PART_RETREAT ? has_tests(self)

@@ -65,14 +65,15 @@ static guint32 go_on(const Walk *self, const SpuStep *step, guint32 done, guint 
 
 static double walk(const Walk *self, guint32 shift)
 {
-    guint32 at = self->is_of_row ? self->entry : start_of(self), done = spu_arrangement_place(self->arrangement, self->site->done);
+    guint32 at = self->is_of_row ? self->entry : start_of(self),
+            done = spu_arrangement_place(self->arrangement, self->site->done);
     SpuEngine engine;
     SpuStep step;
     spu_engine_init_run(&engine, self->site->revision->analysis->model.cpu, at + shift);
     preset_hint(self, &engine, at, shift);
     bool is_inside = false, is_finishing = false;
-    for (guint count = 0, passes = 0, visits = 0; count < MOST_STEPS && spu_arrangement_step(self->arrangement, at, &step);
-         count++) {
+    for (guint count = 0, passes = 0, visits = 0;
+         count < MOST_STEPS && spu_arrangement_step(self->arrangement, at, &step); count++) {
         visits += at == self->finish;
         is_finishing |= visits > self->is_nested;
         bool is_last =
@@ -90,7 +91,8 @@ static double walk(const Walk *self, guint32 shift)
 
 static Walk walk_of_original(const SpuLoopSite *site, guint passes, bool ends_at_head)
 {
-    return (Walk){site, site->original, site->head, SPU_NO_ADDRESS, ends_at_head ? site->head : SPU_NO_ADDRESS, .passes = passes};
+    return (Walk){
+        site, site->original, site->head, SPU_NO_ADDRESS, ends_at_head ? site->head : SPU_NO_ADDRESS, .passes = passes};
 }
 
 /* A walk starts with one block of code fetched, wherever in that it starts, so single places cannot be compared. */
@@ -239,7 +241,9 @@ static Model model_of(const SpuLoopPlan *self, const SpuArrangement *arrangement
                  arrangement,
                  spu_arrangement_label(arrangement, labels.entry),
                  spu_arrangement_label(arrangement, labels.fast),
-                 spu_arrangement_label(arrangement, main->is_nested ? labels.row : labels.original), .passes = 1, .is_nested = main->is_nested};
+                 spu_arrangement_label(arrangement, main->is_nested ? labels.row : labels.original),
+                 .passes = 1,
+                 .is_nested = main->is_nested};
     for (guint i = 0; i < site->n_shifts; i++) {
         guint32 shift = spu_loop_site_shift(site, i);
         model.once = MAX(model.once, walk(&fast, shift) - walk(&way_in, shift));
@@ -301,7 +305,8 @@ static bool spares_short_counts(const SpuLoopPlan *self)
                         arrangement,
                         spu_arrangement_label(arrangement, labels.entry),
                         SPU_NO_ADDRESS,
-                        site->is_straight ? SPU_NO_ADDRESS : spu_arrangement_label(arrangement, labels.original), .passes = trips};
+                        site->is_straight ? SPU_NO_ADDRESS : spu_arrangement_label(arrangement, labels.original),
+                        .passes = trips};
         double loss = loss_between(walk_everywhere(&old), walk_everywhere(&changed));
         if (loss > MOST_LOSS) {
             g_log(SPU_SCHEDULE_LOG, G_LOG_LEVEL_DEBUG, "%u trips would lose %.0f cycles; hint %d", trips, loss,

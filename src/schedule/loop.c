@@ -39,7 +39,7 @@ struct SpuLoopSearch {
     guint n_count_conditions;
     gint32 most_growth;
     bool is_searched;
-    bool has_no_fast_path, has_no_nest, has_none_in_place;
+    bool has_no_fast_path, has_no_nest, has_no_unrolling, has_none_in_place;
     SpuLoopPlan *rewritten; /* the best of the last version */
     SpuLoopPlan *plain;     /* the best in place, of the loop's own instructions */
     SpuLoopFindings findings;
@@ -84,7 +84,7 @@ static double judge_cb(SpuCode *code, gpointer data)
                           .tests_gain = self->tests_gain,
                           .level = level_of(self, code),
                           .unroll = self->unroll,
-.approach = self->graph->body->approach,
+                          .approach = self->graph->body->approach,
                           .bound = {self->bound.cycles / code->trips, self->bound.limit},
                           .routine = spu_routine_copy(self->routine)};
     for (SpuLeg leg = 0; leg < SPU_N_LEGS; leg++)
@@ -226,6 +226,8 @@ static bool is_worth_unrolling(const SpuLoopSearch *self, const SpuRoutine *rout
 {
     SpuEstimate estimate = spu_routine_estimate(routine);
     guint operations = factor * (estimate.even + estimate.odd);
+    if (self->has_no_unrolling)
+        return factor == 1;
     if (self->options.unroll > 0)
         return factor == self->options.unroll && operations <= SPU_MAX_SCHEDULED;
     guint most = self->options.level == SPU_LEVEL_REWRITE    ? MOST_REWRITE_UNROLL
@@ -370,7 +372,8 @@ const SpuLoopPlan *spu_loop_search_best(SpuLoopSearch *self, gint32 most_growth)
     return better_plan(self);
 }
 
-/* Once time is up, no version but the first is tried. */
+/* A version is tried without its nest and without unrolling before it is given up. Once time is up, no version but the
+ * first is tried. */
 void spu_loop_search_refuse(SpuLoopSearch *self)
 {
     self->is_searched = false;
@@ -379,7 +382,10 @@ void spu_loop_search_refuse(SpuLoopSearch *self)
         self->has_none_in_place = true;
     } else if (self->rewritten->legs[SPU_LEG_MAIN]->is_nested) {
         self->has_no_nest = true;
+    } else if (self->rewritten->unroll > 1) {
+        self->has_no_unrolling = true;
     } else if (self->versions->len > 1) {
+        self->has_no_unrolling = false;
         gint64 late = self->deadline.end + (gint64)(SPU_DEFAULT_PROOF_SECONDS * G_USEC_PER_SEC);
         g_ptr_array_set_size(self->versions, g_get_monotonic_time() > late ? 1 : (gint)self->versions->len - 1);
     } else {

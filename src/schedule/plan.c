@@ -182,14 +182,18 @@ static void add_next_row(Layout *self)
     const SpuNest *nest = &self->site->nest;
     const GArray *restores = self->plan->legs[SPU_LEG_MAIN]->parts[SPU_PART_RETREAT];
     SpuLabelId ways_out[SPU_MAX_NEST_WORDS] = {0};
-    spu_stretch_comment(self->stretch, "On to the next row, as the enclosing loop goes.");
+    SpuLabelId start = spu_rewrite_label(self->rewrite, "next_row");
+    spu_stretch_label(self->stretch, start);
+    spu_rewrite_anchor(self->rewrite, start, self->site->done, (SpuRegisters){{0, 0}});
     for (guint i = 0; i < nest->length; i++) {
         const SpuInsn *insn = spu_program_insn(self->site->revision->program, nest->way[i]);
         SpuBranchTest test;
         if (spu_branch_test(insn, &test)) {
             test.when_zero ^= nest->way[i + 1] != nest->way[i] + 4;
-            ways_out[i] = restores->len ? spu_rewrite_label(self->rewrite, "out") : spu_rewrite_place(self->rewrite, nest->way[i]);
-            spu_stretch_add(self->stretch, spu_encode(spu_branch_for_test(test), test.reg, 0, 0), SPU_NO_ADDRESS)->target = ways_out[i];
+            ways_out[i] = restores->len ? spu_rewrite_label(self->rewrite, "out")
+                                        : spu_rewrite_place(self->rewrite, nest->way[i]);
+            spu_stretch_add(self->stretch, spu_encode(spu_branch_for_test(test), test.reg, 0, 0), SPU_NO_ADDRESS)
+                ->target = ways_out[i];
         } else if (!spu_is_idle(insn) && !(insn->flags & SPU_IS_BRANCH)) {
             spu_stretch_add(self->stretch, *insn, nest->way[i]);
         }

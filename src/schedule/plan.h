@@ -45,7 +45,7 @@ typedef struct {
     SpuLevel level;
     guint unroll;
     SpuBound bound;
-    double tests_gain;   /* cycles a trip, by the bounds with and without tests of overlap */
+    double tests_gain; /* cycles a trip, by the bounds with and without tests of overlap */
     SpuApproach approach;
     SpuRoutine *routine; /* with its tricks */
 } SpuLoopPlan;

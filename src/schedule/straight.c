@@ -47,9 +47,8 @@ static bool is_fence(const SpuItem *item)
 
 static bool must_follow(const SpuItem *earlier, const SpuItem *later)
 {
-    if (later->is_last ||
-        (earlier->is_private && later->is_private && earlier->insn.op == SPU_OP_STQD && later->insn.op == SPU_OP_LQD &&
-         earlier->insn.immediate == later->insn.immediate))
+    if (later->is_last || (earlier->is_private && later->is_private && earlier->insn.op == SPU_OP_STQD &&
+                           later->insn.op == SPU_OP_LQD && earlier->insn.immediate == later->insn.immediate))
         return true;
     for (guint side = 0; side < 2; side++) {
         const SpuItem *fence = side ? later : earlier, *other = side ? earlier : later;

@@ -112,6 +112,9 @@ static char *generate(GRand *random, bool branches)
     if (below(&self, 2))
         g_string_prepend(self.out, TEST_RETURNS_ONE);
     guint counter = below(&self, G_N_ELEMENTS(counters));
+    bool is_nested = below(&self, 3) == 0;
+    if (is_nested)
+        g_string_append(self.out, "\til $30,2\n\tori $31,$5,0\nrow:\tori $5,$31,0\n");
     emit(&self, counters[counter].start);
     const char *way_in = PICK(&self, "", "", "nop", "br top", "br middle", "brnz $0,middle");
     emit(&self, PICK(&self, "hbrr again,top", "hbrr again,top", ""));
@@ -119,6 +122,8 @@ static char *generate(GRand *random, bool branches)
     g_string_append(self.out, "top:\n");
     emit_body(&self, counter, branches, strstr(way_in, "middle"));
     g_string_append_printf(self.out, "again:\t%s,top\n", counters[counter].branch);
+    if (is_nested)
+        emit(&self, "a %v,%v,%v; ai $30,$30,-1; brnz $30,row");
     for (guint i = 0, count = below(&self, 5); i < count; i++)
         g_string_append_printf(self.out, "\tstqd $%u,%u($6)\n", 3 + below(&self, FIRST_VALUE - 3 + self.n_values),
                                16 * i);
@@ -135,7 +140,7 @@ static void check(const SpuOptimization *result, bool no_alias)
     if (!result->change)
         return;
     SpuHintedRun run = spu_hinted_run(after, result->after.selection.first);
-    if (result->before.selection.loop->is_one_block && run.can_hang)
+    if (result->before.selection.loop->is_one_block && result->stages > 1 && run.can_hang)
         g_assert_cmpuint(run.second_guard, !=, SPU_NO_ADDRESS);
     guint most = result->threshold + (result->stages + 2) * result->iterations;
     test_every_count(result, most, TEST_FAR_APART);

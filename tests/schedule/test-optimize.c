@@ -99,6 +99,22 @@ static void test_short_counts_pay_little(void)
     }
 }
 
+/* Three rows of $5 quadwords. Each row that is no multiple of four falls back on the original for its last trips. */
+static void test_nest(void)
+{
+    const char *source = ".global f\nf: il $8,3\nrow: hbrr again,top\nori $9,$5,0\ntop: lqd $10,0($4)\nfm $11,$10,$7\n"
+                         "stqd $11,0($3)\nai $4,$4,16\nai $3,$3,16\nai $9,$9,-1\nagain: brnz $9,top\nai $3,$3,32\n"
+                         "ai $8,$8,-1\nbrnz $8,row\nbi $lr\n";
+    g_autoptr(SpuOptimization) result = test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_REWRITE, .unroll = 4});
+    g_autofree char *text = test_source_of(result->after.revision);
+    g_assert_nonnull(strstr(text, "_row:"));
+    g_assert_true(strstr(text, "borrowed") < strstr(text, "_row:"));
+    for (gint32 gap = 0; gap <= 1024; gap += 512)
+        test_every_count(result, MOST_TRIPS, gap);
+    for (guint count = result->threshold; count <= MOST_TRIPS; count++)
+        g_assert_cmpint(test_cycles(result->after.revision, count), <, test_cycles(result->before.revision, count));
+}
+
 static void test_renaming(void)
 {
     const char *source = LOOP("lqd $10,0($4)\nstqd $10,0($3)\nlqd $10,16($4)\nstqd $10,16($3)\n" ADVANCE);
@@ -300,6 +316,7 @@ int main(int argc, char **argv)
     g_test_add_func("/optimize/channel", test_channel);
     g_test_add_func("/optimize/other-shapes", test_other_shapes);
     g_test_add_func("/optimize/short-counts-pay-little", test_short_counts_pay_little);
+    g_test_add_func("/optimize/nest", test_nest);
     g_test_add_func("/optimize/renaming", test_renaming);
     g_test_add_func("/optimize/promises-are-named-for-a-gain", test_promises_are_named_for_a_gain);
     g_test_add_func("/optimize/trace", test_trace);

@@ -215,7 +215,8 @@ static void search_for(SpuOptimizeDialog *self, GStrv names)
     search->options = (SpuOptimizeOptions){.level = gtk_drop_down_get_selected(self->level),
                                            .unroll = search->sweeps ? MAX(unroll, LEAST_SWEEP) : unroll,
                                            .seconds = gtk_spin_button_get_value(self->seconds)};
-    g_autofree char *subtitle = search->takes_all ? g_strdup(_("All functions")) : spu_phrase_take_text(spu_phrase_of_selection(&search->selection));
+    g_autofree char *subtitle = search->takes_all ? g_strdup(_("All functions"))
+                                                  : spu_phrase_take_text(spu_phrase_of_selection(&search->selection));
     adw_window_title_set_subtitle(self->heading, subtitle);
     choose(self, NULL);
     gtk_progress_bar_set_fraction(self->progress, 0);
