@@ -7,7 +7,7 @@ app_sources = files(
   'source/completion.c', 'source/gutter.c', 'source/mirror.c', 'source/problems.c', 'source/search-bar.c',
   'source/break-gutter.c', 'source/hover.c', 'source/source-pane.c', 'source/text-view.c',
   'storage/dependency-watch.c', 'storage/file-watch.c', 'storage/recovery.c', 'storage/storage.c',
-  'support/break-mark.c', 'support/chart-area.c', 'support/dialogs.c', 'support/numbers.c', 'support/scrolling.c', 'support/settings.c',
+  'support/break-mark.c', 'support/focus-keeper.c', 'support/chart-area.c', 'support/dialogs.c', 'support/numbers.c', 'support/scrolling.c', 'support/settings.c',
   'support/soon.c', 'support/task.c', 'support/theme.c', 'support/wording.c',
   'tab/debugging.c', 'tab/editing.c', 'tab/export-task.c', 'tab/exporting.c', 'tab/navigating.c', 'tab/saving.c', 'tab/tab.c',
   'window/preferences.c', 'window/window-actions.c', 'window/window-examples.c', 'window/window-open.c',

@@ -145,6 +145,18 @@ static void test_operations(void)
     }
 }
 
+static void test_every_mnemonic_is_explained_alone(void)
+{
+    g_autofree char *operands = spu_explain_operands(SPU_OP_STQD);
+    g_assert_cmpstr(operands, ==, "rt, offset(ra)");
+    assert_phrase(spu_explain_op(&spu_cpu_cell, SPU_OP_SF),
+                  "Subtracts ra from rb into rt. Elements: 4 words. Even pipe, latency 2.");
+    for (guint op = 0; op < SPU_N_OPS; op++) {
+        g_autofree char *text = test_english(spu_explain_op(&spu_cpu_cell, op));
+        g_assert_nonnull(strstr(text, spu_unit_pipe(spu_ops[op].unit) == SPU_PIPE_EVEN ? "Even pipe" : "Odd pipe"));
+    }
+}
+
 static void test_every_operation_names_its_registers(void)
 {
     for (guint op = 0; op < SPU_N_OPS; op++) {
@@ -186,5 +198,6 @@ int main(int argc, char **argv)
     g_test_add_func("/explain/operations", test_operations);
     g_test_add_func("/explain/every-operation", test_every_operation_names_its_registers);
     g_test_add_func("/explain/timing-and-encoding", test_timing_and_encoding);
+    g_test_add_func("/explain/every-mnemonic-alone", test_every_mnemonic_is_explained_alone);
     return g_test_run();
 }

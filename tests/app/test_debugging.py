@@ -50,14 +50,14 @@ class Debugging(WindowTest):
 
         self.show("Memory")
         self.fill("Address:length", "total:4")
-        app.find(r".* 00000004 00000000 00000000 00000000  total")
+        app.find(r".* (00000004 ){4} total")
         app.press("Watch")
         app.key("F5")
         self.paused_after(6)
         app.key("F5")
         app.find(r"The store on counter.s:7 has changed the watched byte at .*")
         app.find("Which bytes go where")
-        app.press("What Wrote This")
+        app.press("What Wrote This", within=app.find("Watch", "push button").parent)
         self.paused_after(9)
         app.find(r"The store on counter.s:7 is about to write .*")
 
@@ -110,6 +110,27 @@ class Debugging(WindowTest):
         app.find("Source text", "text").queryEditableText().insertText(0, " ", 1)
         app.find("An edit has ended the run.*")
         app.wait_until_gone(r"\$3 count +00000001 .*")
+
+    def test_a_recovered_draft_has_its_breakpoints(self):
+        app = self.start()
+        app.key("ctrl+n")
+        app.focus("new-1.s")
+        app.type("main: lnop\nstop")
+        app.line(2)
+        app.key("F12")
+        state = self.home / ".local" / "state" / "spuvis"
+        app.wait(lambda: any(b"stop" in file.read_bytes() for file in state.glob("files/*")), "the breakpoint")
+        app.wait(lambda: any(b"stop" in file.read_bytes() for file in state.glob("*.unsaved")), "the text")
+        app.kill()
+
+        app = self.start()
+        app.line(2)
+        app.key("F5")
+        self.paused_after(1)
+        app.key("ctrl+q")
+        app.press("Discard", within=app.focus("Save Changes\\?"))
+        app.wait_for_exit()
+        self.assertEqual(list(state.glob("files/*")), [])
 
     def test_transfers_and_an_image(self):
         app = self.open(self.copy_example("run/dma-single.s"))

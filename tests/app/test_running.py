@@ -113,6 +113,10 @@ class Running(WindowTest):
         app.find(r"Running… \d+ cycles so far")
         app.press("Pause")
         app.find(r"Paused after \d+ instructions, .*")
+        app.key("F5")
+        app.wait_until_gone("Paused after .*")
+        app.press("Stop")
+        app.find("F7 steps, and F5 runs to a breakpoint.")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ static SpuPhrase *describe_state(SpuDebugPanel *self)
     if (!pause)
         return spu_session_was_edited(self->session) ? spu_phrase_new(N_("An edit has ended the run. F7 starts again."))
                                                      : spu_phrase_new(N_("F7 steps, and F5 runs to a breakpoint."));
-    unsigned long long count = spu_machine_instructions(pause->machine), cycles = spu_machine_cycles(pause->machine);
+    unsigned long long count = spu_machine_instructions(pause->machine), cycles = spu_pause_cycle(pause);
     if (pause->is_at_end)
         return spu_phrase_new_plural(count, "Ended after %llu instruction, at cycle %llu",
                                      "Ended after %llu instructions, at cycle %llu", count, cycles);

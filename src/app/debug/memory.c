@@ -142,11 +142,11 @@ static void find_formats(MemoryView *self, const SpuPause *pause)
 
 static void reveal_chosen(MemoryView *self)
 {
+    if (!self->chosen.length)
+        return;
     guint row = row_of(self, self->chosen.address);
-    if (self->chosen.length > SPU_QUAD_BYTES)
-        spu_row_list_reveal(self->list, row + MIN(count_rows(&self->chosen) - 1, ROWS_BELOW));
-    if (self->chosen.length)
-        spu_row_list_reveal(self->list, row);
+    spu_row_list_reveal(self->list, MIN(row + ROWS_BELOW, count_all_rows(self) - 1));
+    spu_row_list_reveal(self->list, row);
 }
 
 static void update(gpointer state)

@@ -80,7 +80,8 @@ static SpuPhrase *describe_effect(const SpuPause *pause, const SpuInsn *insn)
         return NULL;
     if (pause->outlook.next == spu_machine_address(pause->machine) + 4)
         return spu_phrase_new(N_("It falls through."));
-    if (pause->outlook.next == SPU_RETURN_ADDRESS)
+    guint32 target = spu_quad_word(spu_machine_register(pause->machine, insn->ra), 0) & SPU_ADDRESS_MASK;
+    if (insn->flags & SPU_IS_INDIRECT && target == SPU_RETURN_ADDRESS)
         return spu_phrase_new(N_("It returns, which ends the run."));
     g_autofree char *name = name_address(pause->launch->program, pause->outlook.next);
     return spu_phrase_new(N_("It goes to %s."), name);
@@ -193,6 +194,7 @@ GtkWidget *spu_operands_view_new(SpuSession *session)
     gtk_box_set_spacing(view, SPACING);
     self->session = session;
     self->heading = add_label(view, "current-instruction");
+    gtk_widget_set_direction(GTK_WIDGET(self->heading), GTK_TEXT_DIR_LTR);
     self->picture = add_indented(view, g_object_new(SPU_TYPE_CHART_AREA, NULL));
     spu_widget_take_name(GTK_WIDGET(self->picture), g_strdup(_("Which bytes go where")));
     self->list = spu_row_list_new(_("Operands and result"), NULL, SPU_ROWS_OF_CODE | SPU_ROWS_UNSCROLLED, fill, self);

@@ -44,7 +44,7 @@ static void show_hint(SpuDiagramPane *self)
     gtk_label_set_text(self->notice,
                        spu_document_is_c(spu_page_get_document(self->page))
                            ? _("Edit the C, and the diagram follows. Click an instruction to see its line.")
-                           : _("Drag an instruction to move it. Shift+click picks a run of them."));
+                           : _("Drag an instruction to move it. Shift+click picks several."));
     if (gtk_widget_get_visible(self->graph_screen))
         spu_label_take_phrase(self->notice, spu_graph_view_explain(self->graph));
     gtk_widget_set_visible(self->notice_bar, can_drag);

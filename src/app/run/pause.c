@@ -25,6 +25,14 @@ void spu_pause_free(SpuPause *self)
     g_free(self);
 }
 
+guint64 spu_pause_cycle(const SpuPause *self)
+{
+    const SpuTimeline *timeline = self->outlook.timeline;
+    if (!self->outlook.executes || !timeline->n_events)
+        return spu_machine_cycles(self->machine);
+    return (guint64)timeline->events[timeline->n_events - 1].issue.cycle;
+}
+
 SpuPhrase *spu_pause_explain(const SpuPause *self)
 {
     if (self->is_at_end)

@@ -13,5 +13,7 @@ typedef struct {
 
 SpuPause *spu_pause_new(SpuDebugger *debugger);
 void spu_pause_free(SpuPause *self);
+/* In which the current instruction issues; or, if it does not, the cycles so far. */
+guint64 spu_pause_cycle(const SpuPause *self);
 /* Why the run stands here. */
 SpuPhrase *spu_pause_explain(const SpuPause *self);

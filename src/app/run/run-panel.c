@@ -54,9 +54,8 @@ static void update(SpuRunPanel *self)
     gtk_widget_set_visible(self->progress, awaits_results(self));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.export", has_trial);
     gtk_stack_set_visible_child_name(self->screens, has_trial || awaits_results(self) ? "results" : "empty");
-    spu_run_overview_mark(self->overview, pause && spu_session_is_debugging(self->session)
-                                              ? (gint64)spu_machine_cycles(pause->machine)
-                                              : -1);
+    spu_run_overview_mark(self->overview,
+                          pause && spu_session_is_debugging(self->session) ? (gint64)spu_pause_cycle(pause) : -1);
 }
 
 static void unfold(SpuRunPanel *self)

@@ -68,6 +68,8 @@ static void travel(gpointer data, const SpuJob *job)
     SpuJourney journey = self->journey;
     if (journey.course == SPU_GO_TO_ADDRESS)
         journey.target = spu_program_address_of_line(spu_debugger_launch(self->debugger)->program, journey.target);
+    if (journey.course == SPU_GO_TO_ADDRESS && journey.target == SPU_NO_ADDRESS)
+        journey.course = SPU_GO_INTO;
     spu_debugger_go(self->debugger, journey, job);
     bool is_interrupted = journey.course == SPU_GO_ON && spu_job_is_cancelled(job);
     if (self->wants_trial && (is_interrupted || spu_debugger_is_at_end(self->debugger)))

@@ -6,7 +6,7 @@
 
 #define WIDTH 16
 #define RADIUS 5
-#define AHEAD_OF_LINE_NUMBERS (-40)
+#define AFTER_LINE_NUMBERS (-20) /* at the very edge, GTK 4.8 gives a click to the handle between the panes */
 
 struct _SpuBreakGutter {
     GtkSourceGutterRenderer parent_instance;
@@ -106,7 +106,7 @@ void spu_add_break_gutter(GtkSourceView *view, SpuPage *page, SpuBreakKind kind)
     SpuBreakGutter *self = g_object_new(SPU_TYPE_BREAK_GUTTER, "tooltip-text", _("Click to pause at this line"), NULL);
     self->page = g_object_ref(page);
     self->kind = kind;
-    gtk_source_gutter_insert(gutter, GTK_SOURCE_GUTTER_RENDERER(self), AHEAD_OF_LINE_NUMBERS);
+    gtk_source_gutter_insert(gutter, GTK_SOURCE_GUTTER_RENDERER(self), AFTER_LINE_NUMBERS);
     spu_widget_take_name(GTK_WIDGET(self), g_strdup(_("Breakpoint column")));
     g_signal_connect_object(spu_page_get_breaks(page), "changed", G_CALLBACK(gtk_widget_queue_draw), self,
                             G_CONNECT_SWAPPED);

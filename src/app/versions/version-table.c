@@ -9,8 +9,10 @@
 #define NAME_CHARACTERS 28
 #define PIXELS_CHARACTERS 4
 
-/* The first of spu_versions_table()'s columns. The row's buttons follow its last. */
+/* The first of spu_versions_table()'s columns. */
 enum { COLUMN_NAME, COLUMN_LOOP, COLUMN_PIXELS };
+/* The grid's columns for a row's buttons. They follow the name, since a narrow window cuts off the table's end. */
+enum { PLACE_RENAME = 1, PLACE_RESTORE, PLACE_UP, PLACE_REMOVE };
 
 struct _SpuVersionTable {
     AdwBin parent_instance;
@@ -40,9 +42,14 @@ static guint index_of(SpuVersionTable *self, GtkWidget *control)
     return index;
 }
 
+static int place_of(guint column)
+{
+    return column == COLUMN_NAME ? 0 : (int)column + PLACE_REMOVE;
+}
+
 static GtkWidget *cell_at(SpuVersionTable *self, guint column, guint index)
 {
-    return gtk_grid_get_child_at(self->grid, (int)column, (int)index + 1);
+    return gtk_grid_get_child_at(self->grid, place_of(column), (int)index + 1);
 }
 
 static bool is_ticked(SpuVersionTable *self, const SpuVersion *version)
@@ -163,14 +170,14 @@ static void remove_cb(SpuVersionTable *self, GtkWidget *button)
 }
 
 /* Takes @name, which is what a screen reader calls it. */
-static GtkWidget *add_control(SpuVersionTable *self, GtkWidget *control, guint column, guint index, const char *signal,
+static GtkWidget *add_control(SpuVersionTable *self, GtkWidget *control, int place, guint index, const char *signal,
                               GCallback callback, char *name)
 {
     g_object_set_data(G_OBJECT(control), VERSION, version_at(self, index));
     g_signal_connect_object(control, signal, callback, self, G_CONNECT_SWAPPED);
     gtk_widget_set_tooltip_text(control, name);
     spu_widget_take_name(control, name);
-    gtk_grid_attach(self->grid, control, (int)column, (int)index + 1, 1, 1);
+    gtk_grid_attach(self->grid, control, place, (int)index + 1, 1, 1);
     return control;
 }
 
@@ -181,7 +188,7 @@ static GtkWidget *add_label(SpuVersionTable *self, const SpuTable *table, guint 
     gtk_widget_set_margin_end(label, COLUMN_GAP);
     gtk_widget_set_hexpand(label, TRUE);
     gtk_widget_add_css_class(label, style);
-    gtk_grid_attach(self->grid, label, (int)column, (int)row, 1, 1);
+    gtk_grid_attach(self->grid, label, place_of(column), (int)row, 1, 1);
     return label;
 }
 
@@ -200,23 +207,23 @@ static void add_row(SpuVersionTable *self, const SpuTable *table, guint index)
     GtkWidget *pixels = g_object_new(GTK_TYPE_ENTRY, "text", spu_table_cell(table, index + 1, COLUMN_PIXELS), "xalign",
                                      1.0, "width-chars", PIXELS_CHARACTERS, "max-width-chars", PIXELS_CHARACTERS,
                                      "halign", GTK_ALIGN_END, "margin-end", COLUMN_GAP, NULL);
-    add_control(self, tick, COLUMN_NAME, index, "toggled", G_CALLBACK(toggled_cb),
+    add_control(self, tick, place_of(COLUMN_NAME), index, "toggled", G_CALLBACK(toggled_cb),
                 spu_text_new(N_("Show %s side by side"), name));
-    add_control(self, pixels, COLUMN_PIXELS, index, "changed", G_CALLBACK(pixels_changed_cb),
+    add_control(self, pixels, place_of(COLUMN_PIXELS), index, "changed", G_CALLBACK(pixels_changed_cb),
                 spu_text_new(N_("Pixels per iteration of %s"), name));
     for (guint column = COLUMN_LOOP; column < self->n_columns; column++)
         if (column != COLUMN_PIXELS)
             add_label(self, table, column, index + 1, "numeric");
-    add_control(self, flat_button_new("document-edit-symbolic"), self->n_columns, index, "clicked",
-                G_CALLBACK(rename_cb), spu_text_new(N_("Rename %s"), name));
+    add_control(self, flat_button_new("document-edit-symbolic"), PLACE_RENAME, index, "clicked", G_CALLBACK(rename_cb),
+                spu_text_new(N_("Rename %s"), name));
     if (spu_version_table_get_snapshot(self, version_at(self, index))->is_own)
-        add_control(self, flat_button_new("document-revert-symbolic"), self->n_columns + 1, index, "clicked",
+        add_control(self, flat_button_new("document-revert-symbolic"), PLACE_RESTORE, index, "clicked",
                     G_CALLBACK(restore_cb), spu_text_new(N_("Restore %s"), name));
     if (index > 0)
-        add_control(self, flat_button_new("go-up-symbolic"), self->n_columns + 2, index, "clicked",
-                    G_CALLBACK(move_up_cb), spu_text_new(N_("Move %s up"), name));
-    add_control(self, flat_button_new("list-remove-symbolic"), self->n_columns + 3, index, "clicked",
-                G_CALLBACK(remove_cb), spu_text_new(N_("Remove %s"), name));
+        add_control(self, flat_button_new("go-up-symbolic"), PLACE_UP, index, "clicked", G_CALLBACK(move_up_cb),
+                    spu_text_new(N_("Move %s up"), name));
+    add_control(self, flat_button_new("list-remove-symbolic"), PLACE_REMOVE, index, "clicked", G_CALLBACK(remove_cb),
+                spu_text_new(N_("Remove %s"), name));
 }
 
 static void fill_grid(SpuVersionTable *self)

@@ -11,7 +11,7 @@ static const struct {
     {"2-simd.s", N_("2. SIMD"), N_("Sixteen pixels at once, with long waits")},
     {"3-unrolled.s", N_("3. Unrolled"), N_("Independent work fills the gaps")},
     {"4-balanced.s", N_("4. Balanced"), N_("Work moves to the idle pipe")},
-    {"5-packed.s", N_("5. Packed"), N_("Both pipes are busy: a run of Vs")},
+    {"5-packed.s", N_("5. Packed"), N_("Both pipes are busy: unbroken Vs")},
 };
 
 static void add_to_menu(GMenu *menu, const char *title, const char *file)

@@ -1,6 +1,7 @@
 #include "app/window/window-private.h"
 
 #include "app/storage/recovery.h"
+#include "app/support/focus-keeper.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
 #include "app/tab/saving.h"
@@ -314,6 +315,7 @@ static void name_arrow(AdwSplitButton *button)
 static void spu_window_init(SpuWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    spu_keep_focus(GTK_WINDOW(self));
     name_arrow(self->open_button);
     name_arrow(self->run_button);
     /* The others are the editor's keys too. */
