@@ -134,6 +134,7 @@ class Debugging(WindowTest):
 
     def test_transfers_and_an_image(self):
         app = self.open(self.copy_example("run/dma-single.s"))
+        app.move_to(app.point(app.find("Breakpoint column"), down=0.95))  # where the panel is about to unfold
         app.key("F7")
         self.paused_after(0)
         self.show("Transfers")

@@ -100,6 +100,17 @@ static void pause_moved_cb(SpuBreakGutter *self, guint line)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+/* GtkSourceView 5.6 marks the line under the pointer, and fails an assertion if a panel has unfolded over that. */
+static void stop_own_hovering(GtkSourceGutter *gutter)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(gutter));
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
+        if (GTK_IS_EVENT_CONTROLLER_MOTION(controller))
+            gtk_event_controller_set_propagation_phase(controller, GTK_PHASE_NONE);
+    }
+}
+
 void spu_add_break_gutter(GtkSourceView *view, SpuPage *page, SpuBreakKind kind)
 {
     GtkSourceGutter *gutter = gtk_source_view_get_gutter(view, GTK_TEXT_WINDOW_LEFT);
@@ -112,6 +123,7 @@ void spu_add_break_gutter(GtkSourceView *view, SpuPage *page, SpuBreakKind kind)
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "pause-moved", G_CALLBACK(pause_moved_cb), self, G_CONNECT_SWAPPED);
 
+    stop_own_hovering(gutter);
     GtkEventController *click = GTK_EVENT_CONTROLLER(gtk_gesture_click_new());
     GtkEventController *motion = gtk_event_controller_motion_new();
     gtk_event_controller_set_propagation_phase(click, GTK_PHASE_CAPTURE);
