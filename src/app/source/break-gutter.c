@@ -104,10 +104,10 @@ static void pause_moved_cb(SpuBreakGutter *self, guint line)
 static void stop_own_hovering(GtkSourceGutter *gutter)
 {
     g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(gutter));
-    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+    for (guint i = g_list_model_get_n_items(controllers); i-- > 0;) {
         g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
         if (GTK_IS_EVENT_CONTROLLER_MOTION(controller))
-            gtk_event_controller_set_propagation_phase(controller, GTK_PHASE_NONE);
+            gtk_widget_remove_controller(GTK_WIDGET(gutter), controller);
     }
 }
 
