@@ -138,9 +138,9 @@ static SpuRef realigning_control(SpuWidening *self, guint stream)
 {
     SpuBuilder *builder = &self->builder;
     SpuWords in_order = {{0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f}};
-    SpuRef start = spu_bytes_splat(builder, spu_widening_first_start(self, stream), 0, 8);
-    SpuRef skip = spu_build_unary(builder, SPU_OP_ANDBI, start, SPU_QUAD_BYTES - 1);
-    return spu_build_binary(builder, SPU_OP_A, skip, spu_routine_constant(self->routine, in_order, "in_order"));
+    SpuRef skip = spu_build_unary(builder, SPU_OP_ANDI, spu_widening_first_start(self, stream), SPU_QUAD_BYTES - 1);
+    return spu_build_binary(builder, SPU_OP_A, spu_bytes_splat(builder, skip, 0, 8),
+                            spu_routine_constant(self->routine, in_order, "in_order"));
 }
 
 SpuByte spu_widening_byte(SpuWidening *self, guint stream, gint32 offset)
