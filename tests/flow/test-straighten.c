@@ -6,6 +6,7 @@
 
 #define N_CALLS 16
 #define SLACK_CYCLES 6
+#define PROOF_SECONDS 300
 
 typedef struct {
     const char *name, *source;
@@ -119,7 +120,7 @@ static SpuRevision *revision_of(const char *body)
 {
     g_autofree char *source =
         g_strdup_printf("# spuvis: returns 1\n.text\n.global main,f\n"
-                        "main: ila $0,0x3fffc; lr $127,$0; brasl $0,f; bi $127\n.align 3\nf:\n%s\n",
+                        "main: " FRAME "brasl $0,f\n" UNFRAME ".align 3\nf:\n%s\n",
                         body);
     return test_revision(source);
 }
@@ -136,6 +137,10 @@ static void test_case(gconstpointer data)
     g_autofree char *text = text_of(proposal->after);
     g_autofree char *trick = spu_phrase_word(straightening->tricks->pdata[0], SPU_WORDING_ENGLISH);
     g_test_message("%s, from %.1f to %.1f:\n%s", trick, straightening->before, straightening->after, text);
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    g_autoptr(SpuChange) change = spu_change_prove(proposal, NULL, PROOF_SECONDS, NULL, messages);
+    if (!change)
+        g_error("%s", spu_messages_format(messages, SPU_WORDING_ENGLISH));
     g_assert_nonnull(strstr(trick, self->trick));
     g_assert_nonnull(strstr(text, self->has));
     g_assert_null(strstr(text, self->lacks));
