@@ -118,10 +118,9 @@ static gint64 compare_calls(const SpuProposal *proposal, guint n_calls, gint64 m
 /* Its caller is timed too, since that is where a missed return is felt. */
 static SpuRevision *revision_of(const char *body)
 {
-    g_autofree char *source =
-        g_strdup_printf("# spuvis: returns 1\n.text\n.global main,f\n"
-                        "main: " FRAME "brasl $0,f\n" UNFRAME ".align 3\nf:\n%s\n",
-                        body);
+    g_autofree char *source = g_strdup_printf("# spuvis: returns 1\n.text\n.global main,f\n"
+                                              "main: nop\n" FRAME "brasl $0,f\n" UNFRAME ".align 3\nf:\n%s\n",
+                                              body);
     return test_revision(source);
 }
 

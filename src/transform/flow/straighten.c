@@ -6,7 +6,7 @@
 #include "transform/flow/shortcut.h"
 
 #define LEAST_GAIN 1.0      /* cycles a call */
-#define LOOP_NOISE 0.004 /* what a loop may lose just by moving, since a miss costs more at some addresses */
+#define LOOP_NOISE 0.004    /* what a loop may lose just by moving, since a miss costs more at some addresses */
 #define CYCLES_PER_BYTE 0.2 /* that new code must save besides */
 #define LEAST_MISS 1.5
 /* What a route may lose, where no run says that it is rare. */
@@ -101,7 +101,8 @@ static bool time_with(Straightener *self, const SpuShortcut *more, SpuRouteTimes
 static void choose_among(Straightener *self, const GArray *shortcuts)
 {
     const SpuShortcut *chosen = NULL;
-    double to_beat = self->best.score + CYCLES_PER_BYTE * self->result->growth - LEAST_GAIN - LOOP_NOISE * (self->best.score - self->best.mean);
+    double to_beat = self->best.score + CYCLES_PER_BYTE * self->result->growth - LEAST_GAIN -
+                     LOOP_NOISE * (self->best.score - self->best.mean);
     for (guint i = 0; i < shortcuts->len && self->trials_left; i++) {
         const SpuShortcut *shortcut = &g_array_index(shortcuts, SpuShortcut, i);
         SpuRouteTimes times;
