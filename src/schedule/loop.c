@@ -393,12 +393,18 @@ void spu_loop_search_refuse(SpuLoopSearch *self)
     }
 }
 
+/* The search is over, but a job notices Ctrl+C only when it reports. */
+static void report_end_cb(G_GNUC_UNUSED double fraction, G_GNUC_UNUSED guint64 done, gpointer job)
+{
+    spu_job_report(job, 1, 0);
+}
+
 SpuChange *spu_prove_rewrite(const SpuRewrite *rewrite, const SpuOptimizeOptions *options, double seconds,
                              const SpuJob *job, SpuLabelId label, guint32 *address, SpuPhrase **why)
 {
     g_autoptr(SpuMessages) said = spu_messages_new();
     g_autoptr(SpuProposal) proposal = spu_rewrite_write(rewrite, said);
-    SpuJob quiet = {job ? job->cancellable : NULL, NULL, NULL};
+    SpuJob quiet = {job ? job->cancellable : NULL, report_end_cb, (gpointer)job};
     SpuChange *change = proposal ? spu_change_prove(proposal, &options->promises, seconds, &quiet, said) : NULL;
     if (change && label != SPU_NO_LABEL)
         *address = g_array_index(proposal->labels, guint32, label - 1);
