@@ -13,6 +13,9 @@
 #define LEAST_GAIN 1.005  /* of one plan over another that was found first, and so is simpler */
 #define MOST_SOLVED 2     /* graphs, of those that the heuristic has tried */
 #define LEAST_SAVING 4    /* cycles on entry that are worth a promise */
+#define LEAST_PROOF_SECONDS 8
+#define BYTES_PER_PROOF_SECOND 200.0
+#define PATIENCE_SECONDS 20 /* with proofs that fail, once the search is over */
 #define SUGGESTED_ARGUMENTS 8
 
 /* One way to schedule a routine. */
@@ -278,6 +281,28 @@ static void try_nest(SpuLoopSearch *self, SpuLoopPlan **best, GPtrArray *attempt
     add_fast_attempt(attempt, plan->unroll, (SpuCode *[SPU_N_LEGS]){NULL}, attempts);
 }
 
+/* Of the loops that data ends, only a scan through memory is. In a nest even that may be entered again and again for a
+ * trip or two, and a table of jumps leaves at every case but one. */
+static bool is_likely_to_last(const SpuLoopSearch *self, const SpuRoutine *routine)
+{
+    const SpuAnalysis *analysis = routine->analysis;
+    const SpuLoop *loop = self->site->loop;
+    for (guint32 at = loop->first; at <= loop->furthest; at += 4) {
+        const SpuBlock *block = spu_flow_block_at(analysis->flow, at);
+        if (block && !block->returns && spu_program_insn(analysis->program, at)->flags & SPU_IS_INDIRECT)
+            return false;
+    }
+    for (SpuRef ref = 0; ref < spu_routine_size(routine) && loop->parent == SPU_NONE; ref++) {
+        gint32 step;
+        if (!(spu_node_flags(spu_routine_at(routine, ref)) & (SPU_IS_LOAD | SPU_IS_STORE)))
+            continue;
+        SpuSum address = spu_routine_address(routine, ref);
+        if (spu_routine_step(routine, &address, &step) && step != 0)
+            return true;
+    }
+    return false;
+}
+
 /* Below the level pipeline, a fast path is only for what cannot be had in place. */
 static bool may_have_fast_path(const SpuLoopSearch *self, const SpuRoutine *routine)
 {
@@ -285,8 +310,7 @@ static bool may_have_fast_path(const SpuLoopSearch *self, const SpuRoutine *rout
         if (g_array_index(routine->state, SpuBinding, i).reg == SPU_REGISTER_STACK)
             return false;
     bool ends = routine->exits->len > 0 || routine->closing.value != SPU_NONE || routine->count.distance != SPU_NONE;
-    /* In a nest, a loop that data ends may be entered again and again for a trip or two. */
-    if (spu_fast_form(routine) == SPU_FORM_AHEAD && self->site->loop->parent != SPU_NONE && !self->site->is_measured)
+    if (spu_fast_form(routine) == SPU_FORM_AHEAD && !self->site->is_measured && !is_likely_to_last(self, routine))
         return false;
     return ends && !self->has_no_fast_path && self->most_growth > 0 &&
            (self->options.level >= SPU_LEVEL_PIPELINE || self->options.unroll > 1 ||
@@ -386,7 +410,7 @@ void spu_loop_search_refuse(SpuLoopSearch *self)
         self->has_no_unrolling = true;
     } else if (self->versions->len > 1) {
         self->has_no_unrolling = false;
-        gint64 late = self->deadline.end + (gint64)(SPU_DEFAULT_PROOF_SECONDS * G_USEC_PER_SEC);
+        gint64 late = self->deadline.end + (gint64)PATIENCE_SECONDS * G_USEC_PER_SEC;
         g_ptr_array_set_size(self->versions, g_get_monotonic_time() > late ? 1 : (gint)self->versions->len - 1);
     } else {
         self->has_no_fast_path = true;
@@ -419,6 +443,13 @@ SpuChange *spu_prove_rewrite(const SpuRewrite *rewrite, const SpuOptimizeOptions
     return change;
 }
 
+double spu_loop_plan_proof_seconds(const SpuLoopPlan *plan, const SpuOptimizeOptions *options)
+{
+    double seconds = LEAST_PROOF_SECONDS + plan->growth / BYTES_PER_PROOF_SECOND;
+    bool is_last_resort = plan->routine->tricks->len == 0 && plan->unroll == 1;
+    return MAX(is_last_resort ? SPU_DEFAULT_PROOF_SECONDS : seconds, options->seconds);
+}
+
 SpuChange *spu_loop_search_prove(SpuLoopSearch *self, gint32 most_growth, guint32 *kernel, SpuPhrase **why)
 {
     for (const SpuLoopPlan *plan;
@@ -426,7 +457,8 @@ SpuChange *spu_loop_search_prove(SpuLoopSearch *self, gint32 most_growth, guint3
         g_autoptr(SpuRewrite) rewrite = spu_rewrite_new(self->site->revision);
         SpuPlanLabels labels = spu_loop_plan_lay_out(plan, rewrite);
         SpuChange *change =
-            spu_prove_rewrite(rewrite, &self->options, 0, self->deadline.job, labels.kernel, kernel, why);
+            spu_prove_rewrite(rewrite, &self->options, spu_loop_plan_proof_seconds(plan, &self->options),
+                              self->deadline.job, labels.kernel, kernel, why);
         if (change)
             return change;
         spu_loop_search_refuse(self);

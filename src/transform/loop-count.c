@@ -31,7 +31,8 @@ static bool count_to_match(SpuRoutine *self, SpuSum gap)
     return true;
 }
 
-/* The count starts from the counter of the trip before the first, which is short of the limit in every trip. */
+/* The count starts from the counter as the trip finds it. If the test comes after the step, that is short of the limit
+ * in every trip; otherwise in all but the last. */
 static bool count_to_limit(SpuRoutine *self, SpuSum sides[2], bool is_signed, bool goes_on_if_greater)
 {
     gint32 steps[2];
@@ -39,7 +40,8 @@ static bool count_to_limit(SpuRoutine *self, SpuSum sides[2], bool is_signed, bo
         (steps[0] != 0) == (steps[1] != 0))
         return false;
     guint moving = steps[1] != 0;
-    sides[moving].constant -= (guint32)steps[moving];
+    bool is_stepped = (gint64)(gint32)sides[moving].constant * steps[moving] > 0;
+    sides[moving].constant -= is_stepped ? (guint32)steps[moving] : 0;
     SpuSum gap = sides[0];
     gint32 step;
     if (!spu_sum_add(&gap, &sides[1], G_MAXUINT32) || !is_moving(self, &gap, &step) || goes_on_if_greater != (step < 0))
@@ -47,7 +49,7 @@ static bool count_to_limit(SpuRoutine *self, SpuSum sides[2], bool is_signed, bo
     SpuRef left = spu_routine_first_value(self, &sides[0]), right = spu_routine_first_value(self, &sides[1]);
     SpuRef order = spu_routine_add(self, is_signed ? SPU_OP_CGT : SPU_OP_CLGT, left, right, SPU_NONE, 0);
     spu_routine_require(self, order, !goes_on_if_greater, "the counter is short of its limit");
-    set_count(self, gap, step, (guint32)ABS(step) - goes_on_if_greater);
+    set_count(self, gap, step, (guint32)ABS(step) * (is_stepped ? 1 : 2) - goes_on_if_greater);
     return true;
 }
 

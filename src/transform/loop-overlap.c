@@ -234,7 +234,7 @@ SpuOverlap spu_routine_overlap(const SpuRoutine *self, SpuRef earlier, SpuRef la
 }
 
 /* No less than @bytes for each pass that is left. */
-static SpuRef extent_of(SpuRoutine *self, guint32 bytes)
+static SpuRef extent_of(SpuRoutine *self, guint32 bytes, bool is_tight)
 {
     guint64 per_pass = (guint64)self->count.step * self->trips;
     SpuRef distance = self->count.distance;
@@ -245,6 +245,10 @@ static SpuRef extent_of(SpuRoutine *self, guint32 bytes)
         shift--;
     SpuRef excess = spu_routine_add(self, SPU_OP_ROTMI, distance, SPU_NONE, SPU_NONE, MAX(shift, 0) - 24);
     spu_routine_require(self, excess, true, "a count that fits the local store");
+    gint32 whole_trips = -(gint32)self->count.step;
+    if (is_tight && whole_trips != -1 && (self->count.step & (self->count.step - 1)) == 0 &&
+        spu_immediate_fits(SPU_OP_ANDI, whole_trips))
+        distance = spu_routine_add(self, SPU_OP_ANDI, distance, SPU_NONE, SPU_NONE, whole_trips);
     return shift == 0
                ? distance
                : spu_routine_add(self, shift > 0 ? SPU_OP_SHLI : SPU_OP_ROTMI, distance, SPU_NONE, SPU_NONE, shift);
@@ -287,7 +291,7 @@ static void require_clear_of_table(SpuRoutine *self, const Sweep *table, const S
         .difference = spu_routine_add(self, SPU_OP_SF, spu_routine_first_value(self, &from), high, SPU_NONE, 0),
         .low = offset + (gint32)first * moving->step,
         .high = offset + (gint32)moving->spread - (gint32)unmade * most_step};
-    clearance.extent = spu_routine_add(self, SPU_OP_A, size, extent_of(self, (guint32)most_step), SPU_NONE, 0);
+    clearance.extent = spu_routine_add(self, SPU_OP_A, size, extent_of(self, (guint32)most_step, true), SPU_NONE, 0);
     add_clearance(self, clearance);
 }
 
@@ -300,7 +304,7 @@ static void require_short_of_output(SpuRoutine *self, const Sweep *lagging, cons
     from.constant = 0;
     add_clearance(
         self, (SpuClearance){spu_routine_add(self, SPU_OP_SF, spu_routine_first_value(self, &from), low, SPU_NONE, 0),
-                             extent_of(self, (guint32)moving->step),
+                             extent_of(self, (guint32)moving->step, false),
                              offset + (gint32)distance * moving->step - 2 * NEAR - (gint32)lagging->spread,
                              offset + (gint32)moving->spread - moving->step});
 }
@@ -336,7 +340,7 @@ static void require_sweeps_apart(SpuRoutine *self, const Sweep sweeps[2], guint 
     }
     clearance.difference = spu_routine_first_value(self, &gap);
     if (drift != 0)
-        clearance.extent = extent_of(self, (guint32)ABS(drift));
+        clearance.extent = extent_of(self, (guint32)ABS(drift), false);
     add_clearance(self, clearance);
 }
 
