@@ -1,8 +1,11 @@
 #include "app/page.h"
 
 #include "app/support/dialogs.h"
+#include "app/support/task.h"
 #include "app/support/wording.h"
 #include "rewrite/lines.h"
+
+#define INSTANT_MS 100
 
 struct _SpuPage {
     GObject parent_instance;
@@ -17,6 +20,7 @@ struct _SpuPage {
     SpuRunStretch stretch;
     char *stretch_title;
     SpuHeat *heat;
+    SpuTask *edit;
     bool heat_fits;
     bool is_following;
     bool is_edited; /* since the document last announced its state */
@@ -30,6 +34,7 @@ enum {
     LINE_WANTED,
     PAUSE_MOVED,
     DRAFT_WANTED,
+    PROVING_CHANGED,
     NOTICE,
     TOAST,
     N_SIGNALS
@@ -243,14 +248,72 @@ static void apply(SpuPage *self, const SpuChange *change)
     spu_page_notify(self, &(SpuNotice){tone, text, _("Undo"), "win.undo"});
 }
 
-void spu_page_finish_edit(SpuPage *self, SpuChange *change, const SpuMessages *messages)
+typedef struct {
+    SpuEditOrder order;
+    SpuChangeMaker make;
+    GDestroyNotify free_data;
+    SpuChange *change;
+    SpuMessages *messages;
+} PendingEdit;
+
+static void make_change(gpointer data, const SpuJob *job)
 {
-    if (!change) {
-        spu_page_refuse(self, messages);
+    PendingEdit *edit = data;
+    edit->change = edit->make(&edit->order, job, edit->messages);
+}
+
+static void finish_edit(gpointer owner, gpointer data)
+{
+    const PendingEdit *edit = data;
+    if (edit->change)
+        apply(owner, edit->change);
+    else
+        spu_page_refuse(owner, edit->messages);
+    g_signal_emit(owner, signals[PROVING_CHANGED], 0);
+}
+
+static void free_edit(gpointer data)
+{
+    PendingEdit *edit = data;
+    if (edit->free_data)
+        edit->free_data((gpointer)edit->order.data);
+    g_clear_pointer(&edit->change, spu_change_free);
+    spu_messages_free(edit->messages);
+    spu_revision_unref(edit->order.revision);
+    g_free(edit);
+}
+
+void spu_page_edit(SpuPage *self, SpuChangeMaker make, gpointer data, GDestroyNotify free_data)
+{
+    static const SpuTaskCalls calls = {.work = make_change, .done = finish_edit, .free_data = free_edit};
+    PendingEdit *edit = g_new(PendingEdit, 1);
+    *edit = (PendingEdit){
+        .order = {spu_revision_ref(self->revision), *spu_document_get_selection(self->document),
+                  spu_page_get_pick(self), data},
+        .make = make,
+        .free_data = free_data,
+        .messages = spu_messages_new(),
+    };
+    spu_task_start(&self->edit, &calls, self, edit);
+    if (spu_task_wait(self->edit, INSTANT_MS))
         return;
-    }
-    apply(self, change);
-    spu_change_free(change);
+    g_autoptr(SpuPhrase) text = spu_phrase_new(N_("Proving that the edit changes no result…"));
+    spu_page_notify(self, &(SpuNotice){SPU_TONE_PLAIN, text, _("Cancel"), "win.cancel-edit"});
+    g_signal_emit(self, signals[PROVING_CHANGED], 0);
+}
+
+bool spu_page_is_proving(SpuPage *self)
+{
+    return self->edit != NULL;
+}
+
+void spu_page_cancel_edit(SpuPage *self)
+{
+    if (!self->edit)
+        return;
+    spu_task_abandon(&self->edit);
+    spu_page_notify(self, NULL);
+    g_signal_emit(self, signals[PROVING_CHANGED], 0);
 }
 
 static void clear_stretch(SpuPage *self)
@@ -351,6 +414,7 @@ const SpuHeat *spu_page_get_heat(SpuPage *self)
 static void spliced_cb(SpuPage *self, const SpuEdit *edit)
 {
     self->is_edited = true;
+    spu_page_cancel_edit(self);
     spu_page_notify(self, NULL);
     self->cursor_offset = spu_edit_map(edit, self->cursor_offset);
     if (spu_document_is_c(self->document))
@@ -413,6 +477,7 @@ SpuPage *spu_page_new(SpuDocument *document, SpuMemo *memo)
 static void spu_page_finalize(GObject *object)
 {
     SpuPage *self = SPU_PAGE(object);
+    spu_task_abandon(&self->edit);
     clear_stretch(self);
     g_clear_pointer(&self->heat, heat_free);
     g_clear_pointer(&self->revision, spu_revision_unref);
@@ -441,6 +506,7 @@ static void spu_page_class_init(SpuPageClass *class)
     signals[DRAFT_WANTED] = g_signal_new("draft-wanted", SPU_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                          G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_BYTES);
     signals[PAUSE_MOVED] = new_signal("pause-moved", G_TYPE_UINT);
+    signals[PROVING_CHANGED] = new_signal("proving-changed", G_TYPE_NONE);
     signals[NOTICE] = new_signal("notice", G_TYPE_POINTER);
     signals[TOAST] = new_signal("toast", G_TYPE_STRING);
 }

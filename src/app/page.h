@@ -12,6 +12,7 @@
  *   "line-wanted" (guint line)        the source is to come into view, with the cursor on that line
  *   "draft-wanted" (const char *name, GBytes *text)   a new tab is to show that text
  *   "pause-moved" (guint line)        a run stands at that line of the revision, or at none for 0
+ *   "proving-changed"  an edit has started to be proved in the background, or has stopped
  *   "notice" (const SpuNotice *)      for the line under the diagram; NULL clears it
  *   "toast" (const char *text) */
 #define SPU_TYPE_PAGE (spu_page_get_type())
@@ -69,9 +70,22 @@ void spu_page_open_assembly(SpuPage *self, GBytes *text);
 /* A few translated words of plain text. */
 void spu_page_toast(SpuPage *self, const char *text);
 
-/* Commits @change as one undoable edit, and says what it gains and what it
- * does to other loops. Frees it. If it is NULL, says why from @messages. */
-void spu_page_finish_edit(SpuPage *self, SpuChange *change, const SpuMessages *messages);
+/* What an edit is made from, as it was when the user asked. */
+typedef struct {
+    SpuRevision *revision;
+    SpuSelection selection;
+    SpuPick pick;
+    gconstpointer data;
+} SpuEditOrder;
+
+typedef SpuChange *(*SpuChangeMaker)(const SpuEditOrder *order, const SpuJob *job, SpuMessages *messages);
+
+/* Has @make build and prove a change on another thread. Commits it as one undoable edit, and says what it gains and
+ * what it does to other loops; or says why there is none. Most are done when this returns. For one that takes longer
+ * than a moment the window goes on, and offers Cancel. @free_data may be NULL. */
+void spu_page_edit(SpuPage *self, SpuChangeMaker make, gpointer data, GDestroyNotify free_data);
+bool spu_page_is_proving(SpuPage *self);
+void spu_page_cancel_edit(SpuPage *self);
 
 /* Executed instructions for the main diagram to show, until the user goes back or the text changes. */
 typedef struct {

@@ -14,7 +14,8 @@ static bool holds_shift(gpointer controller)
 
 static bool is_editable(SpuCanvas *self)
 {
-    return spu_document_is_current(spu_page_get_document(self->page)) && !spu_page_get_stretch(self->page);
+    return spu_document_is_current(spu_page_get_document(self->page)) && !spu_page_is_proving(self->page) &&
+           !spu_page_get_stretch(self->page);
 }
 
 /* The header hides the row that has scrolled under it. */

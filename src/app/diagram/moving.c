@@ -4,15 +4,17 @@
 #include "app/support/wording.h"
 #include "transform/move/commands.h"
 
+typedef struct {
+    SpuMovePlace place;
+    SpuMoveFlags flags;
+} Move;
+
 /* A move that waits for the user's answer. */
 typedef struct {
     SpuPage *page;
     SpuRevision *revision;
-    SpuSelection selection;
-    SpuPick pick;
-    SpuMovePlace place;
-    SpuMoveFlags flags;
-} Move;
+    Move move;
+} AskedMove;
 
 SpuMoveFlags spu_move_flags(SpuDocument *document, bool literal)
 {
@@ -36,50 +38,55 @@ void spu_refuse_drop(SpuPage *page, const SpuDrag *drag, const SpuMessages *mess
         spu_page_refuse(page, messages);
 }
 
-static SpuChange *drop_in(const Move *move, SpuRevision *revision, const SpuSelection *selection, SpuMessages *messages)
+static SpuChange *drop(const SpuEditOrder *order, const SpuJob *job, SpuMessages *messages)
 {
-    g_autoptr(SpuDrag) drag = spu_drag_new(revision, selection, move->pick.first, move->pick.last, move->flags, NULL);
-    return spu_drag_drop(drag, move->place, NULL, messages);
+    const Move *move = order->data;
+    g_autoptr(SpuDrag) drag =
+        spu_drag_new(order->revision, &order->selection, order->pick.first, order->pick.last, move->flags, NULL);
+    return spu_drag_drop(drag, move->place, job, messages);
 }
 
 /* As one change, so that one Undo takes back both. Expanding moves no word, so the addresses still hold. */
-static SpuChange *expand_and_drop(const Move *move, SpuMessages *messages)
+static SpuChange *expand_and_drop(const SpuEditOrder *order, const SpuJob *job, SpuMessages *messages)
 {
-    g_autoptr(SpuChange) expansion = spu_expand_call(move->revision, move->pick.first, messages);
+    g_autoptr(SpuChange) expansion = spu_expand_call(order->revision, order->pick.first, messages);
     if (!expansion)
         return NULL;
-    SpuSelection selection = spu_selection_follow(&move->selection, move->revision, expansion->edit, expansion->after);
-    SpuChange *drop = drop_in(move, expansion->after, &selection, messages);
-    return drop ? spu_change_chain(g_steal_pointer(&expansion), drop) : NULL;
+    SpuEditOrder expanded = *order;
+    expanded.revision = expansion->after;
+    expanded.selection = spu_selection_follow(&order->selection, order->revision, expansion->edit, expansion->after);
+    SpuChange *dropped = drop(&expanded, job, messages);
+    return dropped ? spu_change_chain(g_steal_pointer(&expansion), dropped) : NULL;
 }
 
-static void answered_cb(AdwMessageDialog *dialog, const char *response, Move *move)
+static void make_move(SpuPage *page, SpuChangeMaker make, Move move)
 {
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    if (g_str_equal(response, "expand"))
-        spu_page_finish_edit(move->page, expand_and_drop(move, messages), messages);
-    else if (g_str_equal(response, "reorder"))
-        spu_page_finish_edit(move->page, drop_in(move, move->revision, &move->selection, messages), messages);
+    spu_page_edit(page, make, g_memdup2(&move, sizeof move), g_free);
+}
+
+static void answered_cb(AdwMessageDialog *dialog, const char *response, AskedMove *asked)
+{
+    if (g_str_equal(response, "cancel"))
+        return;
+    if (spu_document_get_revision(spu_page_get_document(asked->page)) != asked->revision)
+        spu_page_toast(asked->page, _("The source has changed in the meantime. Try again."));
+    else
+        make_move(asked->page, g_str_equal(response, "expand") ? expand_and_drop : drop, asked->move);
 }
 
 static void move_free(gpointer data, GClosure *closure)
 {
-    Move *move = data;
-    g_object_unref(move->page);
-    spu_revision_unref(move->revision);
-    g_free(move);
+    AskedMove *asked = data;
+    g_object_unref(asked->page);
+    spu_revision_unref(asked->revision);
+    g_free(asked);
 }
 
-static void ask_about_macro(GtkWidget *owner, SpuPage *page, SpuMovePlace place, bool literal, double gain)
+static void ask_about_macro(GtkWidget *owner, SpuPage *page, Move move, double gain)
 {
-    SpuDocument *document = spu_page_get_document(page);
-    Move *move = g_new(Move, 1);
-    *move = (Move){g_object_ref(page),
-                   spu_revision_ref(spu_document_get_revision(document)),
-                   *spu_document_get_selection(document),
-                   spu_page_get_pick(page),
-                   place,
-                   spu_move_flags(document, literal)};
+    AskedMove *asked = g_new(AskedMove, 1);
+    *asked =
+        (AskedMove){g_object_ref(page), spu_revision_ref(spu_document_get_revision(spu_page_get_document(page))), move};
     SpuPhrase *text = spu_phrase_new(N_("You can expand this one call in place and move there, or reorder the "
                                         "definition, which is safe in every expansion. Reordering, in all:"));
     g_autofree char *body = spu_phrase_take_text(spu_phrase_append(text, spu_phrase_of_gain(gain)));
@@ -88,7 +95,7 @@ static void ask_about_macro(GtkWidget *owner, SpuPage *page, SpuMovePlace place,
                                      NULL);
     adw_message_dialog_set_response_appearance(dialog, "reorder", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(dialog, "reorder");
-    g_signal_connect_data(dialog, "response", G_CALLBACK(answered_cb), move, move_free, G_CONNECT_DEFAULT);
+    g_signal_connect_data(dialog, "response", G_CALLBACK(answered_cb), asked, move_free, G_CONNECT_DEFAULT);
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
@@ -96,12 +103,13 @@ void spu_move_pick(GtkWidget *owner, SpuPage *page, SpuMovePlace place, bool lit
 {
     g_autoptr(SpuMessages) messages = spu_messages_new();
     g_autoptr(SpuDrag) drag = spu_pick_up(page, literal);
+    const Move move = {place, spu_move_flags(spu_page_get_document(page), literal)};
     if (!spu_drag_check(drag, place, messages))
         spu_refuse_drop(page, drag, messages);
     else if (spu_drag_is_in_definition(drag))
-        ask_about_macro(owner, page, place, literal, spu_drag_gain(drag, place));
+        ask_about_macro(owner, page, move, spu_drag_gain(drag, place));
     else
-        spu_page_finish_edit(page, spu_drag_drop(drag, place, NULL, messages), messages);
+        make_move(page, drop, move);
 }
 
 void spu_call_extent(const SpuProgram *program, guint32 address, guint32 *first, guint32 *last)

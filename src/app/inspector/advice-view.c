@@ -43,19 +43,23 @@ G_DEFINE_FINAL_TYPE(SpuAdviceView, spu_advice_view, ADW_TYPE_BIN)
 
 static Offer *offer_new(const SpuRemedy *remedy)
 {
-    Offer *self = g_new(Offer, 1);
+    Offer *self = g_rc_box_new(Offer);
     *self = (Offer){spu_revision_ref(remedy->change->before), spu_edit_copy(remedy->change->edit),
                     spu_phrase_copy(remedy->label), remedy->gain};
     return self;
 }
 
-static void offer_free(gpointer data)
+static void offer_clear(gpointer data)
 {
     Offer *self = data;
     spu_revision_unref(self->revision);
     spu_edit_free(self->edit);
     spu_phrase_free(self->label);
-    g_free(self);
+}
+
+static void offer_free(gpointer data)
+{
+    g_rc_box_release_full(data, offer_clear);
 }
 
 static Findings *findings_new(SpuRevision *revision, const SpuSelection *selection, SpuMoveFlags flags)
@@ -140,13 +144,16 @@ static void add_show_button(GtkBox *card, const SpuProgram *program, guint32 add
     gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "win.show-instruction");
 }
 
+static SpuChange *prove_offer(const SpuEditOrder *order, const SpuJob *job, SpuMessages *messages)
+{
+    const Offer *offer = order->data;
+    g_autoptr(SpuProposal) proposal = spu_proposal_new(offer->revision, spu_edit_copy(offer->edit), messages);
+    return proposal ? spu_change_prove(proposal, NULL, 0, job, messages) : NULL;
+}
+
 static void apply_cb(SpuAdviceView *self, GObject *button)
 {
-    const Offer *offer = g_object_get_data(button, "offer");
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    g_autoptr(SpuProposal) proposal = spu_proposal_new(offer->revision, spu_edit_copy(offer->edit), messages);
-    SpuChange *change = proposal ? spu_change_prove(proposal, NULL, 0, NULL, messages) : NULL;
-    spu_page_finish_edit(self->page, change, messages);
+    spu_page_edit(self->page, prove_offer, g_rc_box_acquire(g_object_get_data(button, "offer")), offer_free);
 }
 
 /* Takes @offer. */

@@ -17,6 +17,8 @@ typedef struct SpuTask SpuTask;
 /* Starts a task and keeps it in *@slot, a field of @owner, which is NULL again by the time of the call to done().
  * A task that was in the slot is abandoned. @calls must be static. */
 void spu_task_start(SpuTask **slot, const SpuTaskCalls *calls, gpointer owner, gpointer data);
+/* Blocks until the work is over, and then calls done(); or gives up after that long, and returns false. */
+bool spu_task_wait(SpuTask *self, guint milliseconds);
 /* Asks the work to stop; done() still comes. @self may be NULL. */
 void spu_task_cancel(SpuTask *self);
 /* Cancels, and the owner hears no more of it. An owner calls this in its dispose(). The slot may be empty. */

@@ -23,7 +23,15 @@ static SpuPick pick_of(SpuTab *self)
 
 void spu_tab_undo(SpuTab *self)
 {
-    spu_document_undo(spu_tab_get_document(self));
+    if (spu_page_is_proving(spu_tab_get_page(self)))
+        spu_tab_cancel_edit(self);
+    else
+        spu_document_undo(spu_tab_get_document(self));
+}
+
+void spu_tab_cancel_edit(SpuTab *self)
+{
+    spu_page_cancel_edit(spu_tab_get_page(self));
 }
 
 void spu_tab_redo(SpuTab *self)
@@ -51,52 +59,60 @@ void spu_tab_move_down_literally(SpuTab *self)
     spu_nudge_pick(GTK_WIDGET(self), spu_tab_get_page(self), false, true);
 }
 
-static void insert(SpuTab *self, SpuOp op)
+static SpuChange *insert(const SpuEditOrder *order, const SpuJob *job, SpuMessages *messages)
 {
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    spu_page_finish_edit(spu_tab_get_page(self),
-                         spu_insert_nop(revision_of(self), pick_of(self).first, op, NULL, messages), messages);
+    return spu_insert_nop(order->revision, order->pick.first, GPOINTER_TO_UINT(order->data), job, messages);
 }
 
 void spu_tab_insert_nop(SpuTab *self)
 {
-    insert(self, SPU_OP_NOP);
+    spu_page_edit(spu_tab_get_page(self), insert, GUINT_TO_POINTER(SPU_OP_NOP), NULL);
 }
 
 void spu_tab_insert_lnop(SpuTab *self)
 {
-    insert(self, SPU_OP_LNOP);
+    spu_page_edit(spu_tab_get_page(self), insert, GUINT_TO_POINTER(SPU_OP_LNOP), NULL);
+}
+
+static SpuChange *delete_nop(const SpuEditOrder *order, const SpuJob *job, SpuMessages *messages)
+{
+    return spu_delete_nop(order->revision, order->pick.cursor, job, messages);
 }
 
 void spu_tab_delete_nop(SpuTab *self)
 {
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    spu_page_finish_edit(spu_tab_get_page(self),
-                         spu_delete_nop(revision_of(self), pick_of(self).cursor, NULL, messages), messages);
+    spu_page_edit(spu_tab_get_page(self), delete_nop, NULL, NULL);
+}
+
+static SpuChange *repad(const SpuEditOrder *order, const SpuJob *job, SpuMessages *messages)
+{
+    return spu_repad(order->revision, &order->selection, job, messages);
 }
 
 void spu_tab_repad(SpuTab *self)
 {
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    spu_page_finish_edit(spu_tab_get_page(self), spu_repad(revision_of(self), selection_of(self), NULL, messages),
-                         messages);
+    spu_page_edit(spu_tab_get_page(self), repad, NULL, NULL);
+}
+
+static SpuChange *expand_call(const SpuEditOrder *order, const SpuJob *job, SpuMessages *messages)
+{
+    return spu_expand_call(order->revision, order->pick.first, messages);
 }
 
 void spu_tab_expand_call(SpuTab *self)
 {
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    spu_page_finish_edit(spu_tab_get_page(self), spu_expand_call(revision_of(self), pick_of(self).first, messages),
-                         messages);
+    spu_page_edit(spu_tab_get_page(self), expand_call, NULL, NULL);
+}
+
+static SpuChange *note_pixels(const SpuEditOrder *order, const SpuJob *job, SpuMessages *messages)
+{
+    return spu_note_pixels(order->revision, &order->selection, order->selection.pixels, order->data, messages);
 }
 
 static void unit_entered_cb(GtkWidget *tab, const char *text)
 {
-    SpuTab *self = SPU_TAB(tab);
-    const SpuSelection *selection = selection_of(self);
-    const char *unit = *text && !g_str_equal(text, "pixel") ? text : NULL;
-    g_autoptr(SpuMessages) messages = spu_messages_new();
-    spu_page_finish_edit(spu_tab_get_page(self),
-                         spu_note_pixels(revision_of(self), selection, selection->pixels, unit, messages), messages);
+    char *unit = *text && !g_str_equal(text, "pixel") ? g_strdup(text) : NULL;
+    spu_page_edit(spu_tab_get_page(SPU_TAB(tab)), note_pixels, unit, g_free);
 }
 
 void spu_tab_note_pixels(SpuTab *self)

@@ -3,6 +3,7 @@
 #include "app/tab/tab.h"
 
 void spu_tab_undo(SpuTab *self);
+void spu_tab_cancel_edit(SpuTab *self);
 void spu_tab_redo(SpuTab *self);
 void spu_tab_move_up(SpuTab *self);
 void spu_tab_move_down(SpuTab *self);

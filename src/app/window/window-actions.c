@@ -315,6 +315,7 @@ static const Command commands[] = {
     {"copy-text", DIAGRAM, .on_tab = spu_tab_copy_text},
 
     {"undo", UNDO, "<Control>z", .on_tab = spu_tab_undo},
+    {"cancel-edit", TAB, .on_tab = spu_tab_cancel_edit},
     {"redo", REDO, "<Control><Shift>z <Control>y", .on_tab = spu_tab_redo},
     {"move-up", PICK | ASSEMBLY, "<Alt>Up", .on_tab = spu_tab_move_up},
     {"move-down", PICK | ASSEMBLY, "<Alt>Down", .on_tab = spu_tab_move_down},
@@ -409,7 +410,8 @@ static Needs what_tab_offers(SpuTab *tab)
     bool has_stretch = spu_page_get_stretch(spu_tab_get_page(tab)) != NULL;
     Needs offers =
         TAB | (is_current || is_building ? CODE : 0) | (is_current ? 0 : ERRORS) | (has_stretch ? STRETCH : 0);
-    offers |= (spu_document_can_undo(document) ? UNDO : 0) | (spu_document_can_redo(document) ? REDO : 0);
+    offers |= (spu_document_can_undo(document) || spu_page_is_proving(spu_tab_get_page(tab)) ? UNDO : 0) |
+              (spu_document_can_redo(document) ? REDO : 0);
     offers |= spu_session_get_pause(spu_tab_get_session(tab)) ? SESSION : 0;
     offers |= spu_session_is_busy(spu_tab_get_session(tab)) ? SESSION | BUSY : 0;
     offers |= spu_document_needs_path(document) ? BINARY : 0;
@@ -440,7 +442,8 @@ void spu_window_update_actions(SpuWindow *self)
 
 static bool is_building(SpuWindow *self)
 {
-    return self->front && spu_document_get_state(document_of(self)) == SPU_DOCUMENT_BUILDING;
+    return self->front && (spu_document_get_state(document_of(self)) == SPU_DOCUMENT_BUILDING ||
+                           spu_page_is_proving(spu_tab_get_page(self->front)));
 }
 
 /* A command that no longer applies is disabled by now, and does nothing. */

@@ -148,6 +148,8 @@ void spu_window_add_tab(SpuWindow *self, SpuStorage *storage)
     spu_document_watch(spu_page_get_document(page), self, G_CALLBACK(spu_window_resume_commands), "state", NULL);
     g_signal_connect_object(page, "picked", G_CALLBACK(spu_window_update_actions), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "stretch-changed", G_CALLBACK(spu_window_update_actions), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "proving-changed", G_CALLBACK(spu_window_update_actions), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "proving-changed", G_CALLBACK(spu_window_resume_commands), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "toast", G_CALLBACK(spu_window_toast), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "line-wanted", G_CALLBACK(source_wanted_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "draft-wanted", G_CALLBACK(spu_window_open_draft), self, G_CONNECT_SWAPPED);
