@@ -8,6 +8,7 @@
 #include "semantics/facts.h"
 
 #define BUFFER_ALIGNMENT 128
+#define MOST_OPEN_CALLS 100
 #define MOST_STEPS (1 << 22)
 
 typedef struct {
@@ -204,45 +205,43 @@ static void survey_data(Surveyor *self)
             note_number(self, spu_read_word(self->program->image + at), at, false);
 }
 
-static void reach(const Surveyor *self, guint32 address, GArray *pending, guint *serials, guint serial)
-{
-    const SpuBlock *block = spu_flow_block_at(self->flow, address);
-    if (block && serials[block->function] != serial) {
-        serials[block->function] = serial;
-        g_array_append_val(pending, block->function);
-    }
-}
-
 /* A call or jump through a register may go to any function whose address the program has. */
-static void reach_from(const Surveyor *self, gint32 index, bool only_calls, GArray *pending, guint *serials,
-                       guint serial)
+static guint deepest_taken(const Surveyor *self, const guint *depths)
 {
-    const SpuFlow *flow = self->flow;
-    for (const SpuBlock *block = spu_flow_block_at(flow, flow->functions[index].first);
-         block < flow->blocks + flow->n_blocks && block->function == index; block++) {
-        bool is_call = spu_is_call(self->program, block->last);
-        bool is_indirect = spu_program_insn(self->program, block->last)->flags & SPU_IS_INDIRECT && !block->returns;
-        reach(self, spu_callee(self->program, block->last), pending, serials, serial);
-        for (guint nth = 0; !only_calls && nth < block->n_successors; nth++)
-            reach(self, spu_flow_successor(flow, block, nth)->first, pending, serials, serial);
-        for (guint i = 0; is_indirect && (is_call || !only_calls) && i < flow->n_functions; i++)
-            if (flow->functions[i].first != self->program->entry &&
-                g_hash_table_contains(self->numbers, GUINT_TO_POINTER(flow->functions[i].first)))
-                reach(self, flow->functions[i].first, pending, serials, serial);
-    }
+    guint most = 0;
+    for (const SpuFunction *at = self->flow->functions; at < self->flow->functions + self->flow->n_functions; at++)
+        if (at->first != self->program->entry && g_hash_table_contains(self->numbers, GUINT_TO_POINTER(at->first)))
+            most = MAX(most, depths[spu_flow_block_at(self->flow, at->first) - self->flow->blocks]);
+    return most;
 }
 
+/* How many calls may be open at once from @block on, as far as @depths know. */
+static guint depth_of(const Surveyor *self, const SpuBlock *block, const guint *depths, guint taken)
+{
+    const SpuBlock *callee = spu_flow_block_at(self->flow, spu_callee(self->program, block->last));
+    bool is_indirect = spu_program_insn(self->program, block->last)->flags & SPU_IS_INDIRECT && !block->returns;
+    guint depth = spu_is_call(self->program, block->last) + (callee        ? depths[callee - self->flow->blocks]
+                                                             : is_indirect ? taken
+                                                                           : 0);
+    for (guint nth = 0; nth < block->n_successors; nth++)
+        depth = MAX(depth, depths[spu_flow_successor(self->flow, block, nth) - self->flow->blocks]);
+    return depth;
+}
+
+/* The depths settle unless there is recursion. */
 static void survey_calls(Surveyor *self)
 {
-    g_autofree guint *serials = g_new0(guint, self->flow->n_functions + 1);
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(gint32));
-    for (guint index = 0; index < self->flow->n_functions && self->room.kind == SPU_ROOM_FOUND; index++) {
-        g_array_set_size(pending, 0);
-        reach_from(self, (gint32)index, true, pending, serials, index + 1);
-        for (guint i = 0; i < pending->len; i++)
-            reach_from(self, g_array_index(pending, gint32, i), false, pending, serials, index + 1);
-        if (serials[index] == index + 1)
-            deny(self, SPU_ROOM_RECURSION, self->flow->functions[index].first);
+    g_autofree guint *depths = g_new0(guint, self->flow->n_blocks + 1);
+    for (bool has_grown = true; has_grown && self->room.kind == SPU_ROOM_FOUND;) {
+        guint taken = deepest_taken(self, depths);
+        has_grown = false;
+        for (guint i = self->flow->n_blocks; i-- > 0;) {
+            guint depth = depth_of(self, &self->flow->blocks[i], depths, taken);
+            has_grown |= depth > depths[i];
+            depths[i] = depth;
+            if (depth > MOST_OPEN_CALLS)
+                deny(self, SPU_ROOM_RECURSION, self->flow->blocks[i].last);
+        }
     }
 }
 
@@ -294,9 +293,10 @@ SpuPhrase *spu_room_describe(const SpuAnalysis *analysis)
                                  "may lie anywhere."),
                               spu_program_line(analysis->program, room->blamed));
     case SPU_ROOM_RECURSION:
-        return spu_phrase_new(N_("Code must keep its size, since the function on line %u may call itself, so the stack "
-                                 "has no bound."),
-                              spu_program_line(analysis->program, room->blamed));
+        return spu_phrase_new(
+            N_("Code must keep its size, since the call on line %u may lead to recursion, so the stack "
+               "has no bound."),
+            spu_program_line(analysis->program, room->blamed));
     case SPU_ROOM_VARIED_FRAME:
         return spu_phrase_new(
             N_("Code must keep its size, since line %u moves the stack by an amount that is not known."),

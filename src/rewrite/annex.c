@@ -1,114 +1,133 @@
-/* In a program whose addresses are fixed, code that has outgrown its place goes to an annex after the last section:
+/* In a program whose addresses are fixed, a function that has outgrown its place is copied to an annex after the last
+ * section, and changed there. The calls and branches that name it are aimed at the copy, which costs no cycle:
  *
- *     loop:   br      .Lloop_annex            .Lloop_annex:
- *             ... the old words, left whole           ... the new code
- *     next:                                           br      next
+ *             brsl    $0,saxpy.spuvis
+ *     saxpy:  ... the old code, for whatever has its address as a number
+ *             .pushsection .text.0x2230.spuvis
+ *     saxpy.spuvis:
+ *             ... the new code
  *
- * The old words stay, so that a way into their middle still finds them. */
+ * It keeps its place in a block of fetch, so it is timed right wherever the annex begins. */
+#include "analysis/pinned.h"
 #include "analysis/room.h"
 #include "rewrite/rewrite-private.h"
 
-static SpuStretch *open_group(SpuArrangement *self, GPtrArray *groups, guint32 address)
+#define FETCH_BYTES 128
+
+const SpuAnnexed *spu_arrangement_annexed_at(const SpuArrangement *self, guint32 old)
 {
-    SpuStretch *group = g_new(SpuStretch, 1);
-    *group = (SpuStretch){&self->rewrite, SPU_STRETCH_REPLACE, .first = address, .last = address,
-                          .pieces = g_array_new(FALSE, FALSE, sizeof(SpuPiece))};
-    g_ptr_array_add(groups, group);
-    return group;
+    for (guint i = 0; i < self->annexed->len; i++) {
+        const SpuAnnexed *function = &g_array_index(self->annexed, SpuAnnexed, i);
+        if (old >= function->first && old <= function->last)
+            return function;
+    }
+    return NULL;
 }
 
-/* Every stretch becomes a replacement of its own, or joins the one that it touches. */
-void spu_arrangement_group(SpuArrangement *self)
+static bool is_branched_to(const SpuProgram *program, SpuAnnexed function)
 {
-    GPtrArray *groups = self->own_stretches;
-    SpuStretch *group = NULL;
-    bool has_word = true;
-    for (guint i = 0; i < self->rewrite.stretches->len; i++) {
-        const SpuStretch *stretch = self->rewrite.stretches->pdata[i];
-        bool is_insertion = stretch->kind == SPU_STRETCH_INSERT,
-             follows = is_insertion && stretch->where != SPU_INSERT_BEFORE;
-        guint32 word = is_insertion && stretch->where == SPU_INSERT_AHEAD ? stretch->first - 4 : stretch->first;
-        bool joins = group && group->last == word && (follows || !has_word);
-        if (!has_word && (!joins || follows))
-            spu_stretch_keep(group, group->last, group->last);
-        if (!joins)
-            group = open_group(self, groups, word);
-        if (!joins && follows)
-            spu_stretch_keep(group, word, word);
-        has_word = !is_insertion || follows;
-        group->last = is_insertion ? word : stretch->last;
-        g_array_append_vals(group->pieces, stretch->pieces->data, stretch->pieces->len);
+    for (const SpuRelocation *at = program->relocations; at < program->relocations + program->n_relocations; at++)
+        if (program->symbols[at->symbol].value == function.first &&
+            (at->offset < function.first || at->offset > function.last) &&
+            spu_program_insn(program, at->offset)->flags & SPU_IS_BRANCH)
+            return true;
+    return false;
+}
+
+static bool is_fallen_into(const SpuAnalysis *analysis, guint32 first)
+{
+    while (first > 0 && spu_program_is_code(analysis->program, first - 4) &&
+           spu_insn_is_nop(spu_program_insn(analysis->program, first - 4)) &&
+           !spu_program_label_at(analysis->program, first - 4, 0))
+        first -= 4;
+    return first > 0 && spu_program_is_code(analysis->program, first - 4) &&
+           spu_falls_through(analysis->program, first - 4);
+}
+
+/* It must be entered by its labels, and never jump to a number, which would lead back to the old words. */
+static bool can_leave(const SpuAnalysis *analysis, SpuAnnexed function)
+{
+    const SpuProgram *program = analysis->program;
+    for (guint32 at = function.first; at <= function.last; at += 4) {
+        const SpuInsn *insn = spu_program_insn(program, at);
+        if (!spu_program_is_code(program, at) || spu_is_pinned(analysis, at) ||
+            (insn->flags & SPU_IS_CALL ? !spu_is_call(program, at)
+                                       : insn->flags & SPU_IS_BRANCH && insn->flags & SPU_IS_INDIRECT &&
+                                             !spu_flow_block_at(analysis->flow, at)->returns))
+            return false;
     }
-    if (!has_word)
-        spu_stretch_keep(group, group->last, group->last);
-    g_ptr_array_set_size(self->rewrite.stretches, 0);
-    g_ptr_array_extend(self->rewrite.stretches, groups, NULL, NULL);
+    return function.first % 8 == 0 && spu_program_word(program, function.first - 4)->kind != SPU_WORD_PADDING &&
+           function.first != program->entry && !spu_falls_through(program, function.last) &&
+           !is_fallen_into(analysis, function.first) && is_branched_to(program, function);
+}
+
+static int compare_annexed(gconstpointer a, gconstpointer b)
+{
+    return (int)((const SpuAnnexed *)a)->first - (int)((const SpuAnnexed *)b)->first;
+}
+
+static bool annex(SpuArrangement *self, guint32 old)
+{
+    const SpuAnalysis *analysis = self->revision->analysis;
+    const SpuBlock *block = spu_flow_block_at(analysis->flow, old);
+    if (!block || spu_arrangement_annexed_at(self, old))
+        return false;
+    SpuAnnexed function = {analysis->flow->functions[block->function].first,
+                           analysis->flow->functions[block->function].last};
+    while (function.last > old && spu_insn_is_nop(spu_program_insn(self->program, function.last)))
+        function.last -= 4;
+    if (!can_leave(analysis, function))
+        return false;
+    g_array_sort(g_array_append_val(self->annexed, function), compare_annexed);
+    return true;
 }
 
 bool spu_arrangement_choose_annexed(SpuArrangement *self, bool takes_all)
 {
     bool has_chosen = false;
     for (guint begin = 0, end; begin < self->spots->len; begin = end) {
-        SpuStretch *stretch = (SpuStretch *)spu_spot_at(self, begin)->stretch;
+        const SpuStretch *stretch = spu_spot_at(self, begin)->stretch;
         guint32 size = 0;
         for (end = begin; end < self->spots->len && spu_spot_at(self, end)->stretch == stretch; end++)
             size += spu_spot_size(spu_spot_at(self, end));
-        if (stretch && !stretch->is_annexed && (takes_all || size > stretch->last + 4 - stretch->first))
-            has_chosen = stretch->is_annexed = true;
+        if (stretch && size > (stretch->kind == SPU_STRETCH_INSERT ? 0 : stretch->last + 4 - stretch->first))
+            has_chosen |= annex(self, stretch->first);
     }
+    for (guint i = 0; takes_all && i < self->rewrite.stretches->len; i++)
+        has_chosen |= annex(self, ((const SpuStretch *)self->rewrite.stretches->pdata[i])->first);
     return has_chosen;
 }
 
-static SpuPiece branch_to(SpuLabelId label)
+void spu_arrangement_aim_at_annex(SpuArrangement *self)
 {
-    SpuPiece branch = spu_piece_of_word(spu_ops[SPU_OP_BR].base_word);
-    branch.target = label;
-    branch.wants_hint = true;
-    return branch;
-}
-
-SpuPiece spu_annex_way_in(SpuArrangement *self, SpuStretch *stretch)
-{
-    stretch->entry = spu_rewrite_label(&self->rewrite, "annex");
-    return branch_to(stretch->entry);
-}
-
-static void aim_inside(SpuArrangement *self, const SpuStretch *stretch, SpuPiece *piece)
-{
-    const SpuAim *aim = piece->target ? spu_rewrite_aim(&self->rewrite, piece->target) : NULL;
-    guint32 old = !aim                         ? spu_program_target(self->program, piece->origin)
-                  : aim->kind == SPU_AIM_PLACE ? aim->address
-                                               : SPU_NO_ADDRESS;
-    if (piece->insn.flags & (SPU_IS_BRANCH | SPU_IS_HINT) && spu_stretch_covers(stretch, old) &&
-        !(piece->insn.flags & (SPU_IS_INDIRECT | SPU_IS_CALL)))
-        piece->target = old == stretch->first ? stretch->entry : spu_rewrite_place(&self->rewrite, old);
-}
-
-/* The places in the stretch become labels of the annex, while the user's labels stay with the old words. */
-void spu_annex_enclose(SpuArrangement *self, const SpuStretch *stretch, GArray *spots)
-{
-    bool falls_out = true;
-    for (guint i = 0; i < spots->len; i++)
-        if (spu_spot_is_word(&g_array_index(spots, SpuSpot, i)))
-            aim_inside(self, stretch, &g_array_index(spots, SpuSpot, i).piece);
-    for (guint i = 0; i < spots->len; i++) {
-        SpuPiece *piece = &g_array_index(spots, SpuSpot, i).piece;
-        if (piece->kind == SPU_PIECE_LABEL && !piece->target) {
-            piece->target = spu_rewrite_place(&self->rewrite, piece->origin);
-            g_hash_table_remove(self->rewrite.places, GUINT_TO_POINTER(piece->origin));
-            *spu_rewrite_aim(&self->rewrite, piece->target) =
-                (SpuAim){SPU_AIM_NEW, "part", .namesake = SPU_NO_ADDRESS, .noted = SPU_NO_ADDRESS, .is_minor = true};
-            piece->origin = SPU_NO_ADDRESS;
-        }
-        if (piece->kind != SPU_PIECE_COMMENT)
-            falls_out = (piece->insn.flags & (SPU_IS_BRANCH | SPU_IS_CONDITIONAL | SPU_IS_CALL)) != SPU_IS_BRANCH;
+    for (guint i = 0; i < self->spots->len && self->annexed->len > 0; i++) {
+        SpuSpot *spot = spu_spot_at(self, i);
+        if (spot->state == SPU_SPOT_OLD && spu_spot_flags(spot) & (SPU_IS_BRANCH | SPU_IS_HINT) &&
+            spu_arrangement_annexed_at(self, spu_program_target(self->program, spot->old)))
+            spot->state = SPU_SPOT_CHANGED;
     }
-    SpuSpot spot = {spu_piece_make(SPU_PIECE_LABEL), .old = stretch->first, .stretch = stretch, .state = SPU_SPOT_NEW};
-    spot.piece.target = stretch->entry;
-    g_array_prepend_val(spots, spot);
-    spot.piece = branch_to(spu_rewrite_place(&self->rewrite, stretch->last + 4));
-    if (falls_out)
-        g_array_append_val(spots, spot);
+}
+
+guint32 spu_arrangement_past(const SpuArrangement *self, guint32 last)
+{
+    guint32 word = last;
+    while (word > 0 && !spu_arrangement_annexed_at(self, word) &&
+           spu_insn_is_nop(spu_program_insn(self->program, word)))
+        word -= 4;
+    const SpuAnnexed *function = spu_arrangement_annexed_at(self, word);
+    if (!function)
+        return spu_arrangement_annexed_at(self, last + 4) ? last + 4 : spu_arrangement_place(self, last + 4);
+    if (last < function->last)
+        return spu_arrangement_place(self, last + 4);
+    guint index = self->spots->len;
+    while (spu_spot_at(self, index - 1)->old > function->last)
+        index--;
+    return spu_spot_at(self, index - 1)->address + spu_spot_size(spu_spot_at(self, index - 1));
+}
+
+guint32 spu_annex_start(guint32 end, guint32 old)
+{
+    return end + ((old - end) & (FETCH_BYTES - 1));
 }
 
 guint32 spu_arrangement_constants(const SpuArrangement *self)

@@ -12,12 +12,15 @@ typedef struct {
     const SpuProgram *program;
     guint next_stretch;
     guint32 address;
-    const SpuStretch *annexed; /* the latest */
 } Lister;
 
 SpuSpot spu_spot_beside(const SpuSpot *beside, SpuPiece piece)
 {
-    return (SpuSpot){.piece = piece, .old = beside->old, .stretch = beside->stretch, .state = SPU_SPOT_NEW};
+    return (SpuSpot){.piece = piece,
+                     .old = beside->old,
+                     .stretch = beside->stretch,
+                     .state = SPU_SPOT_NEW,
+                     .is_annexed = beside->is_annexed};
 }
 
 static void append(Lister *self, SpuSpot spot)
@@ -118,10 +121,7 @@ static void append_stretch(Lister *self, const SpuStretch *stretch)
         g_array_append_val(spots, spot);
     }
     guint32 end = stretch->kind == SPU_STRETCH_INSERT ? self->address : stretch->last + 4;
-    if (stretch->is_annexed)
-        spu_annex_enclose(self->arrangement, stretch, spots);
-    spu_arrangement_append_padded(self->arrangement, spots, &self->address,
-                                  has_cycles && !stretch->is_annexed ? end : SPU_NO_ADDRESS);
+    spu_arrangement_append_padded(self->arrangement, spots, &self->address, has_cycles ? end : SPU_NO_ADDRESS);
 }
 
 /* Insertions ahead of a word, those before it, what replaces it, and those after it. */
@@ -241,12 +241,7 @@ static guint32 append_word(Lister *self, guint32 old)
     spot.piece.insn = *spu_program_insn(self->program, old);
     spot.piece.origin = old;
     self->next_stretch += stretch != NULL;
-    spot.is_bypassed = spu_stretch_covers(self->annexed, old);
-    if (stretch && stretch->is_annexed) {
-        self->annexed = stretch;
-        spot.piece = spu_annex_way_in(self->arrangement, (SpuStretch *)stretch);
-        spot.state = SPU_SPOT_CHANGED;
-    } else if (stretch && is_one_for_one(stretch)) {
+    if (stretch && is_one_for_one(stretch)) {
         spot.piece = *piece_at(stretch, 0);
         spot.state = SPU_SPOT_CHANGED;
     } else if (stretch) {
@@ -274,9 +269,43 @@ static void append_last_alignments(Lister *self, guint32 padding)
     }
 }
 
+static guint32 append_bypassed(Lister *self, const SpuAnnexed *function)
+{
+    const GPtrArray *stretches = self->arrangement->rewrite.stretches;
+    for (guint32 at = function->first; at <= function->last; at += 4)
+        append(self, (SpuSpot){spu_piece_make(SPU_PIECE_INSTRUCTION), .old = at, .is_data = true, .is_bypassed = true});
+    while (self->next_stretch < stretches->len &&
+           ((const SpuStretch *)stretches->pdata[self->next_stretch])->first <= function->last)
+        self->next_stretch++;
+    return function->last;
+}
+
+static bool append_annexed(Lister *self, const SpuAnnexed *function)
+{
+    const GPtrArray *stretches = self->arrangement->rewrite.stretches;
+    guint begin = self->arrangement->spots->len;
+    SPU_LOWER_BOUND(self->next_stretch, stretches->len,
+                    ((const SpuStretch *)stretches->pdata[self->next_stretch])->first < function->first);
+    self->address = spu_annex_start(self->address, function->first);
+    guint32 at = function->first;
+    for (guint32 padding = at; at <= function->last; at += 4) {
+        if (spu_program_word(self->program, at)->kind == SPU_WORD_PADDING)
+            continue;
+        append_heading(self, at, padding);
+        at = append_word(self, at);
+        append_insertions(self, at, SPU_INSERT_AFTER);
+        padding = at + 4;
+    }
+    for (guint i = begin; i < self->arrangement->spots->len; i++)
+        spu_spot_at(self->arrangement, i)->is_annexed = true;
+    return at == function->last + 4 &&
+           (self->next_stretch == stretches->len ||
+            ((const SpuStretch *)stretches->pdata[self->next_stretch])->first > function->last);
+}
+
 static bool list_spots(SpuArrangement *arrangement)
 {
-    Lister self = {arrangement, arrangement->program, 0, arrangement->first, NULL};
+    Lister self = {arrangement, arrangement->program, 0, arrangement->first};
     const SpuSection *section = spu_program_section_at(self.program, arrangement->first);
     guint32 padding = arrangement->first;
     for (guint32 at = arrangement->first; at < arrangement->end; at += 4) {
@@ -287,24 +316,29 @@ static bool list_spots(SpuArrangement *arrangement)
             section = spu_program_section_at(self.program, padding = at);
             append_alignment(&self, at, g_bit_nth_lsf(section->alignment, -1), 0);
         }
-        append_heading(&self, at, padding);
-        at = append_word(&self, at);
-        append_insertions(&self, at, SPU_INSERT_AFTER);
+        const SpuAnnexed *annexed = spu_arrangement_annexed_at(arrangement, at);
+        if (annexed) {
+            at = append_bypassed(&self, annexed);
+        } else {
+            append_heading(&self, at, padding);
+            at = append_word(&self, at);
+            append_insertions(&self, at, SPU_INSERT_AFTER);
+        }
         padding = at + 4;
     }
     if (padding < arrangement->end && spu_program_word(self.program, padding)->kind == SPU_WORD_PADDING)
         append_last_alignments(&self, padding);
+    bool is_whole = self.next_stretch == arrangement->rewrite.stretches->len;
     self.address = arrangement->annex;
-    for (guint i = 0; i < arrangement->rewrite.stretches->len; i++)
-        if (((const SpuStretch *)arrangement->rewrite.stretches->pdata[i])->is_annexed)
-            append_stretch(&self, arrangement->rewrite.stretches->pdata[i]);
-    return self.next_stretch == arrangement->rewrite.stretches->len;
+    for (guint i = 0; i < arrangement->annexed->len; i++)
+        is_whole &= append_annexed(&self, &g_array_index(arrangement->annexed, SpuAnnexed, i));
+    return is_whole;
 }
 
 static guint claim_to_be_home(const SpuSpot *spot)
 {
     if (spot->state != SPU_SPOT_NEW && spot->old == spot->piece.origin)
-        return spot->is_bypassed ? 0 : 5;
+        return 5;
     return spot->piece.is_home ? 4 : spot->piece.is_kept ? 3 : spot->piece.wants_hint ? 2 : 1;
 }
 
@@ -323,10 +357,15 @@ void spu_arrangement_lay_out(SpuArrangement *self)
     memset(self->homes, 0xff, (count + 1) * sizeof *self->homes);
     self->new_end = self->first;
     self->annex_end = self->annex;
+    const SpuAnnexed *function = NULL;
     for (guint i = 0; i < self->spots->len; i++) {
         SpuSpot *spot = spu_spot_at(self, i);
         guint word = has_spot(self, spot->piece.origin) ? (spot->piece.origin - self->first) / 4 : count;
-        guint32 *end = spu_spot_is_annexed(spot) ? &self->annex_end : &self->new_end;
+        if (spot->is_annexed && (!function || spot->old > function->last)) {
+            function = spu_arrangement_annexed_at(self, spot->old);
+            self->annex_end = spu_annex_start(self->annex_end, function->first);
+        }
+        guint32 *end = spot->is_annexed ? &self->annex_end : &self->new_end;
         spot->address = *end;
         *end += spu_spot_size(spot);
         if (spot->piece.kind == SPU_PIECE_LABEL && spot->piece.target)
@@ -337,7 +376,7 @@ void spu_arrangement_lay_out(SpuArrangement *self)
                  (self->homes[word] == SPU_NONE ||
                   claim_to_be_home(spot) > claim_to_be_home(spu_spot_at(self, self->homes[word]))))
             self->homes[word] = (gint32)i;
-        if (spu_spot_is_word(spot) && spot->state != SPU_SPOT_NEW &&
+        if (spu_spot_is_word(spot) && spot->state != SPU_SPOT_NEW && !spot->is_bypassed &&
             self->places[(spot->old - self->first) / 4] == SPU_NO_ADDRESS)
             self->places[(spot->old - self->first) / 4] = spot->address;
     }
@@ -361,6 +400,8 @@ static void cover(SpuArrangement *self, guint32 first, guint32 last)
     const SpuFlow *flow = self->revision->analysis->flow;
     const SpuBlock *block = spu_flow_block_at(flow, last);
     self->first = MIN(self->first, first - MIN(first, MARGIN_BYTES));
+    if (block && self->program->fixed_addresses)
+        self->first = MIN(self->first, flow->functions[block->function].first);
     self->end = MAX(self->end, MAX(last + MARGIN_BYTES, block ? flow->functions[block->function].last : 0) + 4);
 }
 
@@ -373,7 +414,7 @@ static guint32 old_target(const SpuArrangement *self, const SpuPiece *piece)
 }
 
 /* A run that gets a hint may need guards, wherever it is. */
-static void find_extent(SpuArrangement *self)
+static void find_extent(SpuArrangement *self, bool is_whole)
 {
     const SpuSite *site = self->rewrite.site;
     self->first = site ? site->first : 4 * self->program->n_words;
@@ -387,6 +428,10 @@ static void find_extent(SpuArrangement *self)
             if ((piece->wants_hint || piece->insn.flags & SPU_IS_HINT) && spu_program_is_code(self->program, target))
                 cover(self, target, target);
         }
+    }
+    if (is_whole) {
+        self->first = 0;
+        self->end = G_MAXUINT32;
     }
     self->end = CLAMP(self->end, self->first, 4 * self->program->n_words);
     while (self->first > 0 && self->first < self->end &&
@@ -406,7 +451,7 @@ static bool keep_addresses(SpuArrangement *self)
     for (guint i = 1, shift = 0; i <= self->spots->len; i++) {
         const SpuSpot *last = spu_spot_at(self, i - 1);
         const SpuStretch *stretch = last->stretch;
-        if (!stretch || stretch->kind != SPU_STRETCH_REPLACE || stretch->is_annexed ||
+        if (!stretch || stretch->kind != SPU_STRETCH_REPLACE || last->is_annexed ||
             (i < self->spots->len && last[1].stretch == stretch))
             continue;
         for (guint32 at = last->address + spu_spot_size(last) + shift; at <= stretch->last; at += 4, shift += 4, i++) {
@@ -416,8 +461,8 @@ static bool keep_addresses(SpuArrangement *self)
     }
     spu_arrangement_lay_out(self);
     for (guint i = 0; i < self->spots->len && !(self->rewrite.flags & SPU_WRITING_EXACT); i++)
-        if (spu_spot_at(self, i)->state == SPU_SPOT_OLD && spu_spot_is_word(spu_spot_at(self, i)) &&
-            spu_spot_at(self, i)->address != spu_spot_at(self, i)->old)
+        if (spu_spot_at(self, i)->state == SPU_SPOT_OLD && !spu_spot_at(self, i)->is_annexed &&
+            spu_spot_is_word(spu_spot_at(self, i)) && spu_spot_at(self, i)->address != spu_spot_at(self, i)->old)
             return false;
     return self->new_end == self->end;
 }
@@ -475,7 +520,8 @@ static bool arrange_at_fixed_addresses(SpuArrangement *self, const SpuRewrite *r
     return false;
 }
 
-SpuArrangement *spu_arrangement_new_on(const SpuRewrite *rewrite, SpuRevision *revision, SpuMessages *messages)
+static SpuArrangement *arrangement_new(const SpuRewrite *rewrite, SpuRevision *revision, bool is_for_writing,
+                                       SpuMessages *messages)
 {
     g_autoptr(SpuArrangement) self = g_new(SpuArrangement, 1);
     bool is_fixed = revision->program->fixed_addresses;
@@ -490,23 +536,27 @@ SpuArrangement *spu_arrangement_new_on(const SpuRewrite *rewrite, SpuRevision *r
     self->rewrite.stretches = g_ptr_array_new();
     g_ptr_array_extend(self->rewrite.stretches, rewrite->stretches, NULL, NULL);
     g_ptr_array_sort(self->rewrite.stretches, compare_stretches);
-    self->own_stretches = g_ptr_array_new_with_free_func(spu_stretch_free);
-    if (may_annex(self))
-        spu_arrangement_group(self);
+    self->annexed = g_array_new(FALSE, FALSE, sizeof(SpuAnnexed));
     self->annex = is_fixed && !(rewrite->flags & SPU_WRITING_EXACT) ? spu_room(rewrite->revision->analysis)->first : 0;
-    find_extent(self);
+    find_extent(self, is_for_writing && may_annex(self));
     self->places = g_new(guint32, (self->end - self->first) / 4 + 1);
     self->homes = g_new(gint32, (self->end - self->first) / 4 + 1);
     if (!(is_fixed ? arrange_at_fixed_addresses : arrange)(self, rewrite, messages))
         return NULL;
     if (!(rewrite->flags & SPU_WRITING_EXACT))
         spu_arrangement_retire_far_hints(self);
+    spu_arrangement_aim_at_annex(self);
     return g_steal_pointer(&self);
+}
+
+SpuArrangement *spu_arrangement_new_on(const SpuRewrite *rewrite, SpuRevision *revision, SpuMessages *messages)
+{
+    return arrangement_new(rewrite, revision, true, messages);
 }
 
 SpuArrangement *spu_arrangement_new(const SpuRewrite *rewrite)
 {
-    return spu_arrangement_new_on(rewrite, rewrite->revision, NULL);
+    return arrangement_new(rewrite, rewrite->revision, false, NULL);
 }
 
 void spu_arrangement_free(SpuArrangement *self)
@@ -516,7 +566,7 @@ void spu_arrangement_free(SpuArrangement *self)
     g_array_unref(self->rewrite.aims);
     g_hash_table_unref(self->rewrite.places);
     g_ptr_array_unref(self->rewrite.stretches);
-    g_ptr_array_unref(self->own_stretches);
+    g_array_unref(self->annexed);
     g_array_unref(self->spots);
     g_ptr_array_unref(self->notes);
     g_array_unref(self->addresses);

@@ -15,6 +15,8 @@ void spu_arrangement_free(SpuArrangement *self);
 guint32 spu_arrangement_label(const SpuArrangement *self, SpuLabelId label);
 /* Where control that went to the @old address goes now. */
 guint32 spu_arrangement_place(const SpuArrangement *self, guint32 old);
+/* Just past the code that stands for the old words up to @last. */
+guint32 spu_arrangement_past(const SpuArrangement *self, guint32 last);
 /* The bytes that code and constants have grown by. */
 gint32 spu_arrangement_growth(const SpuArrangement *self);
 

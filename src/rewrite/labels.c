@@ -1,5 +1,6 @@
 #include "rewrite/labels.h"
 
+#include "analysis/room.h"
 #include "rewrite/lines.h"
 #include "rewrite/speller.h"
 
@@ -53,7 +54,8 @@ static bool can_move(const SpuArrangement *arrangement, const SpuSymbol *label)
     const SpuStretch *stretch = find_replacement(arrangement, label->value);
     const SpuSymbol *other;
     if (!is_named(label) || label->flags || !statement || statement->kind != SPU_STATEMENT_LABEL ||
-        statement->parent != SPU_NONE || !stretch || stretch->first == stretch->last || stretch->is_annexed)
+        statement->parent != SPU_NONE || !stretch || stretch->first == stretch->last ||
+        spu_arrangement_annexed_at(arrangement, label->value))
         return false;
     for (guint nth = 0; (other = spu_program_label_at(program, label->value, nth)); nth++)
         if (other->statement != SPU_NONE && program->statements[other->statement].kind == SPU_STATEMENT_ASSIGNMENT)
@@ -103,6 +105,8 @@ static guint32 find_label(const SpuLabelling *self, const SpuSymbol *label)
     const SpuStatement *statement = label->statement == SPU_NONE ? NULL : &program->statements[label->statement];
     SpuLabelId moved = GPOINTER_TO_UINT(g_hash_table_lookup(self->moved, statement));
     guint32 place = spu_arrangement_place(arrangement, label->value);
+    if (spu_arrangement_annexed_at(arrangement, label->value))
+        return label->value;
     if (moved)
         return spu_arrangement_label(arrangement, moved);
     for (guint i = 0; statement && i < arrangement->rewrite.stretches->len; i++) {
@@ -216,6 +220,18 @@ static const char *spell_hinted(SpuLabelling *self, const SpuSpot *spot)
                         "branch");
 }
 
+static void name_copies(SpuLabelling *self)
+{
+    const SpuArrangement *arrangement = self->arrangement;
+    for (guint i = 0; i < arrangement->annexed->len; i++) {
+        guint32 first = g_array_index(arrangement->annexed, SpuAnnexed, i).first;
+        const SpuSymbol *label = spu_program_label_at(arrangement->program, first, 0);
+        g_autofree char *stem = g_strconcat(is_named(label) ? label->name : ".Lcopy", SPU_ADDED_SECTION_SUFFIX, NULL);
+        g_hash_table_insert(self->wanted, GUINT_TO_POINTER(spu_arrangement_place(arrangement, first)),
+                            (gpointer)keep(self, spu_fresh_label(arrangement->program, stem)));
+    }
+}
+
 SpuLabelling spu_labelling_make(const SpuArrangement *arrangement)
 {
     const SpuRewrite *rewrite = &arrangement->rewrite;
@@ -226,6 +242,7 @@ SpuLabelling spu_labelling_make(const SpuArrangement *arrangement)
                          g_hash_table_new(NULL, NULL),
                          g_hash_table_new(NULL, NULL),
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    name_copies(&self);
     for (guint i = 0; i < arrangement->spots->len; i++) {
         const SpuSpot *spot = spu_spot_at(arrangement, i);
         const SpuAim *aim = spot->piece.target ? spu_rewrite_aim(rewrite, spot->piece.target) : NULL;
@@ -235,7 +252,7 @@ SpuLabelling spu_labelling_make(const SpuArrangement *arrangement)
     }
     for (guint i = 0; i < arrangement->spots->len; i++) {
         const SpuSpot *spot = spu_spot_at(arrangement, i);
-        if (spot->state == SPU_SPOT_OLD || !spu_spot_is_word(spot))
+        if ((spot->state == SPU_SPOT_OLD && !spot->is_annexed) || !spu_spot_is_word(spot))
             continue;
         self.hinted[i] = spell_hinted(&self, spot);
         self.targets[i] = spell_target(&self, spot);

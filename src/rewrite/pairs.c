@@ -142,15 +142,14 @@ void spu_arrangement_append_padded(SpuArrangement *self, GArray *spots, guint32 
 static bool can_touch(const SpuArrangement *self, const SpuSpot *spot)
 {
     const SpuStatement *statement = spu_program_statement(self->program, spot->old);
-    return spot->stretch ||
-           (!spot->is_data && !spot->is_bypassed && statement && statement->kind == SPU_STATEMENT_INSTRUCTION &&
-            spu_program_outermost(self->program, statement)->file == statement->file &&
-            !spu_is_pinned(self->revision->analysis, spot->old));
+    return spot->stretch || (!spot->is_data && statement && statement->kind == SPU_STATEMENT_INSTRUCTION &&
+                             spu_program_outermost(self->program, statement)->file == statement->file &&
+                             !spu_is_pinned(self->revision->analysis, spot->old));
 }
 
 static bool can_grow(const SpuArrangement *self, const SpuSpot *spot)
 {
-    return can_touch(self, spot) && (spot->stretch || !self->program->fixed_addresses);
+    return can_touch(self, spot) && (spot->stretch || spot->is_annexed || !self->program->fixed_addresses);
 }
 
 typedef enum { SLOT_NONE, SLOT_OWN_CYCLE, SLOT_IDLE_CYCLE, SLOT_SINGLES, SLOT_LNOP } Slot;

@@ -28,11 +28,7 @@ struct SpuStretch {
     GArray *pieces;
     SpuSpan span; /* of a removal: the statements that have moved, if any */
     bool is_echo;
-    bool is_annexed;
-    SpuLabelId entry; /* of its annex */
 };
-
-void spu_stretch_free(gpointer data);
 
 typedef struct {
     SpuLabelId label;
@@ -87,16 +83,22 @@ typedef struct {
     bool is_data;
     bool follows;     /* it is new, outside the stretches, and stands after its old word */
     bool begins_word; /* it is the mark that the labels of an old word make */
-    bool is_bypassed; /* an old word whose stretch is in the annex */
+    bool is_annexed;
+    bool is_bypassed; /* an old word that stays behind when its function is annexed; it counts as data */
 } SpuSpot;
+
+/* The old words of a function that is in the annex. */
+typedef struct {
+    guint32 first, last;
+} SpuAnnexed;
 
 struct SpuArrangement {
     SpuRewrite rewrite; /* a copy that owns only its labels, since hints need more, and its sorted list of stretches */
     SpuRevision *revision; /* the Rewrite's, or the same with some calls written out */
     const SpuProgram *program;
     guint32 first, end; /* the old words that have spots */
-    GPtrArray *own_stretches;
-    guint32 annex; /* where an annex would begin */
+    GArray *annexed;    /* SpuAnnexed, by address */
+    guint32 annex;      /* where an annex would begin */
     GArray *spots;
     GPtrArray *notes; /* SpuPhrase */
 
@@ -107,6 +109,7 @@ struct SpuArrangement {
     GArray *addresses; /* guint32, by label - 1 */
 };
 
+/* For writing: it has a spot for every branch that may be aimed at an annex. */
 SpuArrangement *spu_arrangement_new_on(const SpuRewrite *rewrite, SpuRevision *revision, SpuMessages *messages);
 
 static inline SpuSpot *spu_spot_at(const SpuArrangement *self, guint index)
@@ -121,12 +124,7 @@ static inline bool spu_spot_is_word(const SpuSpot *self)
 
 static inline guint32 spu_spot_flags(const SpuSpot *self)
 {
-    return spu_spot_is_word(self) && !self->is_data && !self->is_bypassed ? self->piece.insn.flags : 0;
-}
-
-static inline bool spu_spot_is_annexed(const SpuSpot *self)
-{
-    return self->stretch && self->stretch->is_annexed;
+    return spu_spot_is_word(self) && !self->is_data ? self->piece.insn.flags : 0;
 }
 
 /* The bytes that it would take at @address. */
@@ -171,11 +169,12 @@ guint32 spu_arrangement_put_odd(SpuArrangement *self, SpuPiece piece, guint32 fi
 void spu_arrangement_insert_pair(SpuArrangement *self, guint index, SpuPiece piece);
 
 /* annex.c */
-void spu_arrangement_group(SpuArrangement *self);
-/* Marks the stretches that are too long for their places, or all. False if it has marked none. */
+const SpuAnnexed *spu_arrangement_annexed_at(const SpuArrangement *self, guint32 old);
+/* Takes the functions with a stretch that is too long for its place, or with any. False if it has taken none. */
 bool spu_arrangement_choose_annexed(SpuArrangement *self, bool takes_all);
-SpuPiece spu_annex_way_in(SpuArrangement *self, SpuStretch *stretch);
-void spu_annex_enclose(SpuArrangement *self, const SpuStretch *stretch, GArray *spots);
+void spu_arrangement_aim_at_annex(SpuArrangement *self);
+/* Where the function from the @old address goes, if the annex is in use up to @end. */
+guint32 spu_annex_start(guint32 end, guint32 old);
 /* The address of the first new constant. */
 guint32 spu_arrangement_constants(const SpuArrangement *self);
 bool spu_arrangement_has_room(const SpuArrangement *self, SpuMessages *messages);

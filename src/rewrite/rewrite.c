@@ -1,7 +1,7 @@
 /* Builds the form. */
 #include "rewrite/rewrite-private.h"
 
-void spu_stretch_free(gpointer data)
+static void stretch_free(gpointer data)
 {
     g_array_unref(((SpuStretch *)data)->pieces);
     g_free(data);
@@ -11,7 +11,7 @@ SpuRewrite *spu_rewrite_new(SpuRevision *revision)
 {
     SpuRewrite *self = g_new(SpuRewrite, 1);
     *self = (SpuRewrite){.revision = spu_revision_ref(revision),
-                         .stretches = g_ptr_array_new_with_free_func(spu_stretch_free),
+                         .stretches = g_ptr_array_new_with_free_func(stretch_free),
                          .aims = g_array_new(FALSE, FALSE, sizeof(SpuAim)),
                          .places = g_hash_table_new(NULL, NULL),
                          .anchors = g_array_new(FALSE, FALSE, sizeof(SpuLabelAnchor)),

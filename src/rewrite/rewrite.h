@@ -82,7 +82,7 @@ bool spu_is_spare_nop(const SpuAnalysis *analysis, guint32 address);
 
 /* Control that went to @first goes to the stretch's start, and its end falls into the word after @last, which keeps
  * its address modulo 8 if any piece has a cycle. A macro call that it touches is written out. Where addresses are fixed
- * and it does not fit, it goes to an annex in spu_room(), behind a branch. */
+ * and it does not fit, its whole function goes to an annex in spu_room(). */
 SpuStretch *spu_rewrite_replace(SpuRewrite *self, guint32 first, guint32 last);
 /* Takes whole statements out, and leaves their labels. Nothing can be added to the result. */
 SpuStretch *spu_rewrite_remove(SpuRewrite *self, guint32 first, guint32 last);

@@ -356,6 +356,32 @@ static void change_in_place(Writer *self, guint index)
     spu_edit_splice(self->edit, statement->begin, statement->end, text->str, (gssize)text->len);
 }
 
+/* Where addresses are fixed, each has its own, and a name that says which. */
+static void open_section(const Writer *self, const SpuSpeller *speller, bool is_code, guint32 address, GString *out)
+{
+    g_autofree char *number = self->program->fixed_addresses ? g_strdup_printf(".0x%x", address) : g_strdup("");
+    spu_speller_directive(speller, out, ".pushsection", "%s%s" SPU_ADDED_SECTION_SUFFIX ",\"%s\",@progbits",
+                          is_code ? ".text" : ".rodata", number, is_code ? "ax" : "a");
+    if (self->program->fixed_addresses)
+        g_string_append_printf(out, "# spuvis: address 0x%x%s", address, speller->ending);
+}
+
+/* Passes the spots of the function whose copy begins at *@index. */
+static void write_copy(Writer *self, guint *index)
+{
+    const SpuAnnexed *function = spu_arrangement_annexed_at(self->arrangement, spot_at(self, *index)->old);
+    const SpuStatement *model = written_at(self, function->first);
+    g_auto(SpuSpeller) speller;
+    spu_speller_init(&speller, self->arrangement, self->assignments, model, model + 1);
+    g_autoptr(GString) lines = g_string_new(NULL), code = g_string_new(NULL);
+    open_section(self, &speller, true, spot_at(self, *index)->address, lines);
+    for (; *index < self->arrangement->spots->len && spot_at(self, *index)->old <= function->last; ++*index)
+        write_spot(self, &speller, *index, NULL, code);
+    g_string_append_printf(lines, "%s%s%s.popsection%s", speller.definitions->str, code->str, speller.indent,
+                           speller.ending);
+    spu_edit_append(self->edit, self->revision, lines);
+}
+
 static bool belongs_with(const SpuSpot *spot, const SpuSpot *first)
 {
     return spot->state == SPU_SPOT_NEW && spot->stretch == first->stretch &&
@@ -367,10 +393,15 @@ static void write_spots(Writer *self)
     for (guint begin = 0, end; begin < self->arrangement->spots->len; begin = end) {
         const SpuSpot *spot = spot_at(self, begin);
         const SpuStretch *stretch = spot->stretch;
+        if (spot->is_annexed) {
+            end = begin;
+            write_copy(self, &end);
+            continue;
+        }
         for (end = begin + 1; spot->state == SPU_SPOT_NEW && end < self->arrangement->spots->len &&
                               belongs_with(spot_at(self, end), spot);)
             end++;
-        if (spot->state != SPU_SPOT_NEW && spu_spot_size(spot) > 0)
+        if (spot->state != SPU_SPOT_NEW && !spot->is_bypassed && spu_spot_size(spot) > 0)
             label_old_word(self, spot->old, spot->address);
         if (spot->state == SPU_SPOT_CHANGED)
             change_in_place(self, begin);
@@ -378,7 +409,7 @@ static void write_spots(Writer *self)
             spu_edit_remove(self->edit, self->revision, written_at(self, spot->old));
         else if (spot->state == SPU_SPOT_NEW && !stretch)
             insert(self, spot->old, spot->follows ? SPU_INSERT_AFTER : SPU_INSERT_BEFORE, begin, end);
-        else if (stretch && stretch->kind == SPU_STRETCH_REPLACE && !stretch->is_annexed)
+        else if (stretch && stretch->kind == SPU_STRETCH_REPLACE)
             replace(self, stretch, begin, end);
         else if (stretch && stretch->kind == SPU_STRETCH_INSERT && !stretch->is_echo)
             insert(self, stretch->first, stretch->where, begin, end);
@@ -390,8 +421,7 @@ static bool is_inside_replacement(const Writer *self, const SpuStatement *statem
     GBytes *source = self->revision->source;
     for (guint i = 0; i < self->rewrite->stretches->len; i++) {
         const SpuStretch *stretch = self->rewrite->stretches->pdata[i];
-        if (stretch->kind == SPU_STRETCH_REPLACE && !stretch->is_annexed &&
-            statement > written_at(self, stretch->first) &&
+        if (stretch->kind == SPU_STRETCH_REPLACE && statement > written_at(self, stretch->first) &&
             statement->begin < spu_line_end(source, written_at(self, stretch->last)->end))
             return true;
     }
@@ -408,7 +438,7 @@ static void take_statements(Writer *self)
                                 : NULL;
         guint32 top = !aim ? SPU_NO_ADDRESS : aim->namesake != SPU_NO_ADDRESS ? aim->namesake : aim->noted;
         const SpuStatement *note =
-            spu_stretch_covers(spot->stretch, top) && !spu_spot_is_annexed(spot) ? note_of(self, top) : NULL;
+            spu_stretch_covers(spot->stretch, top) && !spot->is_annexed ? note_of(self, top) : NULL;
         if (note && g_hash_table_add(self->taken, (gpointer)note) && !is_inside_replacement(self, note))
             spu_edit_remove(self->edit, self->revision, note);
         if (spot->piece.statement != SPU_NONE && spot->piece.is_home)
@@ -433,7 +463,8 @@ static void write_rest(Writer *self)
     }
     for (guint i = 0; i < self->rewrite->stretches->len; i++) {
         const SpuStretch *stretch = self->rewrite->stretches->pdata[i];
-        if (stretch->kind == SPU_STRETCH_REMOVE && !stretch->is_echo)
+        if (stretch->kind == SPU_STRETCH_REMOVE && !stretch->is_echo &&
+            !spu_arrangement_annexed_at(self->arrangement, stretch->first))
             remove_statements(self, stretch);
     }
 }
@@ -453,24 +484,7 @@ void spu_edit_append(SpuEdit *edit, const SpuRevision *revision, const GString *
     spu_edit_splice(edit, size, size, lines->str, (gssize)lines->len);
 }
 
-/* Where addresses are fixed, each has its own, and a name that says which. */
-static void write_section(const Writer *self, const SpuSpeller *speller, bool is_code, guint32 address, GString *lines)
-{
-    g_autoptr(GString) section = g_string_new(NULL);
-    g_autofree char *number = self->program->fixed_addresses ? g_strdup_printf(".0x%x", address) : g_strdup("");
-    if (lines->len == 0)
-        return;
-    spu_speller_directive(speller, section, ".pushsection", "%s%s" SPU_ADDED_SECTION_SUFFIX ",\"%s\",@progbits",
-                          is_code ? ".text" : ".rodata", number, is_code ? "ax" : "a");
-    if (self->program->fixed_addresses)
-        g_string_append_printf(section, "# spuvis: address 0x%x%s", address, speller->ending);
-    spu_speller_directive(speller, section, ".align", "4");
-    append_lines(section, is_code ? speller->definitions : NULL);
-    g_string_append_printf(section, "%s%s.popsection%s", lines->str, speller->indent, speller->ending);
-    spu_edit_append(self->edit, self->revision, section);
-}
-
-static void write_sections(Writer *self)
+static void write_constants(Writer *self)
 {
     const SpuStretch *stretch = self->rewrite->stretches->len ? self->rewrite->stretches->pdata[0] : NULL;
     const SpuStatement *model = stretch ? written_at(self, stretch->first) : NULL;
@@ -478,21 +492,24 @@ static void write_sections(Writer *self)
         return;
     g_auto(SpuSpeller) speller;
     spu_speller_init(&speller, self->arrangement, self->assignments, model, model + 1);
-    g_autoptr(GString) code = g_string_new(NULL), constants = g_string_new(NULL);
-    for (guint i = 0; i < self->arrangement->spots->len; i++)
-        if (spu_spot_is_annexed(spot_at(self, i)))
-            write_spot(self, &speller, i, NULL, code);
+    g_autoptr(GString) lines = g_string_new(NULL);
     for (SpuLabelId label = 1; label <= self->rewrite->aims->len; label++) {
         const SpuAim *aim = spu_rewrite_aim(self->rewrite, label);
         const guint32 *words = aim->value.words;
         if (aim->kind != SPU_AIM_CONSTANT || !self->labelling->names[label - 1])
             continue;
-        g_string_append_printf(constants, "%s:%s", self->labelling->names[label - 1], speller.ending);
-        spu_speller_directive(&speller, constants, ".long", "0x%08x,0x%08x,0x%08x,0x%08x", words[0], words[1], words[2],
+        if (lines->len == 0) {
+            open_section(self, &speller, false, spu_arrangement_constants(self->arrangement), lines);
+            spu_speller_directive(&speller, lines, ".align", "4");
+        }
+        g_string_append_printf(lines, "%s:%s", self->labelling->names[label - 1], speller.ending);
+        spu_speller_directive(&speller, lines, ".long", "0x%08x,0x%08x,0x%08x,0x%08x", words[0], words[1], words[2],
                               words[3]);
     }
-    write_section(self, &speller, true, self->arrangement->annex, code);
-    write_section(self, &speller, false, spu_arrangement_constants(self->arrangement), constants);
+    if (lines->len == 0)
+        return;
+    g_string_append_printf(lines, "%s.popsection%s", speller.indent, speller.ending);
+    spu_edit_append(self->edit, self->revision, lines);
 }
 
 SpuEdit *spu_arrangement_write(const SpuArrangement *self, GHashTable *calls, SpuMessages *messages)
@@ -505,7 +522,7 @@ SpuEdit *spu_arrangement_write(const SpuArrangement *self, GHashTable *calls, Sp
     take_statements(&writer);
     write_spots(&writer);
     write_rest(&writer);
-    write_sections(&writer);
+    write_constants(&writer);
     if (writer.blamed != SPU_NO_ADDRESS) {
         g_hash_table_remove_all(calls);
         spu_refuse_writing(

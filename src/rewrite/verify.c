@@ -48,9 +48,11 @@ static void expect_spots(Comparison *self, bool of_annex)
 {
     for (guint i = 0; i < self->arrangement->spots->len; i++) {
         const SpuSpot *spot = spu_spot_at(self->arrangement, i);
-        if (spu_spot_is_word(spot) && spu_spot_is_annexed(spot) == of_annex &&
+        if (spu_spot_is_word(spot) && spot->is_annexed == of_annex &&
             (spot->state != SPU_SPOT_OLD || is_item(self->before, spot->old)))
             g_array_append_vals(self->items, &((Item){.spot = *spot}), 1);
+        if (spu_spot_is_word(spot) && spot->is_annexed && of_annex)
+            nth_item(self, self->items->len - 1)->spot.state = SPU_SPOT_NEW;
     }
 }
 
@@ -97,6 +99,10 @@ static bool same_words(Comparison *self)
         if (self->before->fixed_addresses && at != item->spot.address)
             return false;
         self->blamed = piece->origin;
+        if (item->spot.is_bypassed && memcmp(self->after->image + at, self->before->image + at, 4) != 0)
+            return false;
+        if (item->spot.is_bypassed)
+            continue;
         if (item->spot.state == SPU_SPOT_OLD
                 ? spu_read_word(self->new_image + at) != spu_read_word(self->old_image + item->spot.old)
                 : fixed_bits(self, piece, spu_read_word(self->after->image + at)) !=
@@ -207,6 +213,8 @@ static bool names_its_branch(const Comparison *self, const Item *hint)
 static bool same_references(const Comparison *self, const Item *item)
 {
     const SpuPiece *piece = &item->spot.piece;
+    if (item->spot.is_bypassed)
+        return true;
     if (spu_program_is_code(self->after, item->address) && !names_its_branch(self, item))
         return false;
     if (item->spot.state == SPU_SPOT_OLD)

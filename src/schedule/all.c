@@ -282,9 +282,16 @@ static guint32 size_of(const SpuFunction *function)
     return function->last + 4 - function->first;
 }
 
-/* The function that has the name of @work's in @flow, or else its place among the others. */
-static guint follow_function(const Work *work, const SpuFlow *old, const SpuFlow *flow)
+/* After @change: the copy of @work's function in an annex, the one that has its name, or else its place among the
+ * others. */
+static guint follow_function(const Work *work, const SpuChange *change)
 {
+    const SpuFlow *old = change->before->analysis->flow, *flow = change->after->analysis->flow;
+    const SpuSymbol *label = spu_program_label_at(change->before->program, old->functions[work->index].first, 0);
+    g_autofree char *copy = label ? g_strconcat(label->name, SPU_ADDED_SECTION_SUFFIX, NULL) : NULL;
+    label = copy ? spu_program_find_symbol(change->after->program, copy) : NULL;
+    if (label && spu_flow_block_at(flow, label->value))
+        return (guint)spu_flow_block_at(flow, label->value)->function;
     for (guint i = 0; flow->n_functions != old->n_functions && i < flow->n_functions; i++)
         if (g_str_equal(flow->functions[i].name, work->row.name))
             return i;
@@ -300,7 +307,7 @@ static void finish_round(Overhauling *self, double from, double to)
         if (!change)
             continue;
         guint32 size = size_of(function_of(self, work));
-        work->index = follow_function(work, self->revision->analysis->flow, change->after->analysis->flow);
+        work->index = follow_function(work, change);
         if (work->row.measure != SPU_MEASURE_NONE)
             work->row.growth += (gint32)(size_of(&change->after->analysis->flow->functions[work->index]) - size);
     }

@@ -123,7 +123,7 @@ static double time_route(const SpuArrangement *arrangement, const SpuCpu *cpu, c
     SpuStep step;
     spu_engine_init_run(&engine, cpu, spu_arrangement_place(arrangement, route->ranges[0].first) + shift);
     for (guint i = 0; i < route->count; i++) {
-        guint32 end = spu_arrangement_place(arrangement, route->ranges[i].last + 4);
+        guint32 end = spu_arrangement_past(arrangement, route->ranges[i].last);
         guint32 next = i + 1 < route->count ? spu_arrangement_place(arrangement, route->ranges[i + 1].first) : end;
         for (guint32 at = spu_arrangement_place(arrangement, route->ranges[i].first);
              at < end && spu_arrangement_step(arrangement, at, &step); at += 4) {

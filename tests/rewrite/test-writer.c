@@ -177,12 +177,13 @@ static void test_table_after_code(void)
 
 static SpuRevision *whole_program(const char *start, const char *data)
 {
-    g_autofree char *text = g_strdup_printf("# spuvis: fixed-addresses\n# spuvis: entry 0\n.text\n# spuvis: address 0\n"
-                                            "_start: ila $1,0x3ffd0\n%s il $4,3\n il $5,1\n"
-                                            "loop: a $5,$5,$5\n ai $4,$4,-1\n brnz $4,loop\n"
-                                            " wrch $ch28,$5\n stop 0x2000\n"
-                                            ".data\n# spuvis: address 0x100\n.long %s,0,0,0\n",
-                                            start, data);
+    g_autofree char *text = g_strdup_printf(
+        "# spuvis: fixed-addresses\n# spuvis: entry 0\n.text\n# spuvis: address 0\n"
+        "_start: ila $1,0x3ffd0\n%s brsl $0,f\n stop 0x2000\n.align 3\n nop\n lnop\nf: il $4,3\n il $5,1\n"
+        "loop: a $5,$5,$5\n ai $4,$4,-1\n brnz $4,loop\n"
+        " wrch $ch28,$5\n bi $0\n"
+        ".data\n# spuvis: address 0x100\n.long %s,0,0,0\n",
+        start, data);
     return test_revision(text);
 }
 
@@ -195,10 +196,13 @@ static void test_annex(void)
     g_autoptr(SpuRewrite) rewrite = rewrite_loop(revision, &kernel);
     g_autoptr(SpuProposal) proposal = write_all(rewrite);
     const SpuProgram *before = revision->program, *after = proposal->after->program;
-    guint32 top = test_address(before, "loop");
-    g_assert_cmpuint(spu_program_target(after, top), ==, 0x180);
-    g_assert_cmpmem(before->image, top, after->image, top);
-    g_assert_cmpmem(before->image + top + 4, 0x100, after->image + top + 4, 0x100);
+    guint32 old = test_address(before, "f"), call = 12;
+    g_assert_cmpuint(spu_program_target(after, call), ==, 0x180 + old);
+    g_assert_cmpmem(before->image, call, after->image, call);
+    g_assert_cmpmem(before->image + call + 4, 0x100, after->image + call + 4, 0x100);
+    g_autoptr(SpuArrangement) arrangement = spu_arrangement_new(rewrite);
+    g_assert_cmpuint(spu_arrangement_label(arrangement, kernel), ==,
+                     g_array_index(proposal->labels, guint32, kernel - 1));
     g_assert_cmpuint(spu_room(proposal->after->analysis)->first, >,
                      g_array_index(proposal->labels, guint32, kernel - 1));
 }
@@ -212,7 +216,7 @@ static void test_no_room(void)
         {"", "0x110", SPU_ROOM_HEAP},
         {" ila $9,0x110\n stqd $2,0($9)\n", "0", SPU_ROOM_HEAP},
         {" rdch $9,$ch29\n ai $8,$9,16\n wrch $ch16,$8\n", "0", SPU_ROOM_OUTSIDE},
-        {" br 1f\nf: ai $1,$1,-32\n brsl $0,f\n bi $0\n1: brsl $0,f\n", "0", SPU_ROOM_RECURSION},
+        {" br 1f\ng: ai $1,$1,-32\n brsl $0,g\n bi $0\n1: brsl $0,g\n", "0", SPU_ROOM_RECURSION},
         {" sf $1,$3,$1\n", "0", SPU_ROOM_VARIED_FRAME},
         {"# spuvis: keep-size\n", "0", SPU_ROOM_KEEPS_SIZE},
         {" ila $1,0x900\n", "0", SPU_ROOM_FOUND},

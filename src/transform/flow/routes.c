@@ -187,7 +187,7 @@ static WalkState walk_branch(RouteWalk *self, const SpuStep *step)
         return WALK_GOES_ON;
     }
     if (target < spu_arrangement_place(self->arrangement, routes->function->first) ||
-        target >= spu_arrangement_place(self->arrangement, routes->function->last + 4)) {
+        target >= spu_arrangement_past(self->arrangement, routes->function->last)) {
         leave(self, step, target);
         return WALK_ENDED;
     }
