@@ -115,10 +115,11 @@ bool spu_align_records(SpuRoutine *routine, const SpuTransformContext *context)
 {
     guint count = 0;
     for (SpuRef ref = 0; routine->is_loop && ref < spu_routine_size(routine); ref++) {
-        g_autofree bool *in_kernel = NULL;
         SpuSum base;
-        if (!find_records(routine, spu_routine_at(routine, ref), &base) ||
-            !(in_kernel = spu_routine_find_kernel(routine))[ref])
+        if (!find_records(routine, spu_routine_at(routine, ref), &base))
+            continue;
+        g_autofree bool *in_kernel = spu_routine_find_kernel(routine);
+        if (!in_kernel[ref])
             continue;
         align_to(routine, &base);
         count++;

@@ -212,7 +212,7 @@ static SpuRewriteKind kind_for(const SpuEClass *value, SpuPipe pipe)
 static void offer_on_even_pipe(SpuEGraph *graph, SpuEClass *value, const SpuByteMap *map, const ByteSources *sources)
 {
     SpuRewriteKind kind = kind_for(value, SPU_PIPE_EVEN);
-    ByteShift shifts[2];
+    ByteShift shifts[2] = {0};
     for (guint i = 0; i < sources->count; i++) {
         ShiftFit fit = find_shift(map, sources->values[i], SPU_PIPE_EVEN, &shifts[i]);
         if (fit == FITS_ALL)

@@ -6,7 +6,6 @@
 
 #define MAX_DEPTH 4 /* of rewrites within what a rewrite made */
 #define CLASSES_PER_NODE 60
-#define GUESSING_SAMPLES 64
 
 typedef struct {
     guint32 op;
@@ -95,7 +94,7 @@ static WayKey normalise(SpuValueWay *way)
     return key;
 }
 
-static SpuValueRange range_of(const SpuValueWay *way)
+SpuValueRange spu_value_way_range(const SpuValueWay *way)
 {
     const SpuValueRange *ranges[SPU_MAX_READS] = {NULL};
     for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++)
@@ -166,7 +165,7 @@ static SpuEClass *add(SpuEGraph *self, SpuValueWay way, bool is_counter)
                 *known = way;
         return value;
     }
-    SpuValueRange range = range_of(&way);
+    SpuValueRange range = spu_value_way_range(&way);
     if (spu_range_is_constant(&range))
         return spu_egraph_constant(self, range.ones);
 
@@ -204,7 +203,7 @@ void spu_egraph_offer(SpuEGraph *self, SpuEClass *value, SpuValueWay way)
         append_way(value, &way);
         return;
     }
-    SpuValueRange range = range_of(&way);
+    SpuValueRange range = spu_value_way_range(&way);
     if (look_up(self, &key) || is_invariant(&way) || spu_range_is_constant(&range)) {
         spu_egraph_merge(value, spu_egraph_add(self, way), way.kind);
         return;
@@ -361,6 +360,7 @@ static SpuEGraph *import(const SpuRoutine *routine, SpuWaysWanted wanted, const 
             continue;
         self->max_classes = self->classes->len + CLASSES_PER_NODE;
         SpuEClass *value = self->of_ref[ref] = import_node(self, ref, assumptions);
+        g_assert(value); /* the operands of a copy are in the graph */
         if (value->ref == SPU_NONE && (is_ahead || !spu_eclass_is_invariant(value)))
             value->ref = ref;
     }
@@ -387,53 +387,4 @@ void spu_egraph_free(SpuEGraph *self)
     g_hash_table_unref(self->known);
     g_ptr_array_unref(self->provisos);
     g_free(self);
-}
-
-/* An invariant is likely to be small. */
-static SpuWords draw(const SpuEClass *value, const SpuWords *drawn, GRand *random)
-{
-    SpuWords words[SPU_MAX_READS] = {0};
-    if (value->kind == SPU_ECLASS_PURE) {
-        for (guint i = 0; i < SPU_MAX_READS && value->ways[0].operands[i]; i++)
-            words[i] = drawn[value->ways[0].operands[i]->index];
-        return spu_op_apply(value->ways[0].op, words);
-    }
-    for (guint i = 0; i < SPU_QUAD_WORDS; i++) {
-        guint32 any = g_rand_int(random) & (value->kind == SPU_ECLASS_INVARIANT ? G_MAXUINT8 : G_MAXUINT32);
-        words[0].words[i] = (any & value->range.maybe.words[i]) | value->range.ones.words[i];
-    }
-    return words[0];
-}
-
-/* Known bits lose track of a clamp, which logic makes from a mask. A result that is seldom anything but 0 is none. */
-static void clear_upper_bytes(SpuEClass *value, SpuWords seen)
-{
-    const SpuValueWay *way = &value->ways[0];
-    bool has_mask = false;
-    for (guint i = 0; i < SPU_MAX_READS && way->operands[i]; i++) {
-        SpuInsn insn = {.op = (guint8)way->operands[i]->ways[0].op};
-        has_mask |= way->operands[i]->kind == SPU_ECLASS_PURE && spu_is_comparison(&insn);
-    }
-    SpuValueRange range = range_of(way);
-    for (guint i = 0; has_mask && spu_op_is_bitwise(way->op) && i < SPU_QUAD_BYTES; i++)
-        if (!spu_words_byte(&seen, i) && spu_words_byte(&seen, i | 3))
-            spu_words_set_byte(&range.maybe, i, spu_words_byte(&range.ones, i));
-    spu_range_narrow(&value->range, &range);
-    spu_eclass_trace_bytes(value);
-}
-
-void spu_egraph_guess_clear_bytes(SpuEGraph *self)
-{
-    SpuEClass **classes = (SpuEClass **)self->classes->pdata;
-    g_autoptr(GRand) random = g_rand_new_with_seed(0);
-    g_autofree SpuWords *drawn = g_new0(SpuWords, self->classes->len), *seen = g_new0(SpuWords, self->classes->len);
-    for (guint round = 0; round < GUESSING_SAMPLES; round++) {
-        for (guint i = 0; i < self->classes->len; i++) {
-            drawn[i] = draw(classes[i], drawn, random);
-            seen[i] = spu_op_apply(SPU_OP_OR, (SpuWords[SPU_MAX_READS]){seen[i], drawn[i]});
-        }
-    }
-    for (guint i = 0; i < self->classes->len; i++)
-        if (classes[i]->kind == SPU_ECLASS_PURE)
-            clear_upper_bytes(classes[i], seen[i]);
 }

@@ -99,11 +99,12 @@ void spu_egraph_offer(SpuEGraph *self, SpuEClass *value, SpuValueWay way);
 void spu_egraph_merge(SpuEClass *a, SpuEClass *b, SpuRewriteKind kind);
 GArray *spu_egraph_new_provisos(SpuEGraph *self);
 guint spu_op_latency(SpuOp op);
+SpuValueRange spu_value_way_range(const SpuValueWay *way);
 /* Its op, in the form with an @immediate if its second operand is a constant that fits. */
 SpuOp spu_value_way_shortest(const SpuValueWay *way, gint32 *immediate);
 
-/* Takes the bytes that random inputs leave clear to be so, in a graph without other ways. What is built on that must be
- * checked against the values themselves. */
+/* guess.c: takes the bytes that random inputs leave clear to be so, in a graph without other ways. What is built on
+ * that must be checked against the values themselves. */
 void spu_egraph_guess_clear_bytes(SpuEGraph *self);
 
 /* match.c: offers what the rules make of @way. */

@@ -118,6 +118,7 @@ static bool is_worth_keeping(const RuleMatcher *self, const SpuEClass *value, co
 /* False if not even a test ahead of the loop can show it. */
 static bool arrange_alignment(SpuEGraph *graph, const SpuEClass *address, guint alignment, GArray **provisos)
 {
+    g_assert(address); /* such a rule has a p */
     guint32 low_bits = alignment - 1;
     if (!(address->range.maybe.words[0] & low_bits))
         return true;
