@@ -42,6 +42,7 @@ static const StraightenCase cases[] = {
     {"likely-block", RARELY "brnz $9,2f\n1: " FILL "bi $0\n2: " FILL FILL FILL FILL "br 1b", true, "likely way", "brz",
      "brnz"},
     {"no-guess", RARELY "brnz $9,1f\n" FILL FILL FILL FILL "1: " FILL "bi $0", false, "hints", "brnz", "brz"},
+    {"callers-hint", FILL "bi $0\n.global g\ng: " FRAME "hbrr 2f,1f\n1: brsl $0,f\n2: brnz $3,1b\n" UNFRAME, false, NULL, NULL, NULL},
     {"flags", COIN "brz $9,1f\nfa $3,$3,$4\n1: bi $0", false, NULL, NULL, NULL},
     {"lifted-loop", "ai $6,$6,1\n1: " COIN "brz $9,2f\nai $3,$3,1\n2: ai $6,$6,-1\nbrnz $6,1b\nbi $0", false, NULL,
      NULL, NULL},

@@ -1,5 +1,6 @@
 #include "transform/flow/straighten.h"
 
+#include "analysis/hints.h"
 #include "analysis/pinned.h"
 #include "transform/flow/flow.h"
 #include "transform/flow/routes.h"
@@ -147,6 +148,31 @@ static void try_finder(Straightener *self, ShortcutFinder find, guint n_trials)
     }
 }
 
+static bool may_call(const SpuSurvey *survey, const SpuLoop *loop)
+{
+    const SpuFlow *flow = survey->analysis->flow;
+    for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(flow, loop, block));) {
+        guint32 flags = spu_program_insn(survey->program, block->last)->flags;
+        if (flags & SPU_IS_CALL &&
+            (flags & SPU_IS_INDIRECT || spu_callee(survey->program, block->last) == survey->function->first))
+            return true;
+    }
+    return false;
+}
+
+/* There is one hint at a time. A function that gives none leaves in force the one ahead of a loop that calls it. */
+static bool spares_callers_hint(const SpuSurvey *survey)
+{
+    const SpuFlow *flow = survey->analysis->flow;
+    for (guint32 at = survey->function->first; at <= survey->function->last; at += 4)
+        if (spu_program_insn(survey->program, at)->flags & (SPU_IS_HINT | SPU_IS_CALL))
+            return false;
+    for (const SpuLoop *loop = flow->loops; loop < flow->loops + flow->n_loops; loop++)
+        if (may_call(survey, loop) && spu_find_entry_hint(survey->analysis, loop, loop->last) != SPU_NO_ADDRESS)
+            return true;
+    return false;
+}
+
 static SpuPhrase *describe(SpuShortcutKind kind, guint count)
 {
     switch (kind) {
@@ -187,7 +213,7 @@ static bool sample_routes(Straightener *self)
 
 static void straighten(Straightener *self)
 {
-    static const ShortcutFinder finders[] = {spu_find_selects, spu_find_inlining, spu_find_layouts, spu_find_hints};
+    static const ShortcutFinder finders[] = {spu_find_selects, spu_find_inlining, spu_find_layouts};
     if (!sample_routes(self))
         return;
     guint n_trials = MAX(MIN_TRIALS, TRIAL_WORDS / self->n_words);
@@ -195,6 +221,8 @@ static void straighten(Straightener *self)
     claim_lifted_loops(self);
     for (guint i = 0; i < G_N_ELEMENTS(finders); i++)
         try_finder(self, finders[i], n_trials);
+    if (!spares_callers_hint(self->survey))
+        try_finder(self, spu_find_hints, n_trials);
     self->result->before = self->original.mean;
     self->result->after = self->best.mean;
     list_tricks(self->result);
