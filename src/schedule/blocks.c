@@ -116,6 +116,16 @@ typedef struct {
     guint count;
 } Route;
 
+/* A call or a return is timed up to the instruction that it leads to, since that is where a late hint is felt. */
+static void time_leaving(SpuEngine *engine, SpuStep *branch, guint32 target, guint32 shift)
+{
+    SpuInsn lnop = spu_insn_decode(SPU_WORD_LNOP);
+    SpuStep first = spu_step_make(&lnop, target == SPU_NO_ADDRESS ? 0 : target + shift);
+    spu_step_shift(branch, shift);
+    spu_engine_step(engine, branch, first.address, 0);
+    spu_engine_step(engine, &first, first.address + 4, 0);
+}
+
 static double time_route(const SpuArrangement *arrangement, const SpuCpu *cpu, const Route *route, guint32 anchor)
 {
     guint32 shift = (anchor - spu_arrangement_place(arrangement, anchor)) % SPU_FETCH_BYTES;
@@ -127,6 +137,10 @@ static double time_route(const SpuArrangement *arrangement, const SpuCpu *cpu, c
         guint32 next = i + 1 < route->count ? spu_arrangement_place(arrangement, route->ranges[i + 1].first) : end;
         for (guint32 at = spu_arrangement_place(arrangement, route->ranges[i].first);
              at < end && spu_arrangement_step(arrangement, at, &step); at += 4) {
+            if (i + 1 == route->count && step.insn.flags & SPU_IS_BRANCH && !(step.insn.flags & SPU_IS_CONDITIONAL)) {
+                time_leaving(&engine, &step, spu_arrangement_target(arrangement, at), shift);
+                break;
+            }
             bool is_last = at + 4 == end || (step.insn.flags & SPU_IS_BRANCH && next != end);
             spu_step_shift(&step, shift);
             spu_engine_step(&engine, &step, (is_last ? next : at + 4) + shift, 0);

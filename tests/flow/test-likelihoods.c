@@ -52,13 +52,13 @@ static void test_run(void)
 
 static void test_report(void)
 {
+#define OWN ROW("elsewhere/test.s", 3, "brnz $4,next", "\"entries\": 4, \"taken\": 1")
+#define NAMESAKE ROW("driver/test.s", 3, "brz $9,out", "\"entries\": 4, \"taken\": 4")
+#define OTHER ROW("other.s", 3, "brnz $4,next", "\"entries\": 4, \"taken\": 4")
+#define CHANGED ROW("test.s", 6, "brz $3,top", "\"entries\": 4, \"taken\": 0")
     g_autoptr(SpuRevision) revision = test_revision(SOURCE);
-    g_autoptr(SpuLikelihoods) likelihoods = of_report(
-        revision,
-        "\xef\xbb\xbf" REPORT(ROW("elsewhere/test.s", 3, "brnz $4,next", "\"entries\": 4, \"taken\": 1") "," ROW(
-            "other.s", 3, "brnz $4,next", "\"entries\": 4, \"taken\": 4") "," ROW("test.s", 6, "brz $3,top",
-                                                                                  "\"entries\": 4, \"taken\": 0")),
-        NULL);
+    g_autoptr(SpuLikelihoods) likelihoods =
+        of_report(revision, "\xef\xbb\xbf" REPORT(OWN "," NAMESAKE "," OTHER "," CHANGED), NULL);
     g_assert_cmpfloat(taken_at(likelihoods, revision, "skip"), ==, 0.25);
     g_assert_cmpfloat(taken_at(likelihoods, revision, "close"), ==, taken_at(NULL, revision, "close"));
 }

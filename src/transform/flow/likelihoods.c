@@ -65,22 +65,29 @@ static void count_line(SpuLikelihoods *self, const SpuProgram *program, guint32 
     }
 }
 
+/* Files of one name, in different folders, are told apart by their text. */
+static char *key_of(guint line, const char *text)
+{
+    return g_strdup_printf("%u %s", line, text);
+}
+
 static SpuLikelihoods *of_rows(const GArray *rows, const SpuProgram *program)
 {
-    g_autoptr(GHashTable) by_line = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_line = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < rows->len; i++) {
         const SpuProfileRow *row = &g_array_index(rows, SpuProfileRow, i);
         if (row->file && row->name && have_one_name(row->file, program->files->pdata[0]))
-            g_hash_table_insert(by_line, GUINT_TO_POINTER(row->line), (gpointer)row);
+            g_hash_table_insert(by_line, key_of(row->line, row->name), (gpointer)row);
     }
     g_autoptr(SpuLikelihoods) self = likelihoods_new(program);
     bool has_counts = false;
     for (guint32 at = 0; at < 4 * program->n_words; at += 4) {
         const SpuStatement *line = line_at(program, at);
-        const SpuProfileRow *row = line ? g_hash_table_lookup(by_line, GUINT_TO_POINTER(line->line)) : NULL;
-        if (row && g_str_equal(row->name, line->text)) {
+        g_autofree char *key = line ? key_of(line->line, line->text) : NULL;
+        const SpuProfileRow *row = key ? g_hash_table_lookup(by_line, key) : NULL;
+        if (row) {
             count_line(self, program, at, row);
-            g_hash_table_remove(by_line, GUINT_TO_POINTER(line->line));
+            g_hash_table_remove(by_line, key);
             has_counts = true;
         }
     }

@@ -27,6 +27,7 @@ typedef struct {
     bool is_extreme;     /* then: */
     bool takes_all;      /* of the branches that leave no loop */
     guint most_trips;
+    bool has_cut_short; /* a loop that would have gone on */
 } RouteChooser;
 
 typedef struct {
@@ -76,8 +77,9 @@ static bool choose_way(const RouteWalk *self, guint32 branch)
     if (!is_own(self->routes, branch) || !spu_branch_can_leave_loop(analysis, branch, &stays_if_taken))
         return chooser->is_extreme ? chooser->takes_all : is_taken;
     guint *trips = &chooser->trips[(branch - self->routes->function->first) / 4];
-    bool stays = (chooser->is_extreme || is_taken == stays_if_taken) &&
-                 ++*trips < (self->steps > PATIENT_STEPS ? 2 : chooser->most_trips);
+    bool would_stay = chooser->is_extreme || is_taken == stays_if_taken;
+    bool stays = would_stay && ++*trips < (self->steps > PATIENT_STEPS ? 2 : chooser->most_trips);
+    chooser->has_cut_short |= would_stay && !stays;
     *trips = stays ? *trips : 0;
     return stays == stays_if_taken;
 }
@@ -126,7 +128,7 @@ static void issue(RouteWalk *self, const SpuStep *step, guint32 next)
     self->score += (issued.cycle - before) * self->weight;
     if (is_old) {
         self->blamed = step->origin;
-        self->weight = spu_flow_loop_at(self->routes->analysis->flow, step->origin) ? LOOP_WEIGHT : 1;
+        self->weight = spu_flow_loop_at(self->routes->analysis->flow, step->origin) ? self->routes->loop_weight : 1;
     }
     self->address = next;
 }
@@ -241,6 +243,7 @@ void spu_routes_init(SpuRoutes *self, const SpuAnalysis *analysis, const SpuFunc
          tries++)
         steps += add_route(self, &chooser, unchanged);
     self->n_likely = self->count;
+    self->loop_weight = chooser.has_cut_short || !likelihoods ? LOOP_WEIGHT : 1;
     chooser.is_extreme = true;
     for (guint i = 0; i < N_EXTREMES; i++) {
         chooser.takes_all = i % 2;

@@ -12,7 +12,8 @@ typedef struct {
     guint count;
     guint n_likely; /* the rest take every branch, or none */
 
-    GArray *outcomes[SPU_MAX_ROUTES]; /* private */
+    GArray *outcomes[SPU_MAX_ROUTES]; /* private from here */
+    guint loop_weight;
 } SpuRoutes;
 
 typedef struct {
