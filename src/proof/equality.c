@@ -110,20 +110,62 @@ static guint common_seam(const SpuTerms *terms, SpuTerm a, SpuTerm b)
     return seams[0] & seams[1] ? (guint)__builtin_ctz(seams[0] & seams[1]) : 0;
 }
 
-static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
+/* The alignment that the last byte from an unknown place depends on, among those that only one of the two has. */
+static SpuTerm last_alignment(SpuTerms *terms, SpuTerm a, SpuTerm b)
+{
+    g_autoptr(GArray) in_a = spu_terms_reach(terms, &a, 1, NULL, NULL),
+                      in_b = spu_terms_reach(terms, &b, 1, NULL, NULL);
+    g_autoptr(GHashTable) of_b = set_of(in_b);
+    for (guint i = in_a->len; i > 0; i--) {
+        SpuTermNode node = spu_term_node(terms, spu_term_at(in_a, i - 1));
+        if (node.kind == SPU_TERM_PICK && spu_term_width(terms, node.arguments[0]) == 4 &&
+            !spu_term_lookup(of_b, spu_term_at(in_a, i - 1)))
+            return spu_term_without_offset(terms, node.arguments[0]);
+    }
+    return SPU_NO_TERM;
+}
+
+static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split);
+
+/* For an alignment that depends on data, as in a table, and so cannot be made a constant beforehand. */
+static bool are_equal_at_each_alignment(SpuProver *prover, SpuTerm a, SpuTerm b)
+{
+    SpuTerms *terms = prover->terms;
+    SpuTerm alignment = last_alignment(terms, a, b);
+    if (!alignment && !(alignment = last_alignment(terms, b, a)))
+        return false;
+    g_autoptr(GHashTable) table = g_hash_table_new(NULL, NULL);
+    for (guint32 value = 0; value < SPU_QUAD_BYTES; value++) {
+        SpuTerm differs = spu_term_not(terms, spu_term_equal(terms, alignment, spu_term_like(terms, alignment, value)));
+        if (spu_facts_suggest(prover, differs))
+            continue;
+        for (guint32 offset = 0; offset < SPU_QUAD_BYTES; offset++)
+            spu_term_insert(table, spu_term_scale(terms, alignment, 1, offset),
+                            spu_term_like(terms, alignment, value + offset));
+        SpuTerm both[] = {a, b};
+        spu_prover_substitute(prover, table, both, 2);
+        if (!are_equal(prover, both[0], both[1], false))
+            return false;
+    }
+    return true;
+}
+
+static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split)
 {
     SpuTerms *terms = prover->terms;
     if (a == b)
         return true;
     guint seam = common_seam(terms, a, b), width = spu_term_width(terms, a);
     if (seam)
-        return are_equal(prover, spu_term_extract(terms, a, 0, seam), spu_term_extract(terms, b, 0, seam)) &&
+        return are_equal(prover, spu_term_extract(terms, a, 0, seam), spu_term_extract(terms, b, 0, seam), may_split) &&
                are_equal(prover, spu_term_extract(terms, a, seam, width - seam),
-                         spu_term_extract(terms, b, seam, width - seam));
+                         spu_term_extract(terms, b, seam, width - seam), may_split);
     SpuTerm goal = spu_term_equal(terms, a, b);
     guint32 value;
     if (spu_term_is_constant(terms, goal, &value))
         return value;
+    if (may_split && spu_samples_agree(prover, a, b) && are_equal_at_each_alignment(prover, a, b))
+        return true;
     bool is_large = spu_is_large_question(prover, goal);
     if (!is_large && spu_facts_imply_nearby(prover, goal, NULL))
         return true;
@@ -143,7 +185,7 @@ bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b)
         spu_prover_substitute(prover, prover->equals, both, 2);
     if (both[0] == both[1])
         return true;
-    if (!are_equal(prover, both[0], both[1]))
+    if (!are_equal(prover, both[0], both[1], !prover->is_hasty))
         return false;
     /* A later load may see this value, and be another term for that alone. */
     if (spu_term_node(prover->terms, a).depth > SHALLOW && spu_term_width(prover->terms, a) == 32)

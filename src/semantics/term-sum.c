@@ -123,6 +123,11 @@ static void add(Sum *sum, SpuTerm term, guint32 factor)
         add_bit(sum, node.arguments[0], factor * (then - otherwise));
     } else if (node.kind == SPU_TERM_CONCAT && node.n_arguments == 2 && !spu_term_most(terms, node.arguments[0])) {
         add_extended(sum, term, node.arguments[1], factor);
+    } else if (node.kind == SPU_TERM_CONCAT && node.n_arguments == 3 && !spu_term_most(terms, node.arguments[0]) &&
+               !spu_term_most(terms, node.arguments[2])) {
+        /* An element that has been widened and shifted. */
+        add(sum, spu_term_extend(terms, node.arguments[1], sum->width, false),
+            factor << spu_term_width(terms, node.arguments[2]));
     } else {
         add_whole(sum, term, factor);
     }
