@@ -61,6 +61,12 @@ static bool is_leaf(const SpuTerms *terms, SpuTerm term, gpointer more)
            spu_term_load_of(terms, term) || (more && g_hash_table_contains(more, spu_term_key(term)));
 }
 
+/* A byte from an unknown place is no concern of the facts about that place, and is any byte to a rough question. */
+static bool is_rough_leaf(const SpuTerms *terms, SpuTerm term, gpointer more)
+{
+    return is_leaf(terms, term, more) || spu_term_is(terms, term, SPU_TERM_PICK);
+}
+
 /* Each byte of a load is a leaf of its own. Gives the bytes of a leaf, from the right, and returns the first's key. */
 static guint32 keys_of_leaf(const SpuTerms *terms, SpuTerm leaf, guint *first, guint *last)
 {
@@ -79,9 +85,9 @@ static const GArray *leaves_of(SpuProver *prover, SpuTerm term)
     if (keys)
         return keys;
     keys = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(GArray) reached = spu_terms_reach(prover->terms, &term, 1, is_leaf, NULL);
+    g_autoptr(GArray) reached = spu_terms_reach(prover->terms, &term, 1, is_rough_leaf, NULL);
     for (guint i = 0, byte, last; i < reached->len; i++) {
-        if (!is_leaf(prover->terms, spu_term_at(reached, i), NULL))
+        if (!is_rough_leaf(prover->terms, spu_term_at(reached, i), NULL))
             continue;
         for (guint32 base = keys_of_leaf(prover->terms, spu_term_at(reached, i), &byte, &last); byte <= last; byte++) {
             guint32 key = base + byte;
@@ -173,6 +179,8 @@ static SpuTerm stand_in(SpuTerms *terms, GHashTable *named, SpuTerm leaf)
     return spu_term_extract(terms, spu_term_concat_all(terms, bytes, last - first + 1), low, node.width);
 }
 
+typedef enum { EFFORT_IF_A_FACT_BEARS, EFFORT_SMALL, EFFORT_ALL } Effort;
+
 typedef struct {
     SpuTerm term;
     GHashTable *symbols; /* what stands for each of the prover's own */
@@ -181,16 +189,17 @@ typedef struct {
 
 /* All @conditions as one, with their leaves and the terms in @more made into symbols that are numbered as they come.
  * It holds whenever they do. */
-static Question generalize(SpuProver *prover, const GArray *conditions, GHashTable *more)
+static Question generalize(SpuProver *prover, const GArray *conditions, GHashTable *more, Effort effort)
 {
     SpuTerms *terms = prover->terms;
+    SpuTermTest stands = effort == EFFORT_IF_A_FACT_BEARS ? is_rough_leaf : is_leaf;
     g_autoptr(GArray) reached =
-        spu_terms_reach(terms, &g_array_index(conditions, SpuTerm, 0), conditions->len, is_leaf, more);
+        spu_terms_reach(terms, &g_array_index(conditions, SpuTerm, 0), conditions->len, stands, more);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL), remade = g_hash_table_new(NULL, NULL);
     Question question = {spu_term_constant(terms, 1, 1), g_hash_table_new(NULL, NULL), true};
     for (guint i = 0; i < reached->len; i++) {
         SpuTerm term = spu_term_at(reached, i);
-        bool stands_alone = is_leaf(terms, term, more), is_symbol = spu_term_is(terms, term, SPU_TERM_SYMBOL);
+        bool stands_alone = stands(terms, term, more), is_symbol = spu_term_is(terms, term, SPU_TERM_SYMBOL);
         question.is_exact &= !stands_alone || is_symbol;
         SpuTerm general = stands_alone ? stand_in(terms, named, term) : spu_prover_remake(prover, term, remade);
         spu_term_insert(remade, term, general);
@@ -227,10 +236,11 @@ static void keep_example(SpuProver *prover, const Question *question)
         spu_samples_add(prover->samples, given);
 }
 
-static SpuSolverAnswer ask_in_general(SpuProver *prover, const GArray *conditions, GHashTable *more, bool is_thorough,
+static SpuSolverAnswer ask_in_general(SpuProver *prover, const GArray *conditions, GHashTable *more, Effort effort,
                                       bool *is_exact)
 {
-    Question question = generalize(prover, conditions, more);
+    Question question = generalize(prover, conditions, more, effort);
+    bool is_thorough = effort == EFFORT_ALL;
     g_autoptr(GHashTable) symbols = question.symbols;
     *is_exact = question.is_exact;
     guint32 value;
@@ -273,7 +283,7 @@ guint spu_facts_find_samples(SpuProver *prover, SpuTerm also)
     guint samples = spu_samples_satisfying(prover, conditions);
     if (samples)
         return samples;
-    Question question = generalize(prover, conditions, NULL);
+    Question question = generalize(prover, conditions, NULL, EFFORT_SMALL);
     g_autoptr(GHashTable) symbols = question.symbols;
     if (!question.is_exact || g_hash_table_contains(prover->unsampled, spu_term_key(question.term)))
         return 0;
@@ -297,8 +307,6 @@ bool spu_is_large_question(SpuProver *prover, SpuTerm term)
     return reached->len > LARGE_QUESTION;
 }
 
-typedef enum { EFFORT_IF_A_FACT_BEARS, EFFORT_SMALL, EFFORT_ALL } Effort;
-
 static bool follows(SpuProver *prover, SpuTerm goal, Effort effort, GHashTable *more)
 {
     guint32 value;
@@ -319,10 +327,9 @@ static bool follows(SpuProver *prover, SpuTerm goal, Effort effort, GHashTable *
     g_array_append_val(near, denial);
     bool is_exact = false;
     if (!refuting && near->len < all->len && (near->len > 1 || effort != EFFORT_IF_A_FACT_BEARS) &&
-        ask_in_general(prover, near, more, false, &is_exact) == SPU_SOLVER_IMPOSSIBLE)
+        ask_in_general(prover, near, more, MIN(effort, EFFORT_SMALL), &is_exact) == SPU_SOLVER_IMPOSSIBLE)
         return true;
-    SpuSolverAnswer answer =
-        refuting ? SPU_SOLVER_POSSIBLE : ask_in_general(prover, all, more, effort == EFFORT_ALL, &is_exact);
+    SpuSolverAnswer answer = refuting ? SPU_SOLVER_POSSIBLE : ask_in_general(prover, all, more, effort, &is_exact);
     if (answer == SPU_SOLVER_POSSIBLE && effort == EFFORT_ALL && !is_exact) {
         g_array_append_vals(all, prover->facts->data, prover->facts->len);
         answer = ask(prover, &g_array_index(all, SpuTerm, 0), all->len, false);
@@ -355,5 +362,6 @@ bool spu_facts_are_contradictory(SpuProver *prover)
 {
     bool is_exact;
     return prover->facts->len && !spu_samples_satisfying(prover, prover->facts) &&
-           ask_in_general(prover, prover->facts, NULL, !prover->is_hasty, &is_exact) == SPU_SOLVER_IMPOSSIBLE;
+           ask_in_general(prover, prover->facts, NULL, prover->is_hasty ? EFFORT_SMALL : EFFORT_ALL, &is_exact) ==
+               SPU_SOLVER_IMPOSSIBLE;
 }

@@ -54,9 +54,7 @@ static const SpuStride *stride_at(const Guesser *self, guint version, guint cell
 
 static bool moves(const Guesser *self, guint version, guint cell)
 {
-    const SpuProbe *probe = self->probe;
-    return probe->is_written[version][cell] &&
-           (!probe->has_run || probe->passes[version].state.cells[cell] != cell_of(self, version, cell)->variable);
+    return self->probe->may_move[version][cell];
 }
 
 static SpuTerm number(const Guesser *self, guint32 value)
@@ -274,7 +272,16 @@ static void guess_moving(Guesser *self)
         if (self->old[cell] == self->new[cell])
             offer(self, SPU_NEW, cell, cell_of(self, SPU_OLD, cell)->variable);
         offer(self, SPU_NEW, cell, is_constant ? SPU_NO_TERM : find_twin(self, cell, false));
-        offer(self, SPU_NEW, cell, is_constant ? SPU_NO_TERM : restate(self, self->moving, self->new[cell]));
+        bool has_lost_start = self->old[cell] && spu_term_is(self->terms, self->old[cell], SPU_TERM_CONSTANT) &&
+                              moves(self, SPU_OLD, cell);
+        SpuTerm restated = restate(self, self->moving, self->new[cell]);
+        /* A sum that is ahead of the old one, and started from a constant. */
+        if (has_lost_start && !is_constant)
+            offer(
+                self, SPU_NEW, cell,
+                spu_term_add(self->terms, restated,
+                             spu_term_subtract(self->terms, cell_of(self, SPU_OLD, cell)->variable, self->old[cell])));
+        offer(self, SPU_NEW, cell, is_constant ? SPU_NO_TERM : restated);
     }
     /* What is computed from a recurrence can be told from the value that the recurrence has come to. */
     for (guint cell = 0; self->probe->has_run && cell < SPU_CELL_MEMORY; cell++) {
@@ -380,17 +387,11 @@ static void resolve(const Guesser *self, GArray *terms)
 static void guess_uneven_pointers(const Guesser *self)
 {
     for (guint cell = 0; cell < SPU_CELL_SLOTS; cell += SPU_QUAD_WORDS) {
-        if (!is_open(self, cell) || !cell_of(self, SPU_NEW, cell)->n_guesses)
+        if (!self->probe->most_added[cell] || spu_stride_is_known(stride_at(self, SPU_OLD, cell)))
             continue;
-        SpuTerm gain = spu_term_subtract(self->terms, self->probe->passes[SPU_NEW].state.cells[cell],
-                                         cell_of(self, SPU_NEW, cell)->variable);
-        guint64 most = spu_term_highest(self->terms, gain);
-        if (most > SPU_LOCAL_STORE_SIZE)
-            continue;
-        SpuTerm moved = spu_term_subtract(self->terms, cell_of(self, SPU_NEW, cell)->guesses[0], self->new[cell]);
-        SpuTerm fact = spu_term_not(
-            self->terms,
-            spu_term_below(self->terms, spu_term_scale(self->terms, self->invariant->passes, (guint32)most, 0), moved));
+        SpuTerm moved = spu_term_subtract(self->terms, cell_of(self, SPU_OLD, cell)->variable, self->old[cell]);
+        SpuTerm most = spu_term_scale(self->terms, self->trips_so_far, self->probe->most_added[cell], 0);
+        SpuTerm fact = spu_term_not(self->terms, spu_term_below(self->terms, most, moved));
         g_array_append_val(self->invariant->facts, fact);
     }
 }

@@ -72,7 +72,7 @@ static bool are_apart(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm distance)
     }
     if (!spu_facts_mention_all_of(prover, distance))
         return false;
-    /* Asked of the distance alone, it is one question for all the iterations that are that far apart. */
+    /* Most guards are a range of the distance. */
     guint32 behind = is_aligned(terms, b) ? 0 : SPU_QUAD_BYTES - 1,
             ahead = is_aligned(terms, a) ? 0 : SPU_QUAD_BYTES - 1;
     SpuTerm is_far =
@@ -80,8 +80,7 @@ static bool are_apart(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm distance)
     SpuSolverAnswer is_near = spu_facts_allow_range(prover, spu_term_not(terms, is_far));
     if (is_near != SPU_SOLVER_UNKNOWN)
         return is_near == SPU_SOLVER_IMPOSSIBLE;
-    return spu_facts_suggest(prover, is_far) ||
-           spu_facts_suggest(prover, spu_term_not(terms, spu_memory_same_quadword(prover, a, b)));
+    return spu_facts_suggest(prover, spu_term_not(terms, spu_memory_same_quadword(prover, a, b)));
 }
 
 static Overlap overlap(SpuProver *prover, SpuTerm a, SpuTerm b)

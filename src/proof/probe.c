@@ -1,6 +1,7 @@
 #include "proof/probe.h"
 
 #define MOST_GUESSED_BRANCHES 256u
+#define MOST_UNEVEN_STEP 128u
 #define MOST_TRIPS 1024u
 
 bool spu_stride_is_known(const SpuStride *self)
@@ -111,6 +112,13 @@ static void make_variables(SpuProbe *self, guint version)
     }
 }
 
+static guint32 most_added(SpuTerms *terms, SpuTerm variable, const SpuTerm ends[2])
+{
+    guint32 most = MAX(spu_term_highest(terms, spu_term_subtract(terms, ends[0], variable)),
+                       spu_term_highest(terms, spu_term_subtract(terms, ends[1], variable)));
+    return most <= MOST_UNEVEN_STEP ? most : 0;
+}
+
 static bool run(SpuProbe *self, guint version)
 {
     const SpuCellGuesses *cells = self->invariant->cells[version];
@@ -119,13 +127,24 @@ static bool run(SpuProbe *self, guint version)
         if (self->is_written[version][cell])
             state.cells[cell] = cells[cell].variable;
     SpuWalker *walker = &self->passes[version];
+    g_auto(SpuWalker) other_way = {0};
     begin_walk(self, version, &state, walker);
+    begin_walk(self, version, &state, &other_way);
+    other_way.guesses_taken = true;
     if (!go_round(walker))
         return false;
-    for (guint cell = 0; cell < SPU_CELL_MEMORY; cell++)
-        if (self->is_written[version][cell])
-            self->strides[version][cell] =
-                stride_of(self, cells[cell].variable, spu_state_read(walker->prover, &walker->state, cell));
+    SpuTermState *other = walker->guessed->len > 1 && go_round(&other_way) ? &other_way.state : &walker->state;
+    for (guint cell = 0; cell < SPU_N_CELLS; cell++) {
+        if (!self->is_written[version][cell])
+            continue;
+        const SpuTerm ends[] = {spu_state_read(walker->prover, &walker->state, cell),
+                                spu_state_read(walker->prover, other, cell)};
+        self->may_move[version][cell] = ends[0] != cells[cell].variable || ends[1] != cells[cell].variable;
+        if (cell < SPU_CELL_MEMORY && ends[0] == ends[1])
+            self->strides[version][cell] = stride_of(self, cells[cell].variable, ends[0]);
+        if (version == SPU_OLD && cell < SPU_CELL_SLOTS)
+            self->most_added[cell] = most_added(walker->prover->terms, cells[cell].variable, ends);
+    }
     return true;
 }
 
@@ -201,8 +220,10 @@ SpuProbe *spu_probe_new(SpuInvariant *invariant)
     make_variables(self, SPU_OLD);
     make_variables(self, SPU_NEW);
     self->has_run = run(self, SPU_NEW) && run(self, SPU_OLD);
-    if (!self->has_run)
+    if (!self->has_run) {
         memset(self->strides, 0, sizeof self->strides);
+        memcpy(self->may_move, self->is_written, sizeof self->may_move);
+    }
     const SpuAnchor *anchor = spu_cut_at(invariant->prover, SPU_NEW, invariant->entry->states[SPU_NEW].at)->anchor;
     guint trips = anchor && anchor->trips ? anchor->trips : self->has_run ? guess_trips(self) : 1;
     invariant->trips = CLAMP(trips, 1, MOST_TRIPS);

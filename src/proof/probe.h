@@ -15,6 +15,8 @@ typedef struct {
     GHashTable *variables; /* of the cells that are */
     bool has_run;          /* the rest is known */
     SpuWalker passes[SPU_N_VERSIONS];
+    bool may_move[SPU_N_VERSIONS][SPU_N_CELLS];
+    guint32 most_added[SPU_CELL_SLOTS]; /* by a trip of the old loop, if that is a small number; else 0 */
     SpuStride strides[SPU_N_VERSIONS][SPU_CELL_MEMORY];
 } SpuProbe;
 

@@ -306,7 +306,7 @@ static SpuWalkEnd branch(SpuWalker *self, const SpuInsn *insn)
         bool stays_taken = stays_in(flow, loop, plain_target(self)),
              stays_past = stays_in(flow, loop, self->state.at + 4);
         bool asks = !self->guessed && !spu_walker_awaits_alignment(self, test);
-        is_taken = stays_taken && !stays_past;
+        is_taken = stays_taken == stays_past ? self->guesses_taken : stays_taken;
         self->may_leave_loop = stays_taken != stays_past;
         if (asks && spu_facts_suggest(prover, is_taken ? test : denial)) {
             /* It is as expected. */

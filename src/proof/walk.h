@@ -50,6 +50,7 @@ struct SpuWalker {
     GHashTable *solved;     /* as in a case; may be NULL */
     const SpuWalker *other; /* the new program's, which went first; or NULL */
     GArray *guessed;        /* SpuTerm, or NULL: it asks nothing, stays in its loop, and lists what it has assumed */
+    bool guesses_taken;     /* then, of a branch within the loop */
     bool is_searching;      /* for a counterexample, which is checked by running it */
 
     SpuTerm guard;    /* while it runs one arm of a branch: that it is taken; else SPU_NO_TERM */
