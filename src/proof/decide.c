@@ -216,9 +216,11 @@ static SpuSolverAnswer ask(SpuProver *prover, const SpuTerm *conditions, guint c
     gint64 start = g_get_monotonic_time();
     if (spu_prover_must_stop(prover))
         return SPU_SOLVER_UNKNOWN;
-    SpuSolverAnswer answer = spu_solver_ask(prover->solver, conditions, count, 0);
-    if (answer == SPU_SOLVER_UNKNOWN && is_thorough)
-        answer = spu_solver_ask(prover->solver, conditions, count, prover->deadline);
+    SpuSolverAnswer answer = spu_solver_ask(prover->solver, conditions, count, 1, prover->deadline);
+    if (answer == SPU_SOLVER_UNKNOWN && is_thorough) {
+        answer = spu_solver_ask(prover->solver, conditions, count, prover->most_work, prover->deadline);
+        prover->n_unanswered += answer == SPU_SOLVER_UNKNOWN && prover->most_work;
+    }
     spu_proof_log("solver: %s in %.1f ms", (const char *[]){"", "unknown", "possible", "impossible"}[answer],
                   (double)(g_get_monotonic_time() - start) / 1000);
     return answer;

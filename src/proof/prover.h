@@ -53,8 +53,10 @@ typedef struct {
     SpuSubject versions[SPU_N_VERSIONS];
     const SpuJob *job;
     gint64 deadline;
-    SpuPhrase *reason; /* the last thing that could not be shown */
-    bool is_doomed;    /* that is so whichever way is tried next */
+    guint most_work;    /* that a hard question gets, as the solver counts it */
+    guint n_unanswered; /* with that much */
+    SpuPhrase *reason;  /* the last thing that could not be shown */
+    bool is_doomed;     /* that is so whichever way is tried next */
 
     SpuTerms *terms;
     GArray *unknowns; /* SpuUnknown, by a symbol's name */

@@ -4,7 +4,7 @@
 
 #define SMALL_WORK 400000u /* in Z3's own units, which do not depend on the machine: some hundredths of a second */
 #define SMALL_ARITHMETIC 30000u
-#define LARGE_ARITHMETIC 1000000u
+#define LARGE_ARITHMETIC 400000u
 #define QUADWORD_INDEX_BITS 14
 
 struct SpuSolver {
@@ -237,9 +237,10 @@ static void limit_work(Z3_context z3, Z3_solver solver, gint64 deadline, guint w
 {
     Z3_params limits = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, limits);
-    gint64 milliseconds = CLAMP((deadline - g_get_monotonic_time()) / 1000, 1, G_MAXINT32);
-    Z3_params_set_uint(z3, limits, Z3_mk_string_symbol(z3, deadline ? "timeout" : "rlimit"),
-                       deadline ? (guint)milliseconds : work);
+    if (deadline)
+        Z3_params_set_uint(z3, limits, Z3_mk_string_symbol(z3, "timeout"),
+                           (guint)CLAMP((deadline - g_get_monotonic_time()) / 1000, 1, G_MAXINT32));
+    Z3_params_set_uint(z3, limits, Z3_mk_string_symbol(z3, "rlimit"), work);
     /* Z3 would otherwise take over the process's handler of Ctrl+C. */
     Z3_params_set_bool(z3, limits, Z3_mk_string_symbol(z3, "ctrl_c"), false);
     Z3_solver_set_params(z3, solver, limits);
@@ -283,13 +284,13 @@ static SpuSolverAnswer ask_of_integers(SpuSolver *self, const SpuTerm *condition
     return answer == SPU_SOLVER_POSSIBLE && !is_exact ? SPU_SOLVER_UNKNOWN : answer;
 }
 
-static SpuSolverAnswer ask_of_bits(SpuSolver *self, const SpuTerm *conditions, guint count, gint64 deadline)
+static SpuSolverAnswer ask_of_bits(SpuSolver *self, const SpuTerm *conditions, guint count, guint work, gint64 deadline)
 {
     Z3_context z3 = self->z3;
     Z3_solver solver =
         translate(self, conditions, count) ? Z3_mk_solver_from_tactic(z3, self->blast) : Z3_mk_simple_solver(z3);
     Z3_solver_inc_ref(z3, solver);
-    limit_work(z3, solver, deadline, SMALL_WORK);
+    limit_work(z3, solver, work == 1 ? 0 : deadline, work * SMALL_WORK);
     for (guint i = 0; i < count; i++)
         Z3_solver_assert(z3, solver,
                          is_set(z3, g_hash_table_lookup(self->translated, GUINT_TO_POINTER(conditions[i]))));
@@ -298,16 +299,16 @@ static SpuSolverAnswer ask_of_bits(SpuSolver *self, const SpuTerm *conditions, g
     return answer;
 }
 
-SpuSolverAnswer spu_solver_ask(SpuSolver *self, const SpuTerm *conditions, guint count, gint64 deadline)
+SpuSolverAnswer spu_solver_ask(SpuSolver *self, const SpuTerm *conditions, guint count, guint work, gint64 deadline)
 {
     if (spu_job_is_cancelled(self->job))
         return SPU_SOLVER_UNKNOWN;
     if (!self->z3)
         start(self);
     forget_model(self);
-    SpuSolverAnswer answer = ask_of_integers(self, conditions, count, deadline ? LARGE_ARITHMETIC : SMALL_ARITHMETIC);
+    SpuSolverAnswer answer = ask_of_integers(self, conditions, count, work == 1 ? SMALL_ARITHMETIC : LARGE_ARITHMETIC);
     return answer == SPU_SOLVER_UNKNOWN && !spu_job_is_cancelled(self->job)
-               ? ask_of_bits(self, conditions, count, deadline)
+               ? ask_of_bits(self, conditions, count, work, deadline)
                : answer;
 }
 

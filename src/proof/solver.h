@@ -10,7 +10,8 @@ typedef enum { SPU_SOLVER_UNKNOWN = 1, SPU_SOLVER_POSSIBLE, SPU_SOLVER_IMPOSSIBL
 SpuSolver *spu_solver_new(SpuTerms *terms, const SpuJob *job);
 void spu_solver_free(SpuSolver *self);
 
-/* Whether all @conditions can hold at once. A @deadline of 0 allows a small, fixed amount of work. */
-SpuSolverAnswer spu_solver_ask(SpuSolver *self, const SpuTerm *conditions, guint count, gint64 deadline);
+/* Whether all @conditions can hold at once. It gives up at the @deadline, or after so much @work: a unit is about a
+ * tenth of a second on any day, however busy the machine is. 0 is no limit. */
+SpuSolverAnswer spu_solver_ask(SpuSolver *self, const SpuTerm *conditions, guint count, guint work, gint64 deadline);
 /* What @term is in the example behind the last answer, which was POSSIBLE. */
 guint32 spu_solver_value(SpuSolver *self, SpuTerm term);

@@ -282,7 +282,7 @@ static bool try_other_data(Hunt *self, SpuProof *proof)
 static SpuSolverAnswer ask(Hunt *self)
 {
     gint64 deadline = MIN(self->prover->deadline, g_get_monotonic_time() + (gint64)QUESTION_SECONDS * G_USEC_PER_SEC);
-    return spu_solver_ask(self->prover->solver, &g_array_index(self->conditions, SpuTerm, 0), self->conditions->len,
+    return spu_solver_ask(self->prover->solver, &g_array_index(self->conditions, SpuTerm, 0), self->conditions->len, 0,
                           deadline);
 }
 

@@ -24,6 +24,20 @@ static SpuTerm extract_pieces(SpuTerms *self, const SpuTerm *pieces, guint n_pie
     return result;
 }
 
+static bool is_multiple(const SpuTerms *self, const SpuTermNode *sum, guint shift)
+{
+    guint32 factors = sum->parameter;
+    for (guint i = 1; i < sum->n_arguments; i += 2)
+        factors |= self->nodes[sum->arguments[i]].parameter;
+    return (guint)__builtin_ctz(factors) == shift;
+}
+
+static SpuTerm low_bits_of_part(SpuTerms *self, SpuTerm part, guint width)
+{
+    return spu_term_is(self, part, SPU_TERM_SUM) ? make_extract(self, part, 0, width)
+                                                 : spu_term_extract(self, part, 0, width);
+}
+
 /* The low bits of a sum are the sum of the low bits. Rotating a long sum would list its terms again at every width, so
  * that is done only for whole elements and addresses. */
 static SpuTerm extract_of_sum(SpuTerms *self, SpuTerm term, guint low, guint width)
@@ -35,14 +49,19 @@ static SpuTerm extract_of_sum(SpuTerms *self, SpuTerm term, guint low, guint wid
                             spu_term_constant(self, shift, 0)};
         return extract_pieces(self, pieces, 2, low, width);
     }
+    if (low && low + width == node.width && is_multiple(self, &node, low)) {
+        SpuTerm quotient = spu_term_constant(self, width, node.parameter >> low);
+        for (guint i = 0; i < node.n_arguments; i += 2)
+            quotient = spu_term_add_scaled(self, quotient, low_bits_of_part(self, node.arguments[i], width),
+                                           self->nodes[node.arguments[i + 1]].parameter >> low);
+        return quotient;
+    }
     bool is_element = width == 4 || width == 8 || width == 16 || width == 18;
     if (low || (node.n_arguments > SHORT_SUM_ARGUMENTS && !is_element))
         return make_extract(self, term, low, width);
     SpuTerm arguments[SPU_MAX_TERM_ARGUMENTS] = {0};
     for (guint i = 0; i < node.n_arguments; i += 2)
-        arguments[i] = spu_term_is(self, node.arguments[i], SPU_TERM_SUM)
-                           ? make_extract(self, node.arguments[i], 0, width)
-                           : spu_term_extract(self, node.arguments[i], 0, width);
+        arguments[i] = low_bits_of_part(self, node.arguments[i], width);
     return spu_sum_remake(self, &node, arguments);
 }
 
@@ -203,7 +222,8 @@ SpuTerm spu_term_shift(SpuTerms *self, SpuTermKind kind, SpuTerm term, SpuTerm c
         return spu_term_extend(self, spu_term_extract(self, term, bits, width - bits), width,
                                kind == SPU_TERM_SHIFT_SIGNED);
     /* As a product, a shifted index can still be added to and compared. */
-    if (!bits || !spu_term_is(self, term, SPU_TERM_CONCAT))
+    bool is_long = spu_term_is(self, term, SPU_TERM_SUM) && self->nodes[term].n_arguments > SHORT_SUM_ARGUMENTS;
+    if (!bits || (!spu_term_is(self, term, SPU_TERM_CONCAT) && !is_long))
         return spu_term_scale(self, term, 1u << bits, 0);
     return spu_term_concat(self, spu_term_extract(self, term, 0, width - bits), spu_term_constant(self, bits, 0));
 }
