@@ -113,7 +113,7 @@ static guint count_among(GHashTable *set, const GArray *keys)
 }
 
 /* The facts about the leaves of @goal alone; or with @is_closed all that have a bearing on it, however remote. */
-static GArray *facts_about(SpuProver *prover, SpuTerm goal, bool is_closed)
+static GArray *select_facts(SpuProver *prover, SpuTerm goal, bool is_closed, bool takes_guards)
 {
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(SpuTerm));
     guint n_facts = prover->facts ? prover->facts->len : 0;
@@ -125,7 +125,8 @@ static GArray *facts_about(SpuProver *prover, SpuTerm goal, bool is_closed)
         grows = false;
         for (guint i = 0; i < n_facts; i++) {
             SpuTerm fact = spu_term_at(prover->facts, i);
-            if (is_chosen[i] || spu_facts_is_conjunction(prover->terms, fact))
+            if (is_chosen[i] || spu_facts_is_conjunction(prover->terms, fact) ||
+                (!takes_guards && spu_fact_is_guard(prover->terms, fact)))
                 continue;
             const GArray *own = leaves_of(prover, fact);
             if (count_among(keys, own) < (is_closed ? 1 : own->len))
@@ -137,6 +138,12 @@ static GArray *facts_about(SpuProver *prover, SpuTerm goal, bool is_closed)
         }
     }
     return chosen;
+}
+
+/* Guards bear only on overlaps, and are slow for the solver. */
+static GArray *facts_about(SpuProver *prover, SpuTerm goal, bool is_closed)
+{
+    return select_facts(prover, goal, is_closed, false);
 }
 
 bool spu_facts_mention_all_of(SpuProver *prover, SpuTerm term)
@@ -179,7 +186,7 @@ static SpuTerm stand_in(SpuTerms *terms, GHashTable *named, SpuTerm leaf)
     return spu_term_extract(terms, spu_term_concat_all(terms, bytes, last - first + 1), low, node.width);
 }
 
-typedef enum { EFFORT_IF_A_FACT_BEARS, EFFORT_SMALL, EFFORT_ALL } Effort;
+typedef enum { EFFORT_IF_A_FACT_BEARS, EFFORT_ROUGH, EFFORT_SMALL, EFFORT_ALL } Effort;
 
 typedef struct {
     SpuTerm term;
@@ -192,7 +199,7 @@ typedef struct {
 static Question generalize(SpuProver *prover, const GArray *conditions, GHashTable *more, Effort effort)
 {
     SpuTerms *terms = prover->terms;
-    SpuTermTest stands = effort == EFFORT_IF_A_FACT_BEARS ? is_rough_leaf : is_leaf;
+    SpuTermTest stands = effort <= EFFORT_ROUGH ? is_rough_leaf : is_leaf;
     g_autoptr(GArray) reached =
         spu_terms_reach(terms, &g_array_index(conditions, SpuTerm, 0), conditions->len, stands, more);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL), remade = g_hash_table_new(NULL, NULL);
@@ -346,8 +353,13 @@ bool spu_facts_suggest(SpuProver *prover, SpuTerm condition)
 
 SpuSolverAnswer spu_facts_allow_range(SpuProver *prover, SpuTerm condition)
 {
-    g_autoptr(GArray) near = facts_about(prover, condition, false);
+    g_autoptr(GArray) near = select_facts(prover, condition, false, true);
     return spu_intervals_meet(prover->terms, near, condition);
+}
+
+bool spu_facts_imply_roughly(SpuProver *prover, SpuTerm condition)
+{
+    return follows(prover, condition, EFFORT_ROUGH, NULL);
 }
 
 bool spu_facts_imply(SpuProver *prover, SpuTerm condition)

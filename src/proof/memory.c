@@ -78,6 +78,8 @@ static bool are_apart(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm distance)
     SpuTerm is_far =
         spu_term_below(terms, spu_term_like(terms, a, behind + ahead), spu_term_scale(terms, distance, 1, behind));
     SpuSolverAnswer is_near = spu_facts_allow_range(prover, spu_term_not(terms, is_far));
+    if (is_near == SPU_SOLVER_UNKNOWN)
+        is_near = spu_guards_allow_overlap(prover, a, b);
     if (is_near != SPU_SOLVER_UNKNOWN)
         return is_near == SPU_SOLVER_IMPOSSIBLE;
     return spu_facts_suggest(prover, spu_term_not(terms, spu_memory_same_quadword(prover, a, b)));

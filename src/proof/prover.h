@@ -174,6 +174,7 @@ void spu_prover_assume(SpuProver *self, GArray *facts);
 bool spu_facts_suggest(SpuProver *prover, SpuTerm condition);
 /* What the facts about the same symbols say of @condition, as ranges. */
 SpuSolverAnswer spu_facts_allow_range(SpuProver *prover, SpuTerm condition);
+bool spu_facts_imply_roughly(SpuProver *prover, SpuTerm condition);
 bool spu_facts_imply(SpuProver *prover, SpuTerm condition);
 bool spu_facts_mention_all_of(SpuProver *prover, SpuTerm term);
 bool spu_facts_are_contradictory(SpuProver *prover);
@@ -187,6 +188,11 @@ bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm conditio
 bool spu_is_large_question(SpuProver *prover, SpuTerm term);
 /* The load that @term is, or is a part of; else SPU_NO_TERM. */
 SpuTerm spu_term_load_of(const SpuTerms *terms, SpuTerm term);
+
+/* guards.c */
+bool spu_fact_is_guard(const SpuTerms *terms, SpuTerm fact);
+/* Whether two addresses can be in one quadword; UNKNOWN if no fact is a guard. */
+SpuSolverAnswer spu_guards_allow_overlap(SpuProver *prover, SpuTerm a, SpuTerm b);
 
 /* interval.c: whether @condition can hold with @facts, if they are all ranges of one term. POSSIBLE is only likely. */
 SpuSolverAnswer spu_intervals_meet(SpuTerms *terms, const GArray *facts, SpuTerm condition);

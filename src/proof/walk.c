@@ -295,6 +295,14 @@ bool spu_walker_awaits_alignment(SpuWalker *self, SpuTerm test)
     return picks;
 }
 
+/* The new program's tests are mostly guards, which may go either way. One that cannot is only a needless case. */
+static bool is_certain(const SpuWalker *self, SpuTerm condition)
+{
+    if (self->version == SPU_OLD || self->is_searching)
+        return spu_facts_suggest(self->prover, condition);
+    return spu_facts_allow_range(self->prover, spu_term_not(self->prover->terms, condition)) == SPU_SOLVER_IMPOSSIBLE;
+}
+
 static SpuWalkEnd branch(SpuWalker *self, const SpuInsn *insn)
 {
     SpuProver *prover = self->prover;
@@ -308,9 +316,9 @@ static SpuWalkEnd branch(SpuWalker *self, const SpuInsn *insn)
         bool asks = !self->guessed && !spu_walker_awaits_alignment(self, test);
         is_taken = stays_taken == stays_past ? self->guesses_taken : stays_taken;
         self->may_leave_loop = stays_taken != stays_past;
-        if (asks && spu_facts_suggest(prover, is_taken ? test : denial)) {
+        if (asks && is_certain(self, is_taken ? test : denial)) {
             /* It is as expected. */
-        } else if (asks && spu_facts_suggest(prover, is_taken ? denial : test)) {
+        } else if (asks && is_certain(self, is_taken ? denial : test)) {
             is_taken = !is_taken;
         } else if (merge_arms(self, test)) {
             return SPU_WALK_ON;

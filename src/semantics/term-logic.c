@@ -176,6 +176,12 @@ SpuTerm spu_term_logic(SpuTerms *self, SpuTermKind kind, SpuTerm a, SpuTerm b)
         return apply_mask(self, kind, self->nodes[a].arguments[0], b);
     if (spu_term_is(self, b, SPU_TERM_SPREAD))
         return apply_mask(self, kind, self->nodes[b].arguments[0], a);
+    /* A select whose mask was not known when it was made is an OR of two such. */
+    SpuTermNode one = spu_term_node(self, a), other = spu_term_node(self, b);
+    if (kind == SPU_TERM_OR && one.kind == SPU_TERM_SELECT && other.kind == SPU_TERM_SELECT &&
+        one.arguments[0] == other.arguments[0])
+        return spu_term_select(self, one.arguments[0], spu_term_or(self, one.arguments[1], other.arguments[1]),
+                               spu_term_or(self, one.arguments[2], other.arguments[2]));
     return make_list(self, kind, a, b);
 }
 
