@@ -375,7 +375,7 @@ static void heat_free(SpuHeat *heat)
 
 static bool heat_fits(SpuPage *self)
 {
-    return self->heat && spu_document_is_current(self->document) &&
+    return self->heat && self->revision && spu_document_is_current(self->document) &&
            g_bytes_equal(self->heat->source, self->revision->source);
 }
 

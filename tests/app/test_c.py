@@ -74,6 +74,17 @@ class Editing(WindowTest):
         app.row(r"Line \d+: ah?i .*,41\b.*")
         self.assertEqual((self.home / "sample.c").read_text(), SOURCE)
 
+    def test_an_optimized_loop_opens_as_assembly(self):
+        app = self.start_on_c()
+        before = app.cycles()
+        app.command("optimize")
+        app.press("Open as Assembly", within=app.focus("Optimize"))
+        app.focus(r"• sample\.s")
+        self.assertEqual((self.home / "sample.c").read_text(), SOURCE)
+        app.key("ctrl+Page_Up")
+        app.focus(r"sample\.c")
+        self.assertEqual((app.source(), app.cycles()), (SOURCE, before))
+
 
 class NoCompiler(WindowTest):
     def test_a_name_that_is_wrong_is_shown(self):
