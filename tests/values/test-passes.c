@@ -222,6 +222,8 @@ static const PassCase cases[] = {
      "ai $13,$3,4; lqd $14,0($13); rotqby $14,$14,$13; lqd $15,0($3); rotqby $15,$15,$3; a $14,$14,$15;"
      "ai $13,$3,8; lqd $15,0($13); cwd $13,8($3); shufb $12,$14,$15,$13",
      6, 2, true},
+    {"gathered-bits", "",
+     WIDEN "cgth $13,$13,$15; cgth $14,$14,$16" PACK "; gbb $12,$12; fsmb $12,$12; and $12,$12,$10", 5, 2, false},
     {"argument-cut-ahead", "andi $6,$6,255", "mpyu $13,$10,$6; mpyh $14,$6,$10; a $12,$13,$14", 3, 2, true},
     {"small-carried-value", "il $7,0", "mpyh $13,$7,$11; a $12,$13,$10; rotmi $7,$10,-24; a $12,$12,$7", 4, 2, true},
     {"steady-alignment", "", "a $13,$4,$6; cwd $13,4($13); shufb $12,$10,$11,$13", 4, 2, false},

@@ -116,7 +116,9 @@ static void name_dropped(const ChoiceEmitter *self, SpuRef ref, GString *names, 
         if (argument->kind == SPU_ECLASS_PURE && self->refs[argument->index] == SPU_NONE)
             name_dropped(self, node->args[i], names, depth + 1);
     }
-    name_op(names, node->op);
+    /* An earlier pass may have changed it, and the user knows it as it was written. */
+    const SpuProgram *program = self->routine->analysis->program;
+    name_op(names, node->origin == SPU_NO_ADDRESS ? node->op : spu_program_insn(program, node->origin)->op);
 }
 
 /* Likewise the new instructions, back to the values that the routine had. */

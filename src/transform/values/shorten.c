@@ -272,10 +272,32 @@ static void shorten(Shortener *self, SpuEClass *root, SearchRound round)
         self->is_replaced[cone.steps[step]->index] |= is_own[step];
 }
 
-bool spu_shorten_lanes(SpuRoutine *routine, const SpuTransformContext *context)
+/* Bits that are gathered and spread again stay in their lanes, which shows once that is written as a compare. */
+static void spread_by_comparing(SpuRoutine *routine)
 {
-    if (!routine->is_loop)
-        return false;
+    static const struct {
+        SpuOp spread, gather, mask, compare;
+    } forms[] = {{SPU_OP_FSMB, SPU_OP_GBB, SPU_OP_ANDBI, SPU_OP_CEQBI},
+                 {SPU_OP_FSMH, SPU_OP_GBH, SPU_OP_ANDHI, SPU_OP_CEQHI},
+                 {SPU_OP_FSM, SPU_OP_GB, SPU_OP_ANDI, SPU_OP_CEQI}};
+    for (SpuRef ref = spu_routine_size(routine); ref-- > 0;) {
+        for (guint i = 0; i < G_N_ELEMENTS(forms); i++) {
+            SpuNode node = *spu_routine_at(routine, ref);
+            if (node.op != forms[i].spread || spu_routine_at(routine, node.args[0])->op != forms[i].gather)
+                continue;
+            const SpuNode gather = *spu_routine_at(routine, node.args[0]);
+            node.args[0] = spu_routine_add(routine, forms[i].mask, gather.args[0], SPU_NONE, SPU_NONE, 1);
+            spu_routine_at(routine, node.args[0])->origin = gather.origin;
+            node.op = forms[i].compare;
+            node.immediate = 1;
+            *spu_routine_at(routine, ref) = node;
+        }
+    }
+    spu_routine_tidy(routine);
+}
+
+static bool search_all(SpuRoutine *routine, const SpuTransformContext *context)
+{
     g_autoptr(SpuEGraph) graph = spu_egraph_new(routine, SPU_WAYS_NONE);
     guint count = graph->classes->len;
     g_autofree guint *readers = g_new0(guint, count);
@@ -290,4 +312,18 @@ bool spu_shorten_lanes(SpuRoutine *routine, const SpuTransformContext *context)
             shorten(&self, g_ptr_array_index(graph->classes, i), round);
     }
     return self.has_offered && spu_egraph_apply(graph, routine, context);
+}
+
+bool spu_shorten_lanes(SpuRoutine *routine, const SpuTransformContext *context)
+{
+    if (!routine->is_loop)
+        return false;
+    g_autoptr(SpuRoutine) trial = spu_routine_copy(routine);
+    spread_by_comparing(trial);
+    if (!search_all(trial, context))
+        return false;
+    SpuRoutine old = *routine;
+    *routine = *trial;
+    *trial = old;
+    return true;
 }
