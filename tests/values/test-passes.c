@@ -150,8 +150,8 @@ static guint compare_runs(const SpuRoutine *original, const SpuRoutine *routine,
 
 typedef struct {
     const char *name, *constants, *body;
-    guint work;   /* instructions in a pass, at most, beyond the counters */
-    double chain; /* the longest recurrence, at most */
+    guint work;  /* instructions in a pass, at most, beyond the counters */
+    guint chain; /* the longest recurrence, at most */
     bool has_condition;
 } PassCase;
 

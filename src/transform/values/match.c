@@ -111,6 +111,9 @@ static bool is_worth_keeping(const RuleMatcher *self, const SpuEClass *value, co
     SpuRewriteKind kind = self->rule->kind;
     if (kind != SPU_REWRITE_REGROUP && kind != SPU_REWRITE_SPREAD)
         return true;
+    /* Spreading what was spread gains little more, and gives the proof long parities to compare. */
+    if (kind == SPU_REWRITE_SPREAD && self->graph->depth > 1)
+        return false;
     return value->arrival >= SPU_ON_RECURRENCE &&
            arrival_of(self, self->rule->to, bindings) < value->arrival + (kind == SPU_REWRITE_SPREAD);
 }
