@@ -336,8 +336,11 @@ static void add_increments(SpuBody *self)
 static gint32 count_excess_even(const SpuBody *self)
 {
     gint32 excess = -1; /* for the closing branch */
-    for (gint32 i = 0; i < spu_body_size(self); i++)
-        excess += spu_insn_pipe(&spu_body_at(self, i)->insn) == SPU_PIPE_EVEN ? 1 : -1;
+    for (gint32 i = 0; i < spu_body_size(self); i++) {
+        const SpuInsn *insn = &spu_body_at(self, i)->insn;
+        bool blocks_both = insn->unit == SPU_UNIT_DP && self->routine->analysis->model.cpu->double_block > 0;
+        excess += blocks_both ? 0 : spu_insn_pipe(insn) == SPU_PIPE_EVEN ? 1 : -1;
+    }
     return excess;
 }
 
