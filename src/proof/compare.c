@@ -16,6 +16,7 @@ bool spu_fail_to_follow(SpuProver *prover, const SpuTermState *old, const SpuTer
 
 bool spu_compare_registers(SpuProver *prover, SpuTermState *old, SpuTermState *new, SpuRegisters registers)
 {
+    spu_state_adopt(prover, old, new, registers);
     for (guint cell = 0; cell < SPU_CELL_SLOTS; cell++)
         if (spu_registers_has(registers, cell / SPU_QUAD_WORDS) &&
             !spu_words_are_equal(prover, spu_state_read(prover, old, cell), spu_state_read(prover, new, cell)))

@@ -42,6 +42,13 @@ static void set_register(SpuTermState *state, guint reg, SpuQuadTerm value)
     memcpy(&state->cells[spu_cell_of(reg, 0)], value.words, sizeof value.words);
 }
 
+void spu_state_adopt(SpuProver *prover, SpuTermState *old, SpuTermState *new, SpuRegisters registers)
+{
+    for (guint cell = 0; cell < SPU_CELL_SLOTS; cell++)
+        if (!old->cells[cell] && spu_registers_has(registers, cell / SPU_QUAD_WORDS))
+            old->cells[cell] = spu_state_read(prover, new, cell);
+}
+
 void spu_state_clear_slots(SpuProver *prover, SpuTermState *state)
 {
     memset(&state->cells[SPU_CELL_SLOTS], 0, (SPU_CELL_MEMORY - SPU_CELL_SLOTS) * sizeof *state->cells);

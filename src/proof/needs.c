@@ -9,9 +9,16 @@ typedef struct {
     SpuRegisters reads, writes;
 } Effect;
 
+/* Where control goes on to code that may read anything. */
 static SpuNeeds everything(void)
 {
     return (SpuNeeds){EVERY_REGISTER, EVERY_REGISTER};
+}
+
+/* Where it ends, every register can be seen, but none is relied on across a call. */
+static SpuNeeds at_end(void)
+{
+    return (SpuNeeds){.all = EVERY_REGISTER};
 }
 
 static SpuNeeds either(SpuNeeds a, SpuNeeds b)
@@ -37,7 +44,7 @@ static SpuNeeds by_abi(guint first, guint count)
 static SpuNeeds needs_at(const SpuSubject *self, guint32 address)
 {
     const SpuBlock *block = spu_flow_block_at(self->flow, address);
-    return block && block->first == address ? self->blocks[block - self->flow->blocks].needs : everything();
+    return block && block->first == address ? self->blocks[block - self->flow->blocks].needs : at_end();
 }
 
 static SpuNeeds needs_of_return(const SpuSubject *self, guint32 address)
@@ -78,7 +85,7 @@ static SpuNeeds needs_after(const SpuSubject *self, guint32 last)
 {
     guint32 flags = spu_program_insn(self->program, last)->flags;
     if (flags & SPU_IS_STOP)
-        return everything();
+        return either(at_end(), needs_at(self, spu_resume_address(self->program, last)));
     SpuNeeds next = needs_at(self, spu_subject_after(self, last));
     if (!(flags & SPU_IS_BRANCH))
         return next;

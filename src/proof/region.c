@@ -191,6 +191,7 @@ static Outcome arrive(Attempt *self, const Loop *loop)
         return OUTCOME_FAILED;
     SpuRegisters live = old->depth ? spu_registers_range(0, SPU_N_REGISTERS - 1)
                                    : spu_subject_live(&prover->versions[SPU_OLD], old->at);
+    spu_state_adopt(prover, old, new, live);
     bool is_doubtful = false, are_equal = tie(prover, arrival, live, &is_doubtful);
     if (is_doubtful && prover->is_hasty)
         return OUTCOME_FAILED;

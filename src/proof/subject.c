@@ -125,17 +125,25 @@ static void join_families(SpuSubject *self, guint a, guint b)
     self->blocks[MAX(a, b)].family = MIN(a, b);
 }
 
+/* No-ops that align the next function fall into it, but nothing leads to them. */
+static bool is_padding(const SpuSubject *self, const SpuBlock *block)
+{
+    return !block->n_predecessors && spu_subject_skip_idle(self, block->first) > block->last;
+}
+
 static void find_families(SpuSubject *self)
 {
     const SpuFlow *flow = self->flow;
     for (guint block = 0; block < flow->n_blocks; block++)
         self->blocks[block].family = block;
     for (guint block = 0, next[2]; block < flow->n_blocks; block++) {
+        if (is_padding(self, &flow->blocks[block]))
+            continue;
         /* What follows a call that does not return is another function. */
         for (guint i = flow->blocks[block].n_successors ? spu_subject_successors(self, block, next) : 0; i > 0; i--)
             join_families(self, block, next[i - 1]);
-        if (block && flow->blocks[block].function == flow->blocks[block - 1].function)
-            join_families(self, block, block - 1);
+        const SpuBlock *first = spu_flow_block_at(flow, flow->functions[flow->blocks[block].function].first);
+        join_families(self, block, (guint)(first - flow->blocks));
     }
     for (guint block = 0; block < flow->n_blocks; block++)
         self->blocks[block].family = family_of(self, block);

@@ -63,6 +63,9 @@ struct SpuWalker {
 /* execute.c */
 SpuTerm spu_state_read(SpuProver *prover, SpuTermState *state, guint cell);
 SpuQuadTerm spu_state_register(SpuProver *prover, SpuTermState *state, guint reg);
+/* A register that holds nothing in @old has been dead, and is asked for again only because a call has been stepped
+ * through, after which the ABI lets it hold anything. So it may as well hold what it does in @new. */
+void spu_state_adopt(SpuProver *prover, SpuTermState *old, SpuTermState *new, SpuRegisters registers);
 void spu_state_clear_slots(SpuProver *prover, SpuTermState *state);
 bool spu_states_are_at_one_place(const SpuTermState *a, const SpuTermState *b);
 SpuOperandTerms spu_walker_operands(SpuWalker *self);
