@@ -14,9 +14,8 @@
 #define WAVE 16               /* functions that are searched at once, before the budget is counted again */
 #define FULL_EFFORT_LOOPS 8.0 /* more than these share the time */
 #define MOST_FUNCTION_GROWTH 16384
-#define STRAIGHTENING_SHARE 4  /* it may take this part of the budget */
-#define SECONDS_PER_FUNCTION 2 /* of a proof, and for each further loop */
-#define LEAST_PROOF_SECONDS 15
+#define STRAIGHTENING_SHARE 4 /* it may take this part of the budget */
+#define SECONDS_PER_PLAN 1    /* of a proof, besides the default */
 #define TRIPS_PER_LEVEL 16.0
 
 /* Of the progress bar. */
@@ -114,7 +113,7 @@ static guint count_plans(const Work *work)
 static SpuChange *prove(const Overhauling *self, Work *const *works, guint count, SpuPhrase **why)
 {
     g_autoptr(SpuRewrite) rewrite = spu_rewrite_new(self->revision);
-    double seconds = LEAST_PROOF_SECONDS;
+    double seconds = SPU_DEFAULT_PROOF_SECONDS;
     for (guint i = 0; i < count; i++) {
         if (works[i]->straightening)
             spu_straightening_apply(works[i]->straightening, rewrite);
@@ -123,15 +122,15 @@ static SpuChange *prove(const Overhauling *self, Work *const *works, guint count
             if (!plan)
                 continue;
             spu_loop_plan_lay_out(plan, rewrite);
-            seconds = MAX(seconds, spu_loop_plan_proof_seconds(plan, &self->options)) + (k > 0) * SECONDS_PER_FUNCTION;
+            seconds += SECONDS_PER_PLAN;
         }
         if (works[i]->blocks)
             spu_block_plan_lay_out(works[i]->blocks, self->revision, rewrite);
     }
     SpuOptimizeOptions options = self->options;
     options.trace = options.trace && count == 1 ? works[0]->trace : NULL;
-    return spu_prove_rewrite(rewrite, &options, seconds + SECONDS_PER_FUNCTION * (count - 1), &self->quiet,
-                             SPU_NO_LABEL, NULL, why);
+    return spu_prove_rewrite(rewrite, &options, seconds + SECONDS_PER_PLAN * count, &self->quiet, SPU_NO_LABEL, NULL,
+                             why);
 }
 
 /* Each loop falls back on its next best plan, and then the blocks go if they must. */

@@ -41,7 +41,7 @@ static void make_dead(Colouring *self, gint32 variable)
 
 static void make_all_live(Colouring *self, const GArray *variables)
 {
-    for (guint i = 0; i < variables->len; i++)
+    for (guint i = 0; variables && i < variables->len; i++)
         make_live(self, g_array_index(variables, gint32, i));
 }
 

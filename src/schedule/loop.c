@@ -9,12 +9,10 @@
 #define MOST_UNROLLED 200 /* operations in a kernel, unless the user asks for more */
 #define MOST_PIPELINE_UNROLL 4
 #define MOST_REWRITE_UNROLL 8
-#define LEAST_OVERHEAD 60 /* of a fast path: two missed branches, and its tests */
-#define LEAST_GAIN 1.005  /* of one plan over another that was found first, and so is simpler */
-#define MOST_SOLVED 2     /* graphs, of those that the heuristic has tried */
-#define LEAST_SAVING 4    /* cycles on entry that are worth a promise */
-#define LEAST_PROOF_SECONDS 8
-#define BYTES_PER_PROOF_SECOND 200.0
+#define LEAST_OVERHEAD 60   /* of a fast path: two missed branches, and its tests */
+#define LEAST_GAIN 1.005    /* of one plan over another that was found first, and so is simpler */
+#define MOST_SOLVED 2       /* graphs, of those that the heuristic has tried */
+#define LEAST_SAVING 4      /* cycles on entry that are worth a promise */
 #define PATIENCE_SECONDS 20 /* with proofs that fail, once the search is over */
 #define SUGGESTED_ARGUMENTS 8
 
@@ -443,13 +441,6 @@ SpuChange *spu_prove_rewrite(const SpuRewrite *rewrite, const SpuOptimizeOptions
     return change;
 }
 
-double spu_loop_plan_proof_seconds(const SpuLoopPlan *plan, const SpuOptimizeOptions *options)
-{
-    double seconds = LEAST_PROOF_SECONDS + plan->growth / BYTES_PER_PROOF_SECOND;
-    bool is_last_resort = plan->routine->tricks->len == 0 && plan->unroll == 1;
-    return MAX(is_last_resort ? SPU_DEFAULT_PROOF_SECONDS : seconds, options->seconds);
-}
-
 SpuChange *spu_loop_search_prove(SpuLoopSearch *self, gint32 most_growth, guint32 *kernel, SpuPhrase **why)
 {
     for (const SpuLoopPlan *plan;
@@ -457,8 +448,7 @@ SpuChange *spu_loop_search_prove(SpuLoopSearch *self, gint32 most_growth, guint3
         g_autoptr(SpuRewrite) rewrite = spu_rewrite_new(self->site->revision);
         SpuPlanLabels labels = spu_loop_plan_lay_out(plan, rewrite);
         SpuChange *change =
-            spu_prove_rewrite(rewrite, &self->options, spu_loop_plan_proof_seconds(plan, &self->options),
-                              self->deadline.job, labels.kernel, kernel, why);
+            spu_prove_rewrite(rewrite, &self->options, 0, self->deadline.job, labels.kernel, kernel, why);
         if (change)
             return change;
         spu_loop_search_refuse(self);

@@ -31,8 +31,6 @@ typedef struct {
 
 SpuLoopFindings spu_loop_search_findings(const SpuLoopSearch *self);
 
-/* How long its proof may take: less if a simpler plan can follow it. */
-double spu_loop_plan_proof_seconds(const SpuLoopPlan *plan, const SpuOptimizeOptions *options);
 /* The solver's share of @seconds, from now. */
 SpuDeadline spu_solver_deadline(double seconds, const SpuJob *job);
 /* Writes and proves. NULL otherwise, and then *@why gets the cause, unless it has one. *@address, if @label is one, is

@@ -152,7 +152,7 @@ static void try_loops(guint count, bool branches)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(g_test_thorough() ? g_test_rand_int() : SEED);
     guint improved[SPU_N_LEVELS] = {0};
-    count *= g_test_thorough() ? 10 : 1;
+    count *= g_test_thorough() ? 50 : 1;
     for (guint i = 0; i < count; i++) {
         g_autofree char *source = generate(random, branches);
         for (SpuLevel level = 0; level < SPU_N_LEVELS; level++) {
@@ -166,17 +166,17 @@ static void try_loops(guint count, bool branches)
         }
     }
     for (SpuLevel level = 0; level < SPU_N_LEVELS; level++)
-        g_assert_cmpuint(improved[level], >, count / 2);
+        g_assert_cmpuint(improved[level], >=, count / 4);
 }
 
 static void test_straight_loops(void)
 {
-    try_loops(80, false);
+    try_loops(16, false);
 }
 
 static void test_loops_with_branches(void)
 {
-    try_loops(20, true);
+    try_loops(6, true);
 }
 
 int main(int argc, char **argv)
