@@ -24,6 +24,9 @@ static const struct {
     [TRAP_FLAGS] = {"flags", .subject =
                                  "f:\nloop: lqd T0,0($3)\n fm T1,T0,T0\n fm T2,T1,T0\n fa T3,T2,T1\n stqd T3,2048($3)\n"
                                  " ai $3,$3,16\n ai $4,$4,-1\n brnz $4,loop\nWIPE bi $0\n"},
+    [TRAP_EARLY_FLAGS] = {"early-flags", .subject =
+                                             "f: lqd T0,0($3)\nloop: fm T1,T0,T0\n stqd T1,2048($3)\n lqd T0,16($3)\n"
+                                             " ai $3,$3,16\n ai $4,$4,-1\n brnz $4,loop\nWIPE bi $0\n"},
     [TRAP_SET_VALUE] = {"set-value",
                         .subject =
                             ".set STEP,32\nf:\nloop: lqd T0,0($3)\nWORK stqd T0,16($3)\n lqd T1,STEP($3)\n a T2,T2,T1\n"
