@@ -3,8 +3,6 @@
 #include "analysis/figures.h"
 #include "rewrite/span.h"
 
-#define PROOF_SECONDS 5.0 /* advice is given as the user works */
-
 #include <math.h>
 
 void spu_remedy_free(SpuRemedy *self)
@@ -89,10 +87,10 @@ SpuRemedy *spu_advice_find_remedy(SpuRevision *revision, const SpuAdvice *advice
                         .closing_branch = g_array_index(path->steps, SpuStep, path->steps->len - 1).address,
                         .selection = spu_selection_of_loop(revision->analysis, advice->loop)};
     if (!searches[advice->kind])
-        return spu_remedy_by_equivalents(&trials, PROOF_SECONDS, job);
+        return spu_remedy_by_equivalents(&trials, 0, job);
     searches[advice->kind](&trials);
     g_autoptr(SpuProposal) best = trials.best;
-    SpuChange *change = best ? spu_change_prove(best, NULL, PROOF_SECONDS, job, NULL) : NULL;
+    SpuChange *change = best ? spu_change_prove(best, NULL, 0, job, NULL) : NULL;
     return change ? g_memdup2(&(SpuRemedy){spu_phrase_new(trials.label, NULL), change, trials.gain}, sizeof(SpuRemedy))
                   : NULL;
 }

@@ -5,7 +5,6 @@
 
 /* Of source that may be assembled to list the places. Those past it are tried when the pointer is over them. */
 #define TRIAL_BYTES (1u << 20)
-#define PROOF_SECONDS 5.0 /* the user is waiting */
 
 static void instance_clear(gpointer data)
 {
@@ -180,7 +179,7 @@ SpuProposal *spu_write_edit(const SpuRewrite *rewrite, const char *kind, SpuMess
 SpuChange *spu_prove_edit(SpuProposal *proposal, const SpuPromises *promises, const SpuJob *job, SpuMessages *messages)
 {
     g_autoptr(SpuProposal) owned = proposal;
-    return owned ? spu_change_prove(owned, promises, PROOF_SECONDS, job, messages) : NULL;
+    return owned ? spu_change_prove(owned, promises, 0, job, messages) : NULL;
 }
 
 /* Sets @was_tried if the text had to be assembled, which happens only with @may_try. */
