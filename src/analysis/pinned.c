@@ -400,9 +400,19 @@ static void pin_for_hidden_tables(Finder *self)
 {
     const SpuProgram *program = self->program;
     g_autofree guint32 *jumps = g_new0(guint32, self->flow->n_functions + 1);
-    for (const SpuBlock *block = self->flow->blocks; block < self->flow->blocks + self->flow->n_blocks; block++)
-        if (block->escapes && spu_program_insn(program, block->last)->flags & SPU_IS_INDIRECT)
+    guint32 any = 0;
+    for (const SpuBlock *block = self->flow->blocks; block < self->flow->blocks + self->flow->n_blocks; block++) {
+        guint32 flags = spu_program_insn(program, block->last)->flags;
+        if (flags & SPU_IS_INDIRECT && block->escapes)
             jumps[block->function] = block->last | SPU_PIN_JUMP;
+        if (flags & SPU_IS_INDIRECT && (block->escapes || flags & SPU_IS_CALL))
+            any = block->last | SPU_PIN_JUMP;
+    }
+    /* What nothing calls by name may be no function at all, but the cases of another's table. */
+    for (guint i = 0; i < self->flow->n_functions; i++)
+        if (!jumps[i] && self->flow->functions[i].first != program->entry &&
+            !g_hash_table_contains(self->callers, GUINT_TO_POINTER(self->flow->functions[i].first)))
+            jumps[i] = any;
     for (guint32 at = 0; at < program->end; at += 4) {
         guint32 target = spu_read_word(program->image + at);
         const SpuBlock *block = target && target % 4 == 0 ? spu_flow_block_at(self->flow, target) : NULL;

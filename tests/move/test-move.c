@@ -113,6 +113,9 @@ static void test_computed_addresses(void)
 {
     refuses("ila $5,steps\na $5,$4,$5\nbi $5\nsteps: " STEPS, 5, 4, 3, "computed address");
     refuses("ila $5,end\nsf $5,$4,$5\nbi $5\n" STEPS "end: stop\n", 5, 4, 3, "computed address");
+    refuses("# spuvis: fixed-addresses\nlqr $5,table\nbi $5\n.type case,@function\ncase: " STEPS
+            "stop\n.data\n.align 4\ntable: .long 12,8\n",
+            6, 5, 3, "computed address");
     refuses("brsl $5,.+4\na $5,$5,$4\nbi $5\n" STEPS, 5, 4, 3, "computed address");
     refuses("ila $5,code\nlqd $6,0($5)\nstop\ncode: " STEPS, 5, 4, 2, "as data");
     moves("ila $5,to\na $5,$5,$126\nbi $5\nto:\n" STEPS, 6, 5, 0,
