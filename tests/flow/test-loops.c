@@ -10,9 +10,9 @@
 
 typedef struct {
     const char *name;
-    guint size;
+    gsize size;
     const char *before, *body, *after;
-    guint trips;       /* in a pass; 0 if it cannot be lifted */
+    gsize trips;       /* in a pass; 0 if it cannot be lifted */
     double cycles;     /* for one trip, by the estimate, at most */
     const char *trick; /* among those that are noted */
 } LoopCase;
@@ -105,18 +105,18 @@ static void test_case(gconstpointer data)
 {
     const LoopCase *self = data;
     g_autoptr(GRand) random = g_rand_new_with_seed(17);
-    g_autofree char *source = flow_loop_source(self->size, self->before, self->body, self->after);
+    g_autofree char *source = flow_loop_source((guint)self->size, self->before, self->body, self->after);
     g_autoptr(SpuRevision) revision = test_revision(source);
     g_autoptr(SpuRoutine) routine = lift(revision);
     g_assert_cmpint(routine != NULL, ==, self->trips > 0);
     if (!routine)
         return;
-    g_assert_cmpuint(try_calls(routine, self->size, N_CALLS, random), >, 0);
+    g_assert_cmpuint(try_calls(routine, (guint)self->size, N_CALLS, random), >, 0);
     vectorize(routine);
     g_assert_cmpuint(routine->trips, ==, self->trips);
     g_assert_cmpfloat(cycles_of(routine), <=, self->cycles);
     g_assert_true(has_trick(routine, self->trick));
-    g_assert_cmpuint(try_calls(routine, self->size, 4 * N_CALLS, random), >, 0);
+    g_assert_cmpuint(try_calls(routine, (guint)self->size, 4 * N_CALLS, random), >, 0);
 }
 
 static void test_random_loops(void)

@@ -131,7 +131,7 @@ static void add_placing(const SpuSurvey *survey, const guint32 *way, guint lead,
 void spu_find_hints(const SpuSurvey *survey, guint32 branch, GArray *shortcuts)
 {
     SpuShortcut shortcut = {.kind = SPU_SHORTCUT_HINT, .apply = apply_wanting, .branch = branch};
-    guint32 old = spu_hint_of(survey, branch), way[MAX_LEAD];
+    guint32 old = spu_hint_of(survey, branch), way[MAX_LEAD] = {0};
     spu_shortcut_claim(&shortcut, branch, branch);
     g_array_append_val(shortcuts, shortcut);
     if (old != SPU_NO_ADDRESS) {

@@ -191,21 +191,28 @@ guint64 spu_likelihoods_cycles(const SpuLikelihoods *self, guint32 first, guint3
     return cycles;
 }
 
+static WordCount count_at(const SpuLikelihoods *self, guint32 address)
+{
+    return self && address / 4 < self->n_words ? self->of[address / 4] : (WordCount){0};
+}
+
 double spu_likelihoods_trip_cycles(const SpuLikelihoods *self, const SpuFlow *flow, const SpuLoop *loop, guint32 head)
 {
-    if (!self || head / 4 >= self->n_words || !self->of[head / 4].entries)
+    WordCount count = count_at(self, head);
+    if (!count.entries)
         return 0;
     guint64 cycles = 0;
     for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(flow, loop, block));)
         cycles += spu_likelihoods_cycles(self, block->first, block->last);
-    return (double)cycles / (double)self->of[head / 4].entries;
+    return (double)cycles / (double)count.entries;
 }
 
 bool spu_likelihoods_measured(const SpuLikelihoods *self, guint32 address, double *taken)
 {
-    if (!self || address / 4 >= self->n_words || !self->of[address / 4].executions)
+    WordCount count = count_at(self, address);
+    if (!count.executions)
         return false;
-    *taken = (double)self->of[address / 4].taken / (double)self->of[address / 4].executions;
+    *taken = (double)count.taken / (double)count.executions;
     return true;
 }
 
