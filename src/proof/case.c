@@ -195,9 +195,14 @@ static bool solve(SpuProver *prover, SpuCase *self, SpuTerm fact)
 {
     SpuTerms *terms = prover->terms;
     SpuTermNode node = spu_term_node(terms, fact);
-    if (node.kind != SPU_TERM_EQUAL)
+    SpuTerm bit = node.kind == SPU_TERM_NOT ? node.arguments[0] : fact;
+    bool is_parity = spu_term_is(terms, bit, SPU_TERM_SUM) ||
+                     (spu_term_is(terms, bit, SPU_TERM_EXTRACT) && !spu_term_node(terms, bit).parameter);
+    if (node.kind != SPU_TERM_EQUAL && !is_parity)
         return true;
-    Equation equation = equation_of(terms, spu_term_subtract(terms, node.arguments[0], node.arguments[1]));
+    Equation equation =
+        equation_of(terms, is_parity ? bit : spu_term_subtract(terms, node.arguments[0], node.arguments[1]));
+    equation.sum = spu_term_scale(terms, equation.sum, 1, is_parity && bit == fact);
     SpuTerm value = SPU_NO_TERM;
     SpuTerm atom =
         equation.bits <= 4 || equation.bits == 32 ? choose_atom(prover, self, equation, &value) : SPU_NO_TERM;

@@ -310,6 +310,15 @@ bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm conditio
     return samples & spu_samples_satisfying(prover, g_array_append_val(denied, denial));
 }
 
+bool spu_term_picks(SpuTerms *terms, SpuTerm term)
+{
+    g_autoptr(GArray) reached = spu_terms_reach(terms, &term, 1, is_rough_leaf, NULL);
+    for (guint i = 0; i < reached->len; i++)
+        if (spu_term_is(terms, spu_term_at(reached, i), SPU_TERM_PICK))
+            return true;
+    return false;
+}
+
 bool spu_is_large_question(SpuProver *prover, SpuTerm term)
 {
     g_autoptr(GArray) reached = spu_terms_reach(prover->terms, &term, 1, is_leaf, NULL);

@@ -164,6 +164,8 @@ static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split)
     guint32 value;
     if (spu_term_is_constant(terms, goal, &value))
         return value;
+    if (prover->is_hasty && spu_term_picks(terms, goal))
+        return false;
     if (may_split && spu_samples_agree(prover, a, b) && are_equal_at_each_alignment(prover, a, b))
         return true;
     bool is_large = spu_is_large_question(prover, goal);
@@ -173,8 +175,7 @@ static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split)
     if (spu_facts_are_refuted_in(prover, samples, goal) || differs_on_overlap(prover, goal, a, b) ||
         differs_on_overlap(prover, goal, b, a) || (prover->is_hasty && is_large))
         return false;
-    samples = spu_facts_find_samples(prover, SPU_NO_TERM);
-    b = sweep(prover, samples ? samples : 0xf, a, b);
+    b = sweep(prover, spu_samples_vary(prover->samples, spu_facts_find_samples(prover, SPU_NO_TERM)), a, b);
     return a == b || spu_facts_imply(prover, spu_term_equal(terms, a, b));
 }
 

@@ -186,6 +186,8 @@ guint spu_facts_find_samples(SpuProver *prover, SpuTerm also);
 bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm condition);
 /* Whether the solver would see @term as more than a few hundred operations. */
 bool spu_is_large_question(SpuProver *prover, SpuTerm term);
+/* Whether @term, short of the addresses that it loads from, has a byte from an unknown place. */
+bool spu_term_picks(SpuTerms *terms, SpuTerm term);
 /* The load that @term is, or is a part of; else SPU_NO_TERM. */
 SpuTerm spu_term_load_of(const SpuTerms *terms, SpuTerm term);
 
@@ -205,6 +207,8 @@ struct SpuSamples *spu_samples_new(void);
 void spu_samples_free(struct SpuSamples *self);
 /* In place of the oldest. The values (guint32) of some symbols are @given. */
 void spu_samples_add(struct SpuSamples *self, GHashTable *given);
+/* Makes as many as there is room for that differ only in what is not given in one of @these, and returns them. */
+guint spu_samples_vary(struct SpuSamples *self, guint these);
 guint spu_samples_count(const struct SpuSamples *self);
 /* A bit for each sample in which all @conditions hold. */
 guint spu_samples_satisfying(SpuProver *prover, const GArray *conditions);

@@ -158,11 +158,14 @@ static SpuTerm test_of(SpuWalker *self, const SpuInsn *insn)
 typedef struct {
     SpuTermState state;
     SpuTerm guard;
+    guint64 order; /* the last of all, once it has gone back to a loop's head */
 } Arm;
 
-static void add_arm(SpuWalker *self, GArray *arms, SpuTerm guard)
+static void add_arm(SpuWalker *self, GArray *arms, SpuTerm guard, guint32 from)
 {
     SpuProver *prover = self->prover;
+    guint64 order = spu_order_of(spu_walker_subject(self), self->state.at);
+    order = order > spu_order_of(spu_walker_subject(self), from) ? order : G_MAXUINT64;
     for (guint i = 0; i < arms->len; i++) {
         Arm *arm = &g_array_index(arms, Arm, i);
         if (arm->state.at != self->state.at)
@@ -176,7 +179,7 @@ static void add_arm(SpuWalker *self, GArray *arms, SpuTerm guard)
         arm->guard = spu_term_or(prover->terms, arm->guard, guard);
         return;
     }
-    g_array_append_vals(arms, &(Arm){self->state, guard}, 1);
+    g_array_append_vals(arms, &(Arm){self->state, guard, order}, 1);
 }
 
 static bool fork_arm(SpuWalker *self, GArray *arms, SpuTerm guard, SpuTerm test)
@@ -185,16 +188,15 @@ static bool fork_arm(SpuWalker *self, GArray *arms, SpuTerm guard, SpuTerm test)
     guint32 branch = self->state.at, target = plain_target(self), value;
     bool is_known = spu_term_is_constant(terms, test, &value);
     if (!is_known || value) {
-        const SpuSubject *version = spu_walker_subject(self);
-        if (target == SPU_NO_ADDRESS || spu_order_of(version, target) <= spu_order_of(version, branch))
+        if (target == SPU_NO_ADDRESS)
             return false;
         go_to(self, target);
-        add_arm(self, arms, spu_term_and(terms, guard, test));
+        add_arm(self, arms, spu_term_and(terms, guard, test), branch);
     }
     if (!is_known || !value) {
         self->state.at = branch;
         go_on(self);
-        add_arm(self, arms, spu_term_and(terms, guard, spu_term_not(terms, test)));
+        add_arm(self, arms, spu_term_and(terms, guard, spu_term_not(terms, test)), branch);
     }
     return arms->len <= MOST_ARMS;
 }
@@ -212,8 +214,7 @@ static bool advance_arm(SpuWalker *self, GArray *arms)
     const SpuSubject *version = spu_walker_subject(self);
     guint first = 0;
     for (guint i = 1; i < arms->len; i++)
-        if (spu_order_of(version, g_array_index(arms, Arm, i).state.at) <
-            spu_order_of(version, g_array_index(arms, Arm, first).state.at))
+        if (g_array_index(arms, Arm, i).order < g_array_index(arms, Arm, first).order)
             first = i;
     SpuTerm guard = g_array_index(arms, Arm, first).guard;
     self->state = g_array_index(arms, Arm, first).state;
@@ -236,7 +237,7 @@ static bool advance_arm(SpuWalker *self, GArray *arms)
     for (guint i = 0; i < arms->len; i++)
         g_array_index(arms, Arm, i).state.cells[SPU_CELL_MEMORY] = self->state.cells[SPU_CELL_MEMORY];
     go_on(self);
-    add_arm(self, arms, guard);
+    add_arm(self, arms, guard, before.at);
     return true;
 }
 
@@ -265,7 +266,7 @@ static bool merge_arms(SpuWalker *self, SpuTerm test)
     /* The new code's ways to a loop stand for different numbers of the old one's trips. */
     if (goes_on && self->version == SPU_NEW && !self->is_searching) {
         const SpuCut *cut = spu_cut_at(self->prover, SPU_NEW, g_array_index(arms, Arm, 0).state.at);
-        goes_on = !cut->anchor;
+        goes_on = !cut->anchor || g_array_index(arms, Arm, 0).order == G_MAXUINT64;
     }
     self->state = goes_on ? g_array_index(arms, Arm, 0).state : start;
     if (!goes_on) {
@@ -281,18 +282,10 @@ static bool stays_in(const SpuFlow *flow, const SpuLoop *loop, guint32 address)
     return loop && block && spu_flow_loop_has_block(flow, loop, block);
 }
 
-static bool is_pick(const SpuTerms *terms, SpuTerm term, gpointer found)
-{
-    *(bool *)found |= spu_term_is(terms, term, SPU_TERM_PICK);
-    return *(bool *)found || spu_term_is(terms, term, SPU_TERM_LOAD);
-}
-
 bool spu_walker_awaits_alignment(SpuWalker *self, SpuTerm test)
 {
-    bool picks = false;
-    if (self->other && !self->is_searching && spu_walker_nibble(self, 1, 0))
-        g_array_unref(spu_terms_reach(self->prover->terms, &test, 1, is_pick, &picks));
-    return picks;
+    return self->other && !self->is_searching && spu_walker_nibble(self, 1, 0) &&
+           spu_term_picks(self->prover->terms, test);
 }
 
 /* The new program's tests are mostly guards, which may go either way. One that cannot is only a needless case. */
@@ -320,7 +313,7 @@ static SpuWalkEnd branch(SpuWalker *self, const SpuInsn *insn)
             /* It is as expected. */
         } else if (asks && is_certain(self, is_taken ? denial : test)) {
             is_taken = !is_taken;
-        } else if (merge_arms(self, test)) {
+        } else if (!self->may_leave_loop && merge_arms(self, test)) {
             return SPU_WALK_ON;
         } else {
             self->question = is_taken ? test : denial;
