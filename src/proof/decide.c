@@ -319,9 +319,9 @@ bool spu_term_picks(SpuTerms *terms, SpuTerm term)
     return false;
 }
 
-bool spu_is_large_question(SpuProver *prover, SpuTerm term)
+bool spu_is_large_question(SpuProver *prover, SpuTerm term, GHashTable *opaque)
 {
-    g_autoptr(GArray) reached = spu_terms_reach(prover->terms, &term, 1, is_leaf, NULL);
+    g_autoptr(GArray) reached = spu_terms_reach(prover->terms, &term, 1, is_leaf, opaque);
     return reached->len > LARGE_QUESTION;
 }
 

@@ -26,7 +26,8 @@ static bool are_equal_nearby(SpuProver *prover, SpuTerm a, SpuTerm b)
             node.kind != SPU_TERM_SPREAD && spu_term_lookup(of_a, spu_term_at(in_b, i)))
             g_hash_table_add(common, spu_term_key(spu_term_at(in_b, i)));
     }
-    return spu_facts_imply_nearby(prover, spu_term_equal(prover->terms, a, b), common);
+    SpuTerm goal = spu_term_equal(prover->terms, a, b);
+    return !spu_is_large_question(prover, goal, common) && spu_facts_imply_nearby(prover, goal, common);
 }
 
 /* 0 for a term that is the same in all @samples, as most masks are: it would seem to equal too many. */
@@ -125,6 +126,28 @@ static SpuTerm last_alignment(SpuTerms *terms, SpuTerm a, SpuTerm b)
     return SPU_NO_TERM;
 }
 
+/* Goes down to the one argument in which the two differ, for as long as there is just one and it seems equal. */
+static bool peel(SpuProver *prover, SpuTerm *a, SpuTerm *b)
+{
+    SpuTermNode ours = spu_term_node(prover->terms, *a), theirs = spu_term_node(prover->terms, *b);
+    if (ours.kind != theirs.kind || ours.parameter != theirs.parameter || ours.n_arguments != theirs.n_arguments ||
+        ours.kind == SPU_TERM_LOAD)
+        return false;
+    guint count = 0, which = 0;
+    for (guint i = 0; i < ours.n_arguments; i++) {
+        which = ours.arguments[i] != theirs.arguments[i] ? i : which;
+        count += ours.arguments[i] != theirs.arguments[i];
+    }
+    guint width = count == 1 ? spu_term_width(prover->terms, ours.arguments[which]) : 0;
+    if (!width || width != spu_term_width(prover->terms, theirs.arguments[which]) ||
+        !spu_samples_agree(prover, ours.arguments[which], theirs.arguments[which]))
+        return false;
+    *a = ours.arguments[which];
+    *b = theirs.arguments[which];
+    peel(prover, a, b);
+    return true;
+}
+
 static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split);
 
 /* For an alignment that depends on data, as in a table, and so cannot be made a constant beforehand. */
@@ -164,11 +187,14 @@ static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split)
     guint32 value;
     if (spu_term_is_constant(terms, goal, &value))
         return value;
+    SpuTerm inner_a = a, inner_b = b;
+    if (peel(prover, &inner_a, &inner_b) && are_equal_nearby(prover, inner_a, inner_b))
+        return true;
     if (prover->is_hasty && spu_term_picks(terms, goal))
         return false;
     if (may_split && spu_samples_agree(prover, a, b) && are_equal_at_each_alignment(prover, a, b))
         return true;
-    bool is_large = spu_is_large_question(prover, goal);
+    bool is_large = spu_is_large_question(prover, goal, NULL);
     if (!is_large && spu_facts_imply_nearby(prover, goal, NULL))
         return true;
     guint samples = spu_facts_find_samples(prover, SPU_NO_TERM);

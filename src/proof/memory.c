@@ -70,7 +70,7 @@ static bool are_apart(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm distance)
         }
         return true;
     }
-    if (!spu_facts_mention_all_of(prover, distance))
+    if (!prover->facts || !prover->facts->len)
         return false;
     /* Most guards are a range of the distance. */
     guint32 behind = is_aligned(terms, b) ? 0 : SPU_QUAD_BYTES - 1,
@@ -82,7 +82,8 @@ static bool are_apart(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm distance)
         is_near = spu_guards_allow_overlap(prover, a, b);
     if (is_near != SPU_SOLVER_UNKNOWN)
         return is_near == SPU_SOLVER_IMPOSSIBLE;
-    return spu_facts_suggest(prover, spu_term_not(terms, spu_memory_same_quadword(prover, a, b)));
+    return spu_facts_mention_all_of(prover, distance) &&
+           spu_facts_suggest(prover, spu_term_not(terms, spu_memory_same_quadword(prover, a, b)));
 }
 
 static Overlap overlap(SpuProver *prover, SpuTerm a, SpuTerm b)

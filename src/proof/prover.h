@@ -8,7 +8,7 @@
 #define SPU_PROOF_LOG "spuvis-proof"
 #define spu_proof_log(...) g_log(SPU_PROOF_LOG, G_LOG_LEVEL_DEBUG, __VA_ARGS__)
 #define SPU_ADDRESS_BITS 18
-#define SPU_N_SAMPLES 12
+#define SPU_N_SAMPLES 13
 
 enum { SPU_OLD, SPU_NEW, SPU_N_VERSIONS };
 
@@ -185,7 +185,7 @@ bool spu_facts_imply_nearby(SpuProver *prover, SpuTerm condition, GHashTable *op
 guint spu_facts_find_samples(SpuProver *prover, SpuTerm also);
 bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm condition);
 /* Whether the solver would see @term as more than a few hundred operations. */
-bool spu_is_large_question(SpuProver *prover, SpuTerm term);
+bool spu_is_large_question(SpuProver *prover, SpuTerm term, GHashTable *opaque);
 /* Whether @term, short of the addresses that it loads from, has a byte from an unknown place. */
 bool spu_term_picks(SpuTerms *terms, SpuTerm term);
 /* The load that @term is, or is a part of; else SPU_NO_TERM. */

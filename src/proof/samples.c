@@ -2,7 +2,7 @@
  * examples are kept as samples too. */
 #include "proof/prover.h"
 
-#define N_FIXED 4u
+#define N_FIXED 5u
 
 typedef struct {
     GHashTable *given; /* values of symbols, or NULL */
@@ -15,10 +15,11 @@ typedef struct SpuSamples {
     guint n_examples;
 } SpuSamples;
 
-/* After random words come some like counts, like pointers that overlap, and like flags. */
+/* After random words come some like counts, like pointers that overlap, like flags and like halfwords. */
 SpuSamples *spu_samples_new(void)
 {
-    static const guint32 masks[N_FIXED][2] = {{G_MAXUINT32, G_MAXUINT32}, {0x7f, 0x7f}, {0x30, G_MAXUINT32}, {1, 1}};
+    static const guint32 masks[N_FIXED][2] = {
+        {G_MAXUINT32, G_MAXUINT32}, {0x7f, 0x7f}, {0x30, G_MAXUINT32}, {1, 1}, {0xffff, G_MAXUINT32}};
     SpuSamples *self = g_new0(SpuSamples, 1);
     for (guint i = 0; i < SPU_N_SAMPLES; i++)
         self->of[i] = (Sample){NULL, i + 1, masks[i < N_FIXED ? i : 0][0], masks[i < N_FIXED ? i : 0][1],
