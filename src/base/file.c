@@ -10,6 +10,7 @@
 #ifdef G_OS_WIN32
 #include <fcntl.h>
 #include <io.h>
+#include <windows.h>
 #endif
 
 #define MAX_SYMLINKS 40
@@ -113,6 +114,16 @@ static void restore_attributes(GFile *file, GFileInfo *attributes)
 }
 
 #ifdef G_OS_WIN32
+/* NUL, CON and named pipes pass for regular files, or for none. */
+static bool is_stream(const char *path)
+{
+    static const wchar_t devices[] = L"\\\\.\\";
+    wchar_t whole[MAX_PATH] = L"";
+    g_autofree wchar_t *wide = g_utf8_to_utf16(path, -1, NULL, NULL, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ||
+           (wide && GetFullPathNameW(wide, MAX_PATH, whole, NULL) && wcsncmp(whole, devices, wcslen(devices)) == 0);
+}
+
 /* When GLib's own rename fails here, as it does while a virus scanner has the new file open, it deletes both files. */
 static bool replace(const char *path, const char *data, gsize length, int mode, GError **error)
 {
@@ -129,6 +140,11 @@ static bool replace(const char *path, const char *data, gsize length, int mode, 
     return false;
 }
 #else
+static bool is_stream(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
 static bool replace(const char *path, const char *data, gsize length, int mode, GError **error)
 {
     return g_file_set_contents_full(path, data, (gssize)length,
@@ -145,7 +161,7 @@ bool spu_file_write(const char *path, const void *data, gsize length, SpuMessage
 #endif
     GStatBuf old;
     bool exists = g_stat(path, &old) == 0;
-    if (g_str_equal(path, "-") || (exists && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+    if (g_str_equal(path, "-") || is_stream(path))
         return write_directly(path, data, length, messages);
 
     g_autofree char *target = follow_symlinks(path);
