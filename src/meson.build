@@ -48,5 +48,6 @@ cli = executable('spuvis-cli', cli_sources, program_resources, dependencies: cor
 if get_option('app')
   subdir('app')
   app = executable('spuvis', app_sources, program_resources, c_args: app_arguments,
+    c_pch: host_machine.system() == 'windows' ? '../data/windows/precompiled.h' : [],
     dependencies: [core, app_dependencies], win_subsystem: 'windows', install: true)
 endif
