@@ -1,6 +1,6 @@
 ; Installs the folder STAGE for one user, so it needs no administrator. package-windows defines STAGE, VERSION, ICON,
 ; OUTPUT and REMOVAL, a file of commands that delete exactly what was installed.
-Unicode true
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 !include MUI2.nsh

@@ -66,6 +66,10 @@ void spu_platform_init(void)
 {
     setlocale(LC_ALL, "");
     prepare_streams();
+#ifdef G_OS_WIN32
+    /* Diagrams are painted by cairo anyway, and GTK then depends on no OpenGL driver. */
+    g_setenv("GSK_RENDERER", "cairo", FALSE);
+#endif
 }
 
 void spu_platform_use_translations(const char *folder)

@@ -36,7 +36,7 @@ static bool write_text(const char *path, const char *text, SpuMessages *messages
     return spu_file_write(path, text, strlen(text), messages);
 }
 
-static void assert_holds(const char *path, const char *text)
+G_GNUC_UNUSED static void assert_holds(const char *path, const char *text)
 {
     g_autofree char *found = NULL;
     g_assert_true(g_file_get_contents(path, &found, NULL, NULL));
