@@ -135,9 +135,11 @@ static SpuItem *emit_plain(Expansion *self, const SpuBodyOperation *operation, g
 static SpuItem *emit_operation(Expansion *self, gint32 index, gint32 pass, gint32 result)
 {
     const SpuBodyOperation *operation = spu_body_at(self->body, index);
-    const SpuUse *first = operation->uses->len ? spu_use_at(operation, 0) : NULL;
+    if (operation->uses->len == 0)
+        return emit_plain(self, operation, pass, result);
+    const SpuUse *first = spu_use_at(operation, 0);
     bool is_counter = spu_body_is_counter(self->body, index);
-    if (!is_counter && !(first && first->is_folded))
+    if (!is_counter && !first->is_folded)
         return emit_plain(self, operation, pass, result);
     if (operation->insn.flags & SPU_IS_STORE)
         return emit_access(self, operation, pass, read_use(self, spu_use_at(operation, 1), pass));
