@@ -237,12 +237,10 @@ static void guess_trips(SpuLoopSite *self, const SpuRoutine *routine, const SpuL
     self->has_fixed_count = count.n_terms == 0 && count.constant >= routine->count.step;
     double ending = 0;
     self->is_measured = measure_ending(self, likelihoods, &ending);
-    if (self->has_fixed_count && routine->exits->len == 0)
+    if (self->has_fixed_count && (routine->exits->len == 0 || !self->is_measured))
         self->trips = floor((double)count.constant / routine->count.step);
     else if (self->is_measured)
         self->trips = ceil(1 / MAX(ending, 1 / MOST_MEASURED_TRIPS));
-    else if (self->has_fixed_count)
-        self->trips = floor((double)count.constant / routine->count.step);
     else
         self->trips = floor(CLAMP(bytes / (stride ? stride : LIKELY_STRIDE), FEWEST_LIKELY_TRIPS, MOST_LIKELY_TRIPS));
 }
