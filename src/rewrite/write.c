@@ -43,7 +43,7 @@ SpuProposal *spu_rewrite_write(const SpuRewrite *self, SpuMessages *messages)
     g_autoptr(SpuProposal) written_out = NULL;
     g_autoptr(SpuArrangement) arrangement = arrange(self, self->revision, messages);
     SpuEdit *edit = arrangement ? spu_arrangement_write(arrangement, calls, messages) : NULL;
-    if (g_hash_table_size(calls) > 0) {
+    if (arrangement && g_hash_table_size(calls) > 0) {
         guint32 first = arrangement->first;
         g_clear_pointer(&arrangement, spu_arrangement_free);
         written_out = spu_write_out_calls(self->revision, calls, true);
