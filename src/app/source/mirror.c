@@ -129,9 +129,9 @@ static void spliced_cb(SpuMirror *self, const SpuEdit *edit)
     int line = gtk_text_iter_get_line(&cursor), column = gtk_text_iter_get_line_offset(&cursor);
     self->is_following = true;
     self->typed_end = G_MAXSIZE;
-    g_autoptr(SpuEdit) whole = NULL;
-    if (edit->splices->len > MOST_FOLLOWED_SPLICES)
-        edit = whole = spu_edit_between(self->shown, spu_document_get_source(self->document));
+    bool is_many = edit->splices->len > MOST_FOLLOWED_SPLICES;
+    g_autoptr(SpuEdit) whole = is_many ? spu_edit_between(self->shown, spu_document_get_source(self->document)) : NULL;
+    edit = is_many ? whole : edit;
     for (guint i = edit->splices->len; i-- > 0;)
         follow_splice(self, &g_array_index(edit->splices, SpuSplice, i));
     gtk_text_buffer_get_iter_at_line_offset(self->buffer, &cursor, line, column);
