@@ -45,11 +45,11 @@ class Opening(WindowTest):
 
     def test_the_smallest_window_makes_room_for_the_source(self):
         app = self.start(self.write("sample.s", LOOP), settings={"window-width": 1024, "window-height": 600})
-        app.find("IPC without nops")
+        app.find("Whole File")
         self.assertIsNone(app.search("Source text"))
         app.key("F9")
         app.wait_for_source(LOOP)
-        self.assertIsNone(app.search("IPC without nops"))
+        self.assertIsNone(app.search("Whole File"))
         self.assertEqual((app.cycles(), app.size()), (LOOP_CYCLES, (1024, 600)))
 
     def test_a_wide_window_shrinks_in_one_step(self):
@@ -66,7 +66,7 @@ class Opening(WindowTest):
         app.type("#")
         app.wait_for_source(LOOP + "#")
         app.resize(1200, 700)
-        app.wait_until_gone("IPC without nops")
+        app.wait_until_gone("Whole File")
         app.type("!")
         app.wait_for_source(LOOP + "#!")
 

@@ -99,6 +99,8 @@ class Running(WindowTest):
         app.click(app.find(STRIP))
         app.find(r"The run, from cycle 3\d{4} to 3\d{4}")
 
+        app.command("show-run")
+        app.wait_until_placed("Export the Run")
         app.click(app.find("Export the Run"))
         app.choose("Profile as _?CSV…")
         app.choose_file("Export the Run", self.home / "profile.csv")
