@@ -117,6 +117,19 @@ static bool is_held(const SpuCase *self, SpuTerm term)
     return false;
 }
 
+/* Whether @atom goes into a register that the old code's present loop changes, as an index does. */
+static bool moves_in_loop(SpuProver *prover, const SpuCase *self, SpuTerm atom)
+{
+    const SpuSubject *old = &prover->versions[SPU_OLD];
+    const SpuLoop *loop = spu_flow_loop_at(old->flow, self->states[SPU_OLD].at);
+    SpuRegisters live = spu_subject_live(old, self->states[SPU_OLD].at);
+    for (guint reg = 0; loop && reg < SPU_N_REGISTERS; reg++)
+        if (spu_registers_has(live, reg) && spu_registers_has(old->loop_writes[loop - old->flow->loops], reg) &&
+            contains(prover->terms, &self->states[SPU_OLD].cells[spu_cell_of(reg, 0)], 1, atom))
+            return true;
+    return false;
+}
+
 /* How well @atom suits, where it equals @rest; 0 for not at all. An alignment is best put on the pointer, which leaves
  * the counts as they were, and a whole equation on the latest symbol. */
 static guint merit_of(SpuProver *prover, const SpuCase *self, Equation equation, SpuTerm atom, SpuTerm rest)
@@ -134,7 +147,7 @@ static guint merit_of(SpuProver *prover, const SpuCase *self, Equation equation,
     if (spu_term_node(terms, atom).zeros % 2 || spu_term_is(terms, atom, SPU_TERM_CONCAT) ||
         !contains(terms, self->states[SPU_OLD].cells, SPU_N_CELLS, atom))
         return 0;
-    return 1 + (pointers ? 2 : 0) + is_held(self, atom);
+    return 1 + (pointers ? 4 : 0) + (moves_in_loop(prover, self, atom) ? 0 : 2) + is_held(self, atom);
 }
 
 /* Returns the term that it solves for, if any, and what that equals in the equation's bits. */

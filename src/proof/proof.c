@@ -77,15 +77,22 @@ static bool try_locally(Driver *self, SpuPair root)
     return is_proved;
 }
 
+static bool try_widely(Driver *self, SpuPair root)
+{
+    self->prover->has_forgotten = false;
+    if (self->has_anchors && prove_root(self, root, SPU_SCOPE_FORGETFUL))
+        return true;
+    return (!self->has_anchors || self->prover->has_forgotten) && prove_root(self, root, SPU_SCOPE_WIDE);
+}
+
 /* Code that comes with anchors has been rewritten at length, and mostly by what is known ahead of it. */
 static bool try_each_scope(Driver *self, SpuPair root)
 {
     SpuProver *prover = self->prover;
-    if ((!self->has_anchors && try_locally(self, root)) || prover->is_doomed || prove_root(self, root, SPU_SCOPE_WIDE))
+    if ((!self->has_anchors && try_locally(self, root)) || prover->is_doomed || try_widely(self, root))
         return !prover->is_doomed;
     g_autoptr(SpuPhrase) reason = spu_phrase_copy(prover->reason);
-    bool is_proved = (self->has_anchors && prove_root(self, root, SPU_SCOPE_LOCAL)) ||
-                     (self->tries_nameless && prove_root(self, root, SPU_SCOPE_NAMELESS));
+    bool is_proved = self->tries_nameless && prove_root(self, root, SPU_SCOPE_NAMELESS);
     g_clear_pointer(&prover->reason, spu_phrase_free);
     prover->reason = g_steal_pointer(&reason);
     return is_proved && !prover->is_doomed;

@@ -39,9 +39,13 @@ typedef struct {
     const SpuAnchor *anchor; /* if one gave it */
 } SpuCut;
 
-/* How far what is known of the registers is carried, and what is trusted to say where the programs correspond. Each
- * is tried if the one before it fails. */
-typedef enum { SPU_SCOPE_LOCAL, SPU_SCOPE_WIDE, SPU_SCOPE_NAMELESS } SpuScope;
+/* How far what is known of the registers is carried, and what is trusted to say where the programs correspond. */
+typedef enum {
+    SPU_SCOPE_LOCAL,     /* from the block that has changed */
+    SPU_SCOPE_FORGETFUL, /* as the next, but without the values that a rewritten loop starts from */
+    SPU_SCOPE_WIDE,      /* from the function's entry, or the last call */
+    SPU_SCOPE_NAMELESS,  /* likewise, whatever the labels say */
+} SpuScope;
 
 typedef struct {
     guint64 origins; /* the pointers that it may derive from */
@@ -56,7 +60,8 @@ typedef struct {
     guint most_work;    /* that a hard question gets, as the solver counts it */
     guint n_unanswered; /* with that much */
     SpuPhrase *reason;  /* the last thing that could not be shown */
-    bool is_doomed;     /* that is so whichever way is tried next */
+    bool has_forgotten;
+    bool is_doomed; /* that is so whichever way is tried next */
 
     SpuTerms *terms;
     GArray *unknowns; /* SpuUnknown, by a symbol's name */

@@ -156,19 +156,30 @@ static bool may_end_at(const Region *self, const SpuCase *arrival)
            spu_lockstep(self->prover, pair, ignored, &change) == SPU_LOCKSTEP_SAME;
 }
 
-/* A value that is small on the way into a loop makes tests vanish from the first trips, and those trips would then be
- * no pattern for the later ones. */
-static void forget_small_values(SpuProver *prover, SpuCase *arrival)
+/* Work that is done ahead must read as a function of the old loop's state, which it does not once it has been folded
+ * with the values that the loop starts from. */
+static void forget_first_values(SpuProver *prover, SpuCase *arrival)
 {
     const SpuSubject *subject = &prover->versions[SPU_OLD];
     SpuTerm *old = arrival->states[SPU_OLD].cells, *new = arrival->states[SPU_NEW].cells;
     const SpuLoop *loop = spu_flow_loop_at(subject->flow, arrival->states[SPU_OLD].at);
     for (guint cell = 0; loop && cell < SPU_CELL_SLOTS; cell++) {
-        SpuTermNode node = spu_term_node(prover->terms, old[cell]);
-        if (old[cell] == new[cell] && node.zeros >> 31 && node.kind != SPU_TERM_CONSTANT &&
-            spu_registers_has(subject->loop_writes[loop - subject->flow->loops], cell / SPU_QUAD_WORDS))
+        if (old[cell] && old[cell] == new[cell] && !spu_term_is(prover->terms, old[cell], SPU_TERM_SYMBOL) &&
+            cell / SPU_QUAD_WORDS != SPU_REGISTER_STACK &&
+            spu_registers_has(subject->loop_writes[loop - subject->flow->loops], cell / SPU_QUAD_WORDS)) {
             old[cell] = new[cell] = spu_prover_fresh(prover, 32, spu_provenance_of_term(prover, old[cell]));
+            prover->has_forgotten = true;
+        }
     }
+}
+
+static bool enters_fast_path(const Attempt *self)
+{
+    const SpuProver *prover = self->region->prover;
+    const SpuCut *from = spu_cut_at(prover, SPU_NEW, self->start->states[SPU_NEW].at);
+    const SpuCut *to = spu_cut_at(prover, SPU_NEW, self->new.state.at);
+    return to->anchor && !to->is_head && spu_cut_at(prover, SPU_OLD, to->before)->is_head &&
+           !(from->anchor && from->before == to->before);
 }
 
 static const SpuTermState *head_of(const Loop *loop, guint version)
@@ -210,9 +221,8 @@ static Outcome arrive(Attempt *self, const Loop *loop)
     bool is_doubtful = false, are_equal = tie(prover, arrival, live, &is_doubtful);
     if (is_doubtful && prover->is_hasty)
         return OUTCOME_FAILED;
-    const SpuCut *cut = spu_cut_at(prover, SPU_NEW, new->at);
-    if (cut->anchor && !cut->is_head && spu_cut_at(prover, SPU_OLD, old->at)->is_head)
-        forget_small_values(prover, arrival);
+    if (region->scope == SPU_SCOPE_FORGETFUL && enters_fast_path(self))
+        forget_first_values(prover, arrival);
     if (prune(prover, arrival, live) && are_equal && !loop && may_end_at(region, arrival))
         g_array_append_vals(region->pairs, &(SpuPair){{old->at, new->at}}, 1);
     else
