@@ -310,6 +310,16 @@ bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm conditio
     return samples & spu_samples_satisfying(prover, g_array_append_val(denied, denial));
 }
 
+guint32 spu_term_first_loaded_byte(SpuProver *prover, SpuTerm term)
+{
+    const GArray *keys = leaves_of(prover, term);
+    guint32 first = G_MAXUINT32;
+    for (guint i = 0; i < keys->len; i++)
+        if (!spu_term_is(prover->terms, spu_term_at(keys, i) / 4, SPU_TERM_SYMBOL))
+            first = MIN(first, spu_term_at(keys, i));
+    return first;
+}
+
 bool spu_term_picks(SpuTerms *terms, SpuTerm term)
 {
     g_autoptr(GArray) reached = spu_terms_reach(terms, &term, 1, is_rough_leaf, NULL);

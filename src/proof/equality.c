@@ -3,6 +3,7 @@
 #include "proof/prover.h"
 
 #define SHALLOW 3
+#define LEAST_SUMMED 4
 #define MOST_MISSES 12u
 #define MOST_OVERLAPS_TRIED 3u
 
@@ -148,6 +149,33 @@ static bool peel(SpuProver *prover, SpuTerm *a, SpuTerm *b)
     return true;
 }
 
+/* Two totals over the same elements: what each element adds to their difference is a constant, and those cancel. */
+static bool are_equal_by_elements(SpuProver *prover, SpuTerm a, SpuTerm b)
+{
+    SpuTerms *terms = prover->terms;
+    SpuTermNode difference = spu_term_node(terms, spu_term_subtract(terms, a, b));
+    if (difference.kind != SPU_TERM_SUM || difference.n_arguments < 2 * LEAST_SUMMED)
+        return false;
+    g_autoptr(GHashTable) shares = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < difference.n_arguments; i += 2) {
+        guint32 element = spu_term_first_loaded_byte(prover, difference.arguments[i]);
+        SpuTerm share = spu_term_lookup(shares, element);
+        spu_term_insert(shares, element,
+                        spu_term_add_scaled(terms, share ? share : spu_term_like(terms, a, 0), difference.arguments[i],
+                                            spu_term_node(terms, difference.arguments[i + 1]).parameter));
+    }
+    guint32 total = difference.parameter;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, shares);
+    for (gpointer key, share; g_hash_table_size(shares) > 1 && g_hash_table_iter_next(&each, &key, &share);) {
+        SpuTerm value = spu_term_like(terms, a, spu_sample(prover, 0, GPOINTER_TO_UINT(share)));
+        if (!spu_facts_imply_nearby(prover, spu_term_equal(terms, GPOINTER_TO_UINT(share), value), NULL))
+            return false;
+        total += spu_term_node(terms, value).parameter;
+    }
+    return g_hash_table_size(shares) > 1 && !(total & spu_width_mask(difference.width));
+}
+
 static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split);
 
 /* For an alignment that depends on data, as in a table, and so cannot be made a constant beforehand. */
@@ -192,6 +220,8 @@ static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split)
         return true;
     if (prover->is_hasty && spu_term_picks(terms, goal))
         return false;
+    if (spu_samples_agree(prover, a, b) && are_equal_by_elements(prover, a, b))
+        return true;
     if (may_split && spu_samples_agree(prover, a, b) && are_equal_at_each_alignment(prover, a, b))
         return true;
     bool is_large = spu_is_large_question(prover, goal, NULL);

@@ -193,6 +193,8 @@ bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm conditio
 bool spu_is_large_question(SpuProver *prover, SpuTerm term, GHashTable *opaque);
 /* Whether @term, short of the addresses that it loads from, has a byte from an unknown place. */
 bool spu_term_picks(SpuTerms *terms, SpuTerm term);
+/* A number that stands for the first byte from memory that @term is made of. */
+guint32 spu_term_first_loaded_byte(SpuProver *prover, SpuTerm term);
 /* The load that @term is, or is a part of; else SPU_NO_TERM. */
 SpuTerm spu_term_load_of(const SpuTerms *terms, SpuTerm term);
 
