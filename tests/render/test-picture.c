@@ -81,6 +81,10 @@ static char *text_of_pdf(const char *name)
 
 static void test_pdf_has_pages_of_text(void)
 {
+#ifdef G_OS_WIN32
+    g_test_skip("there is no pdftotext for Windows here");
+    return;
+#endif
     g_assert_true(export(".rept 30\nfa $3,$3,$3\n.endr\n", SPU_PICTURE_PDF, "pages.pdf", NULL));
     g_autofree char *text = text_of_pdf("pages.pdf");
     g_auto(GStrv) pages = g_strsplit(text, "\f", -1), pieces = g_strsplit(text, "$3,$3,$3", -1);
