@@ -23,6 +23,7 @@ PROGRAM = os.environ.get("SPUVIS", str(ROOT / "build" / "src" / "spuvis"))
 PATIENCE = int(os.environ.get("SPUVIS_PATIENCE", "120"))  # seconds; only a failure takes this long
 POLL = 0.05
 ISOLATES = dict.fromkeys(map(ord, "\u2066\u2067\u2068\u2069"))
+SWITCH = 130  # ATSPI_ROLE_SWITCH
 DIAGRAM = "Pipeline diagram"
 CLOSED = (DIAGRAM, "GtkScrollbar", "AdwTabBar")  # too many children to read at every search
 
@@ -43,6 +44,11 @@ def plain(name):
 
 def name_of(node):
     return plain(node.name)
+
+
+def role_of(node):
+    """To GTK 4.8 a switch is a check box. Later it has a role that older releases of AT-SPI cannot name."""
+    return "check box" if int(node.getRole()) == SWITCH else node.getRoleName()
 
 
 def text_of(node):
@@ -119,7 +125,7 @@ class App:
         for entry in tree.scan(top, closed):
             if re.fullmatch(name, plain(entry.name), re.DOTALL):
                 node = tree.resolve(top, entry)
-                if role in (None, node.getRoleName()):
+                if role in (None, role_of(node)):
                     return node
         return None
 

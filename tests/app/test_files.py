@@ -107,7 +107,7 @@ class Files(WindowTest):
         app.wait_for_exit()
 
         app = self.start()
-        app.click(app.find("Recent Files and Examples"))
+        app.click(app.find("New, Recent and Example Files"))
         app.choose("second.s")
         app.wait_for_cycles(LOOP_CYCLES - 2)
 
