@@ -56,13 +56,12 @@ class Optimizing(WindowTest):
         self.assertNotIn(".Lfirst_kernel", path.read_text())
 
     def test_a_search_can_be_cancelled(self):
-        # So many functions take far longer than it takes to reach the button.
-        adds = "".join(f"mpy ${r},$7,$8; stqd ${r},{16 * r}($3)\n" for r in range(10, 22))
-        body = f"1: lqd $7,0($4)\n{adds}ai $3,$3,512\nai $4,$4,16\nai $5,$5,-1\nbrnz $5,1b\nbi $lr\n"
-        source = "".join(f".global f{number}\nf{number}: nop\n{body}" for number in range(400))
-        app, dialog = self.open_dialog(self.write("many.s", source))
-        app.key("alt+f")
-        app.find("All functions", "label", dialog)
+        # These chains fit in no order, and the solver has to try nearly every one to see that.
+        adds = "".join(f"a ${r},$7,$8; shufb ${r},${r},${r},$9; stqd ${r},{16 * r}($3)\n" for r in range(10, 34))
+        source = f"top: lqd $7,0($4)\n{adds}ai $5,$5,-1\nbrnz $5,top\nbi $lr\n"
+        app, dialog = self.open_dialog(self.write("hard.s", source))
+        app.key("alt+s", "ctrl+a")
+        app.type("900\t")
         app.press("Cancel", within=dialog)
         app.find("Search Cancelled", within=dialog)
         self.assertFalse(is_enabled(app.find("Apply", "push button", dialog)))
