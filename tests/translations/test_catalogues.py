@@ -13,7 +13,7 @@ MARKED = r"\b(N?C?_|spu_phrase_new_plural)\(|translatable="
 
 class Catalogues(unittest.TestCase):
     def test_potfiles_lists_every_file_with_marked_text(self):
-        files = [*ROOT.glob("src/**/*.[ch]"), *ROOT.glob("ui/*.ui")]
+        files = [*ROOT.glob("src/**/*.[ch]"), *ROOT.glob("src/**/*.def"), *ROOT.glob("ui/*.ui")]
         marked = {file for file in files if re.search(MARKED, file.read_text("utf-8"))}
         listed = {ROOT / name for name in (ROOT / "po" / "POTFILES").read_text().split()}
         self.assertTrue(marked)
