@@ -52,7 +52,7 @@ static void make_views(SpuDebugPanel *self)
     if (self->output)
         return;
     gtk_stack_add_titled(self->flow, spu_operands_view_new(self->session), "instruction", _("Instruction"));
-    gtk_stack_add_titled(self->flow, spu_calls_view_new(self->session), "calls", _("Calls"));
+    gtk_stack_add_titled(self->flow, spu_calls_view_new(self->session), "calls", C_("call stack", "Calls"));
     gtk_stack_add_titled(self->flow, spu_transfers_view_new(self->session), "transfers", _("Transfers"));
     self->output = gtk_stack_add_titled(self->flow, spu_output_view_new(self->session), "output", _("Output"));
     gtk_stack_add_titled(self->data, spu_registers_view_new(self->session), "registers", _("Registers"));

@@ -122,7 +122,7 @@ void spu_tab_name_place(SpuTab *self)
     const SpuSymbol *label = spu_program_label_at(revision_of(self)->program, place_to_name(self), 0);
     g_autofree char *body = spu_text_new(N_("A name for 0x%x, which is kept for this binary:"), place_to_name(self));
     spu_prompt(GTK_WIDGET(self), _("Name the Address"), body, label && *label->name != '.' ? label->name : "",
-               _("_Name"), name_entered_cb);
+               C_("verb", "_Name"), name_entered_cb);
 }
 
 static void lines_entered_cb(GtkWidget *tab, const char *text)
