@@ -3,6 +3,7 @@
 #include "proof/prover.h"
 
 #define PLACEHOLDER_NAMES (1u << 28) /* above those of the prover's own symbols */
+#define HARD_WORK 8u                 /* for one question, where there is a limit */
 #define LARGE_QUESTION 300           /* terms */
 
 bool spu_facts_is_conjunction(const SpuTerms *terms, SpuTerm condition)
@@ -224,12 +225,11 @@ static SpuSolverAnswer ask(SpuProver *prover, const SpuTerm *conditions, guint c
     if (spu_prover_must_stop(prover))
         return SPU_SOLVER_UNKNOWN;
     SpuSolverAnswer answer = spu_solver_ask(prover->solver, conditions, count, 1, prover->deadline);
-    if (answer == SPU_SOLVER_UNKNOWN && is_thorough) {
-        answer = spu_solver_ask(prover->solver, conditions, count, prover->most_work, prover->deadline);
-        prover->n_unanswered += answer == SPU_SOLVER_UNKNOWN && prover->most_work;
-    }
-    spu_proof_log("solver: %s in %.1f ms", (const char *[]){"", "unknown", "possible", "impossible"}[answer],
-                  (double)(g_get_monotonic_time() - start) / 1000);
+    if (answer == SPU_SOLVER_UNKNOWN && is_thorough)
+        answer =
+            spu_solver_ask(prover->solver, conditions, count, prover->work_limit ? HARD_WORK : 0, prover->deadline);
+    spu_proof_log("solver: %s in %.1f ms, at %u", (const char *[]){"", "unknown", "possible", "impossible"}[answer],
+                  (double)(g_get_monotonic_time() - start) / 1000, spu_solver_work(prover->solver));
     return answer;
 }
 

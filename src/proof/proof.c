@@ -3,11 +3,13 @@
  * ways into the program, and proving each one adds those that it leads to. */
 #include "proof/prover.h"
 
+#define WORK_FOR_A_FUNCTION 20u
+
 typedef struct {
     SpuProver *prover;
     GHashTable *proved;
     GArray *entries; /* Entry: the functions that are compared */
-    bool tries_nameless, has_anchors;
+    bool is_asked_by_user, has_anchors;
 } Driver;
 
 typedef struct {
@@ -89,10 +91,12 @@ static bool try_widely(Driver *self, SpuPair root)
 static bool try_each_scope(Driver *self, SpuPair root)
 {
     SpuProver *prover = self->prover;
+    /* Someone who asks for a proof has said how long to try. An optimizer has other things to try instead. */
+    prover->work_limit = self->is_asked_by_user ? 0 : spu_solver_work(prover->solver) + WORK_FOR_A_FUNCTION;
     if ((!self->has_anchors && try_locally(self, root)) || prover->is_doomed || try_widely(self, root))
         return !prover->is_doomed;
     g_autoptr(SpuPhrase) reason = spu_phrase_copy(prover->reason);
-    bool is_proved = self->tries_nameless && prove_root(self, root, SPU_SCOPE_NAMELESS);
+    bool is_proved = self->is_asked_by_user && prove_root(self, root, SPU_SCOPE_NAMELESS);
     g_clear_pointer(&prover->reason, spu_phrase_free);
     prover->reason = g_steal_pointer(&reason);
     return is_proved && !prover->is_doomed;

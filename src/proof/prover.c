@@ -1,8 +1,5 @@
 #include "proof/prover.h"
 
-#define HARD_WORK 15u
-#define MOST_UNANSWERED 2u
-
 static guint hash_pair(gconstpointer pair)
 {
     return ((const SpuPair *)pair)->at[SPU_OLD] * 65599u + ((const SpuPair *)pair)->at[SPU_NEW];
@@ -29,8 +26,6 @@ SpuProver *spu_prover_new(const SpuAnalysis *before, const SpuAnalysis *after, c
     spu_subject_init(&self->versions[SPU_OLD], before, &claim->promises);
     spu_subject_init(&self->versions[SPU_NEW], after, &claim->promises);
     self->job = job;
-    /* Someone who asks for a proof has said how long to try. An optimizer has other things to try instead. */
-    self->most_work = claim->wants_counterexample ? 0 : HARD_WORK;
     self->terms = spu_terms_new();
     self->unknowns = g_array_new(FALSE, FALSE, sizeof(SpuUnknown));
     self->load_offset = spu_prover_fresh(self, 32, 0);
@@ -78,8 +73,8 @@ void spu_prover_free(SpuProver *self)
 
 bool spu_prover_must_stop(const SpuProver *self)
 {
-    return g_get_monotonic_time() >= self->deadline || self->n_unanswered >= MOST_UNANSWERED ||
-           spu_job_is_cancelled(self->job);
+    return g_get_monotonic_time() >= self->deadline ||
+           (self->work_limit && spu_solver_work(self->solver) >= self->work_limit) || spu_job_is_cancelled(self->job);
 }
 
 bool spu_prover_fail(SpuProver *self, const char *format, ...)

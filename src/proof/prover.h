@@ -57,9 +57,8 @@ typedef struct {
     SpuSubject versions[SPU_N_VERSIONS];
     const SpuJob *job;
     gint64 deadline;
-    guint most_work;    /* that a hard question gets, as the solver counts it */
-    guint n_unanswered; /* with that much */
-    SpuPhrase *reason;  /* the last thing that could not be shown */
+    guint work_limit;  /* of the solver, in its units; 0 for none */
+    SpuPhrase *reason; /* the last thing that could not be shown */
     bool has_forgotten;
     bool is_doomed; /* that is so whichever way is tried next */
 

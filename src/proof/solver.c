@@ -15,6 +15,7 @@ struct SpuSolver {
     Z3_tactic blast;
     Z3_solver arithmetic; /* kept, since making one takes longer than most of its questions */
     guint arithmetic_work;
+    guint work;
     SpuIntegers *integers;
     Z3_model model;
     bool is_model_of_integers;
@@ -247,6 +248,25 @@ static void limit_work(Z3_context z3, Z3_solver solver, gint64 deadline, guint w
     Z3_params_dec_ref(z3, limits);
 }
 
+/* The count is the context's, whichever solver is asked. */
+static void note_work(SpuSolver *self, Z3_solver solver)
+{
+    Z3_stats statistics = Z3_solver_get_statistics(self->z3, solver);
+    if (!statistics)
+        return;
+    Z3_stats_inc_ref(self->z3, statistics);
+    for (guint i = 0; i < Z3_stats_size(self->z3, statistics); i++)
+        if (g_str_equal(Z3_stats_get_key(self->z3, statistics, i), "rlimit count") &&
+            Z3_stats_is_uint(self->z3, statistics, i))
+            self->work = Z3_stats_get_uint_value(self->z3, statistics, i) / SMALL_WORK;
+    Z3_stats_dec_ref(self->z3, statistics);
+}
+
+guint spu_solver_work(const SpuSolver *self)
+{
+    return self->work;
+}
+
 static SpuSolverAnswer check(SpuSolver *self, Z3_solver solver)
 {
     Z3_context z3 = self->z3;
@@ -255,6 +275,7 @@ static SpuSolverAnswer check(SpuSolver *self, Z3_solver solver)
         answer = Z3_L_UNDEF;
     if (answer == Z3_L_TRUE && (self->model = Z3_solver_get_model(z3, solver)))
         Z3_model_inc_ref(z3, self->model);
+    note_work(self, solver);
     self->is_model_of_integers = solver == self->arithmetic;
     return answer == Z3_L_FALSE ? SPU_SOLVER_IMPOSSIBLE : self->model ? SPU_SOLVER_POSSIBLE : SPU_SOLVER_UNKNOWN;
 }

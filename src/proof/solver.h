@@ -15,3 +15,5 @@ void spu_solver_free(SpuSolver *self);
 SpuSolverAnswer spu_solver_ask(SpuSolver *self, const SpuTerm *conditions, guint count, guint work, gint64 deadline);
 /* What @term is in the example behind the last answer, which was POSSIBLE. */
 guint32 spu_solver_value(SpuSolver *self, SpuTerm term);
+/* All that it has done so far, in those units. */
+guint spu_solver_work(const SpuSolver *self);

@@ -168,7 +168,8 @@ SpuTerm spu_term_logic(SpuTerms *self, SpuTermKind kind, SpuTerm a, SpuTerm b)
 
     guint cut_a = first_piece(self, a), cut_b = first_piece(self, b);
     guint cut = cut_a && cut_b ? MIN(cut_a, cut_b) : MAX(cut_a, cut_b);
-    if (cut) {
+    /* Nothing drops out of a piece of an XOR, and a hash's shifts would cut it to single bits. */
+    if (cut && (kind != SPU_TERM_XOR || cut % 8 == 0)) {
         SpuTerm low = spu_term_logic(self, kind, spu_term_extract(self, a, 0, cut), spu_term_extract(self, b, 0, cut));
         return spu_term_concat(self, spu_term_logic(self, kind, above(self, a, cut), above(self, b, cut)), low);
     }
