@@ -256,6 +256,8 @@ static SpuSolverAnswer ask_in_general(SpuProver *prover, const GArray *condition
     if (spu_term_is_constant(prover->terms, question.term, &value))
         return value ? SPU_SOLVER_POSSIBLE : SPU_SOLVER_IMPOSSIBLE;
     SpuSolverAnswer answer = spu_term_lookup(prover->answers, question.term);
+    for (guint sample = 0; !answer && !question.is_exact && sample < 2; sample++)
+        answer = spu_sample(prover, sample, question.term) ? SPU_SOLVER_POSSIBLE : answer;
     if (!answer || (answer == SPU_SOLVER_UNKNOWN && is_thorough)) {
         answer = ask(prover, &question.term, 1, is_thorough);
         if (!spu_prover_must_stop(prover))

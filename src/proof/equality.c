@@ -18,6 +18,8 @@ static GHashTable *set_of(const GArray *terms)
 /* Looks no further than to what both are made from. */
 static bool are_equal_nearby(SpuProver *prover, SpuTerm a, SpuTerm b)
 {
+    if (spu_have_same_parities(prover->terms, a, b))
+        return true;
     g_autoptr(GArray) in_a = spu_terms_reach(prover->terms, &a, 1, NULL, NULL);
     g_autoptr(GArray) in_b = spu_terms_reach(prover->terms, &b, 1, NULL, NULL);
     g_autoptr(GHashTable) of_a = set_of(in_a), common = g_hash_table_new(NULL, NULL);
@@ -215,6 +217,8 @@ static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split)
     guint32 value;
     if (spu_term_is_constant(terms, goal, &value))
         return value;
+    if (spu_have_same_parities(terms, a, b))
+        return true;
     SpuTerm inner_a = a, inner_b = b;
     if (peel(prover, &inner_a, &inner_b) && are_equal_nearby(prover, inner_a, inner_b))
         return true;

@@ -390,6 +390,7 @@ static void guess_uneven_pointers(const Guesser *self)
         if (!self->probe->most_added[cell] || spu_stride_is_known(stride_at(self, SPU_OLD, cell)))
             continue;
         SpuTerm moved = spu_term_subtract(self->terms, cell_of(self, SPU_OLD, cell)->variable, self->old[cell]);
+        cell_of(self, SPU_OLD, cell)->origin = cell_of(self, SPU_OLD, cell)->n_guesses ? SPU_NO_TERM : self->old[cell];
         SpuTerm most = spu_term_scale(self->terms, self->trips_so_far, self->probe->most_added[cell], 0);
         SpuTerm fact = spu_term_not(self->terms, spu_term_below(self->terms, most, moved));
         g_array_append_val(self->invariant->facts, fact);

@@ -18,8 +18,10 @@ static void build(SpuInvariant *self)
         for (guint cell = 0; cell < SPU_N_CELLS; cell++) {
             const SpuCellGuesses *own = &self->cells[version][cell];
             start->states[version].cells[cell] = spu_cell_term(own);
-            if (version == SPU_OLD && has_guess(own))
-                spu_term_insert(known, own->variable, spu_cell_term(own));
+            if (own->origin)
+                start->states[version].cells[cell] = spu_term_add(prover->terms, own->variable, own->origin);
+            if (version == SPU_OLD && (has_guess(own) || own->origin))
+                spu_term_insert(known, own->variable, start->states[version].cells[cell]);
         }
     }
     spu_prover_substitute(prover, known, start->states[SPU_NEW].cells, SPU_N_CELLS);
@@ -52,8 +54,11 @@ static bool check(SpuInvariant *self, SpuCase *arrival, SpuTerm passes)
             const SpuCellGuesses *own = &self->cells[version][cell];
             SpuTerm term = has_guess(own) ? self->start->states[version].cells[cell] : SPU_NO_TERM;
             g_array_append_val(expected, term);
-            if (own->variable && !has_guess(own))
-                spu_term_insert(values, own->variable, spu_state_read(prover, &arrival->states[version], cell));
+            if (!own->variable || has_guess(own))
+                continue;
+            SpuTerm value = spu_state_read(prover, &arrival->states[version], cell);
+            spu_term_insert(values, own->variable,
+                            own->origin ? spu_term_subtract(prover->terms, value, own->origin) : value);
         }
     }
     g_array_append_vals(expected, self->resolved_facts->data, self->resolved_facts->len);

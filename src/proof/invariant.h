@@ -14,6 +14,7 @@ typedef struct {
     /* Those of the new program may use the old one's variables. Those of the old may use only the variables of cells
      * that have no guesses. */
     SpuTerm guesses[SPU_MOST_GUESSES];
+    SpuTerm origin; /* if there is one, the variable ends up counting from it, which suits the solver */
     guint8 n_guesses, next;
     bool has_failed;
 } SpuCellGuesses;

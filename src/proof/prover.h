@@ -205,6 +205,9 @@ SpuSolverAnswer spu_guards_allow_overlap(SpuProver *prover, SpuTerm a, SpuTerm b
 /* interval.c: whether @condition can hold with @facts, if they are all ranges of one term. POSSIBLE is only likely. */
 SpuSolverAnswer spu_intervals_meet(SpuTerms *terms, const GArray *facts, SpuTerm condition);
 
+/* parity.c */
+bool spu_have_same_parities(SpuTerms *terms, SpuTerm a, SpuTerm b);
+
 /* equality.c */
 bool spu_words_are_equal(SpuProver *prover, SpuTerm a, SpuTerm b);
 

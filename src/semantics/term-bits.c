@@ -49,7 +49,11 @@ static SpuTerm extract_of_sum(SpuTerms *self, SpuTerm term, guint low, guint wid
                             spu_term_constant(self, shift, 0)};
         return extract_pieces(self, pieces, 2, low, width);
     }
-    if (low && low + width == node.width && is_multiple(self, &node, low)) {
+    guint end = low + width <= 4 ? 4 : low + width;
+    if (low && end < node.width && (end == 4 || end == 18))
+        return spu_term_extract(self, spu_term_extract(self, term, 0, end), low, width);
+    /* A pointer's alignment is left alone. */
+    if (low > 4 && low + width == node.width && is_multiple(self, &node, low)) {
         SpuTerm quotient = spu_term_constant(self, width, node.parameter >> low);
         for (guint i = 0; i < node.n_arguments; i += 2)
             quotient = spu_term_add_scaled(self, quotient, low_bits_of_part(self, node.arguments[i], width),
