@@ -75,6 +75,19 @@ static guint count_wide_parts(const SpuTerms *terms, SpuTerm sum)
     return count;
 }
 
+/* An address that is one of two will be tried as each. */
+static bool has_choice(const SpuTerms *terms, SpuTerm sum)
+{
+    const SpuTermNode *node = &terms->nodes[sum];
+    for (guint i = 0; node->kind == SPU_TERM_SUM && i < node->n_arguments; i += 2) {
+        const SpuTermNode *part = &terms->nodes[node->arguments[i]];
+        if (part->kind == SPU_TERM_EXTRACT && part->width == SPU_ADDRESS_BITS &&
+            spu_term_is(terms, part->arguments[0], SPU_TERM_SELECT))
+            return true;
+    }
+    return false;
+}
+
 /* Whether @fact cannot hold while @zero is zero. */
 static bool excludes(SpuProver *prover, SpuTerm fact, SpuTerm zero)
 {
@@ -83,7 +96,8 @@ static bool excludes(SpuProver *prover, SpuTerm fact, SpuTerm zero)
     unmask_all(prover, plain, G_N_ELEMENTS(plain));
     SpuTerm less = spu_term_subtract(terms, plain[0], plain[1]), more = spu_term_add(terms, plain[0], plain[1]);
     SpuTerm left = count_wide_parts(terms, less) < count_wide_parts(terms, more) ? less : more;
-    if (count_wide_parts(terms, left) + 4 > count_wide_parts(terms, plain[0]) + count_wide_parts(terms, plain[1]))
+    if (has_choice(terms, left) ||
+        count_wide_parts(terms, left) + 4 > count_wide_parts(terms, plain[0]) + count_wide_parts(terms, plain[1]))
         return false;
     g_autoptr(GHashTable) table = g_hash_table_new(NULL, NULL);
     spu_term_insert(table, distance, left);
