@@ -38,7 +38,7 @@ scan:
         lqd     $px2, 32($src)
         lqd     $px3, 48($src)
         ai      $count, $count, -64
-        hbrp                                    # guards a long hinted run against a hardware hang
+        hbrp                                    # guards a long hinted stretch against a hardware hang
         ai      $src, $src, 64
         shufb   $lo0, $px0, $px0, $widen_lo     # pixels 1, 3, 5 ... as halfwords
         shufb   $lo1, $px1, $px1, $widen_lo

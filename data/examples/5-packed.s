@@ -42,7 +42,7 @@ scan:
         lqd     $px2, 32($src)
         lqd     $px3, 48($src)
         ai      $count, $count, -128
-        hbrp                                    # guards a long hinted run against a hardware hang
+        hbrp                                    # guards a long hinted stretch against a hardware hang
         nop
         lqd     $px4, 64($src)
         and     $lo0, $px0, $low_bytes          # pixels 1, 3, 5 ... as halfwords

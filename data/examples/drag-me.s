@@ -37,7 +37,7 @@ scan:
         lqd     $px1, 16($src)
         lqd     $px2, 32($src)
         ai      $count, $count, -64
-        hbrp                                    # guards a long hinted run against a hardware hang
+        hbrp                                    # guards a long hinted stretch against a hardware hang
         lnop
         and     $lo0, $px0, $low_bytes          # pixels 1, 3, 5 ... as halfwords
         shufb   $hi0, $px0, $px0, $widen_hi     # pixels 0, 2, 4 ... as halfwords

@@ -48,14 +48,14 @@ static bool guard_run(SpuArrangement *self, guint32 target, bool *has_grown, Spu
     guint32 old = spu_spot_at(self, index)->old;
     if (!spu_spot_at(self, index)->stretch)
         g_ptr_array_add(self->notes,
-                        spu_phrase_new(N_("The hinted run from line %u is long enough to hang the SPU, so it "
+                        spu_phrase_new(N_("The hinted stretch from line %u is long enough to hang the SPU, so it "
                                           "now has two hbrp."),
                                        spu_program_line(self->program, old)));
     *has_grown = true;
     return put_guards(self, target, run, G_MAXUINT32) ||
            spu_refuse_writing(
                self->program, old,
-               spu_phrase_new(N_("the hinted run from line %u could hang the SPU, and has no room for two hbrp"),
+               spu_phrase_new(N_("the hinted stretch from line %u could hang the SPU, and has no room for two hbrp"),
                               spu_program_line(self->program, old)),
                messages);
 }

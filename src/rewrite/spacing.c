@@ -230,11 +230,11 @@ SpuPhrase *spu_spacing_describe(const SpuSpacing *self, const SpuAnalysis *analy
                                  "within 255 instructions"),
                               line, far_line);
     case SPU_SPACING_GUARD:
-        return spu_phrase_new(N_("the hbrp on line %u keeps the SPU from hanging in this long hinted run; keep it "
+        return spu_phrase_new(N_("the hbrp on line %u keeps the SPU from hanging in this long hinted stretch; keep it "
                                  "within %d instructions of line %u"),
                               line, self->most / 4, spu_program_line(program, self->from.address));
     case SPU_SPACING_UNGUARDED:
-        return spu_phrase_new(N_("the run that line %u hints would grow long enough to hang the SPU; add two hbrp "
+        return spu_phrase_new(N_("the stretch that line %u hints would grow long enough to hang the SPU; add two hbrp "
                                  "first"),
                               line);
     case SPU_SPACING_COUNTED:
