@@ -8,6 +8,7 @@
 #include "proof/probe.h"
 
 #define MOST_STAGES 16u
+#define LEAST_TELLING_GAIN 32u
 #define MOST_ACCUMULATORS 8u
 
 typedef struct {
@@ -313,6 +314,9 @@ static bool has_sure_twin(const Guesser *self, guint old)
 static bool guess_sum_of(Guesser *self, guint cell, const guint *registers, guint chosen, guint words)
 {
     guint32 gain = spu_sample(self->prover, 0, gain_of(self, SPU_OLD, cell));
+    /* Small gains agree by chance. */
+    if (gain + LEAST_TELLING_GAIN < 2 * LEAST_TELLING_GAIN)
+        return false;
     for (guint is_sure = 0; is_sure < 2; is_sure++) {
         SpuTerm sum = self->old[cell];
         for (guint i = 0; i < SPU_QUAD_WORDS * MOST_ACCUMULATORS; i++) {

@@ -69,19 +69,35 @@ static Outcome fail_to_follow(Attempt *self)
     return OUTCOME_FAILED;
 }
 
-static Outcome leave(Attempt *self, SpuWalkEnd end)
+/* Whether both are at one call, and not the old one at an earlier call of that function, which has been inlined. */
+static bool make_one_call(Attempt *self)
 {
     SpuProver *prover = self->region->prover;
+    const SpuTermState *old = &self->old.state, *new = &self->new.state;
+    if (old->depth || !(spu_walker_insn(&self->new)->flags & spu_walker_insn(&self->old)->flags & SPU_IS_CALL) ||
+        spu_subject_target(spu_walker_subject(&self->new), new->at) == SPU_NO_ADDRESS ||
+        !spu_calls_correspond(prover, (SpuPair){{old->at, new->at}}))
+        return false;
+    SpuRegisters live = spu_subject_live_leaving(spu_walker_subject(&self->old), old->at);
+    for (guint cell = 0; cell < SPU_CELL_SLOTS; cell++) {
+        SpuTerm a = old->cells[cell], b = new->cells[cell];
+        if (spu_registers_has(live, cell / SPU_QUAD_WORDS) && a && b && !spu_samples_agree(prover, a, b) &&
+            spu_facts_are_refuted_in(prover, spu_facts_find_samples(prover, SPU_NO_TERM),
+                                     spu_term_equal(prover->terms, a, b)))
+            return false;
+    }
+    return true;
+}
+
+static Outcome leave(Attempt *self, SpuWalkEnd end)
+{
     restart_old(self);
     for (;;) {
         SpuWalkEnd own = spu_walk(&self->old);
         if (own == SPU_WALK_QUESTION)
             return OUTCOME_OLD_ASKS;
-        bool calls_too = end == SPU_WALK_BRANCH && spu_walker_insn(&self->new)->flags & SPU_IS_CALL &&
-                         !self->old.state.depth && own == end &&
-                         spu_subject_target(spu_walker_subject(&self->new), self->new.state.at) != SPU_NO_ADDRESS &&
-                         spu_calls_correspond(prover, (SpuPair){{self->old.state.at, self->new.state.at}});
-        if (own == SPU_WALK_CUT || (own == SPU_WALK_BRANCH && !calls_too && spu_walk_into_call(&self->old)))
+        if (own == SPU_WALK_CUT ||
+            (own == SPU_WALK_BRANCH && !(end == own && make_one_call(self)) && spu_walk_into_call(&self->old)))
             continue;
         if (own != end || own == SPU_WALK_STUCK)
             return fail_to_follow(self);
