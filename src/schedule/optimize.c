@@ -154,7 +154,7 @@ static void describe_plan(Request *self, const SpuLoopPlan *plan)
         g_array_append_val(result->tricks, trick);
     }
     if (code->form == SPU_FORM_AHEAD)
-        note(self, spu_phrase_new(N_("Data ends this loop, so the new code cannot tell a short run from a long one. It "
+        note(self, spu_phrase_new(N_("Data ends this loop, so the new code cannot tell few trips from many. It "
                                      "gains from %u iterations on."),
                                   plan->threshold));
 }
