@@ -1,4 +1,4 @@
-/* What keeps two instructions in order. Dragging, `move` and `optimize` all ask here. */
+/* What keeps two instructions in order, for moves and for padding. */
 #pragma once
 #include "analysis/analysis.h"
 
