@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define MOST_LOOPS_LISTED 40
+#define KERNEL_ROLE "_kernel"
 
 static bool note_gives_pixels(const SpuStatement *statement)
 {
@@ -90,6 +91,13 @@ bool spu_selection_has(const SpuAnalysis *analysis, const SpuSelection *selectio
     return block && spu_flow_loop_has_block(analysis->flow, selection->loop, block);
 }
 
+/* Optimize names a kernel ".Lloop_kernel", and leaves beside it the loop as it was, which is often longer. */
+static bool is_kernel(const SpuLoop *loop)
+{
+    const char *role = g_str_has_prefix(loop->label, ".L") ? g_strrstr(loop->label, KERNEL_ROLE) : NULL;
+    return role && role[strlen(KERNEL_ROLE) + strspn(role + strlen(KERNEL_ROLE), "0123456789")] == '\0';
+}
+
 static gint compare_heat(gconstpointer first, gconstpointer second)
 {
     const SpuLoop *a = *(const SpuLoop *const *)first, *b = *(const SpuLoop *const *)second;
@@ -97,6 +105,8 @@ static gint compare_heat(gconstpointer first, gconstpointer second)
         return b->is_innermost - a->is_innermost;
     if (a->depth != b->depth)
         return (gint)b->depth - (gint)a->depth;
+    if (is_kernel(a) != is_kernel(b))
+        return is_kernel(b) - is_kernel(a);
     return (gint)b->n_instructions - (gint)a->n_instructions;
 }
 

@@ -1,12 +1,12 @@
 #include "asm/dialect.h"
 
+#include "asm/c-text.h"
 #include "asm/directive.h"
 #include "asm/macro.h"
 #include "asm/parser.h"
 #include "asm/suggest.h"
 
 #define ESCAPE '\x1b'
-#define LONGEST_C_PROLOGUE (64u << 10)
 
 bool asm_check_typography(Assembler *self, const Token *token)
 {
@@ -158,18 +158,10 @@ bool asm_check_not_c(const AsmSources *sources, SpuMessages *messages)
     bool is_c = false;
     for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++)
         is_c |= g_str_has_suffix(file->path, suffixes[i]);
-    /* Or the first statement declares something. */
-    static const char *const keywords[] = {"void",   "static", "unsigned", "vector",   "typedef",
-                                           "struct", "int",    "float",    "const",    "extern",
-                                           "inline", "char",   "double",   "volatile", NULL};
-    g_auto(AsmScanner) scanner = {0};
-    Clause first = {.line = 1};
-    asm_scanner_start(&scanner, file->text, MIN(file->length, LONGEST_C_PROLOGUE), 0);
-    if (asm_scanner_next(&scanner, &first) && memchr(file->text, '{', file->length)) {
-        g_autofree char *word = g_strndup(first.text, strcspn(first.text, " "));
-        is_c |= g_strv_contains(keywords, word);
-    }
-    SpuPosition position = {.file = file->path, .line = first.line};
+    guint line;
+    is_c |= spu_looks_like_c(file->text, file->length, &line);
+    SpuPosition position = {.file = file->path, .line = line};
     return !is_c || spu_error(messages, "c-source", &position,
-                              N_("this is C, not assembly; compile it with 'spu-gcc -O3 -S' and open the .s file"));
+                              N_("this is C, not assembly; give it a name that ends in .c, or compile it with "
+                                 "'spu-gcc -O3 -S' and open the .s file"));
 }

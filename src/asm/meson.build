@@ -1,6 +1,6 @@
 core_sources += files(
   'assemble.c',
-  'conditional.c',
+  'c-text.c', 'conditional.c',
   'cpp.c',
   'defsym.c',
   'diagnostics.c',

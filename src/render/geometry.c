@@ -43,8 +43,7 @@ static SpuTextColumn place_text(const SpuGeometry *self, double left, guint mnem
     column.mnemonic = column.address + (layout->options.addresses ? ADDRESS_CELLS * self->cell : 0);
     column.operands = column.mnemonic + (mnemonic_cells + 1) * self->cell;
     column.compiled_line = column.operands + operands_width;
-    column.marks =
-        column.compiled_line + (layout->widths.compiled_line ? layout->widths.compiled_line + 1 : 0) * self->cell;
+    column.marks = column.compiled_line + (self->compiled_cells ? self->compiled_cells + 1 : 0) * self->cell;
     column.right = column.marks + spu_geometry_pixels(self, MARK_WIDTH);
     return column;
 }
@@ -137,6 +136,15 @@ static bool fit(SpuGeometry *self)
     return self->is_v ? fit_v(self, left, room) : fit_timeline(self, left, room);
 }
 
+static void fit_with_lines_if_whole(SpuGeometry *self)
+{
+    self->line_cells = self->layout->widths.line;
+    if (!fit(self) && self->line_cells) {
+        self->line_cells = 0;
+        fit(self);
+    }
+}
+
 SpuGeometry spu_geometry_new(SpuPainter *painter, const SpuLayout *layout)
 {
     SpuGeometry self = {.painter = painter,
@@ -146,10 +154,12 @@ SpuGeometry spu_geometry_new(SpuPainter *painter, const SpuLayout *layout)
                         .row = spu_diagram_row_height(painter),
                         .cell = MAX(spu_painter_measure(painter, SPU_FONT_CODE, "0"), 1),
                         .unit = spu_painter_pixels(painter, 1),
-                        .line_cells = layout->widths.line};
-    if (!fit(&self) && self.line_cells) {
-        self.line_cells = 0;
-        fit(&self);
+                        .compiled_cells = layout->widths.compiled_line};
+    fit_with_lines_if_whole(&self);
+    double room = spu_painter_get_room(painter);
+    if (self.compiled_cells && room > 0 && self.width > room + self.cell) {
+        self.compiled_cells = 0;
+        fit_with_lines_if_whole(&self);
     }
     return self;
 }

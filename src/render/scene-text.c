@@ -127,8 +127,7 @@ static void paint_details(const SpuScene *self, guint row, guint event, const Sp
         write_at(self, row, SPU_FONT_CODE, self->palette->dim, text, column->left,
                  column->mnemonic - self->geometry.cell, 1);
     }
-    g_autofree char *compiled =
-        self->layout->widths.compiled_line ? spu_layout_compiled_line(self->layout, event) : NULL;
+    g_autofree char *compiled = self->geometry.compiled_cells ? spu_layout_compiled_line(self->layout, event) : NULL;
     if (compiled)
         write_at(self, row, SPU_FONT_CODE, self->palette->dim, compiled, column->compiled_line + self->geometry.cell,
                  column->marks, 0);
@@ -153,7 +152,7 @@ static void paint_line_color(const SpuScene *self, guint row, guint event, const
     if (!line || !line->line || g_strcmp0(line->file, self->highlights.c_file) != 0)
         return;
     bool is_picked = line->line == self->highlights.picked_c_line;
-    bool is_whole = is_picked || !self->layout->widths.compiled_line;
+    bool is_whole = is_picked || !self->geometry.compiled_cells;
     double left = is_whole ? column->left : column->compiled_line + self->geometry.cell / 2;
     double right = is_whole ? column->right : column->marks + self->geometry.cell / 2;
     spu_set_color(self->cr, spu_palette_line(self->palette, line->line, is_picked), 1);
@@ -168,7 +167,7 @@ static void paint_instruction(const SpuScene *self, guint row, guint event, SpuP
     char *operands = spu_text_split_word(mnemonic);
     bool is_nop = spu_insn_is_nop(&spu_layout_event(self->layout, event)->step.insn);
     /* Operands may run on into the room for marks, where nothing stands between and no drag needs it. */
-    bool is_clear = !self->layout->widths.compiled_line && !spu_layout_is_choice(self->layout, event) &&
+    bool is_clear = !self->geometry.compiled_cells && !spu_layout_is_choice(self->layout, event) &&
                     self->geometry.is_v && !self->highlights.lifted;
     if (self->highlights.c_file)
         paint_line_color(self, row, event, column);

@@ -1,6 +1,7 @@
 /* Comments that are written here go into the user's source, which is not translated. */
 #include "rewrite/text.h"
 
+#include "analysis/pixels.h"
 #include "analysis/room.h"
 #include "rewrite/clipping.h"
 #include "rewrite/labels.h"
@@ -78,6 +79,8 @@ static void write_note(const Writer *self, const SpuSpeller *speller, const SpuA
         return;
     }
     SpuSelection selection = spu_selection_of_loop(self->revision->analysis, loop);
+    SpuFigures figures = spu_figures_measure(self->revision->analysis, &selection);
+    spu_pixels_infer(self->revision->analysis, &selection, &figures);
     char pixels[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(pixels, sizeof pixels, "%.10g", selection.pixels * aim->iterations);
     g_string_append_printf(out, "# spuvis: %s %ss%s", pixels, selection.unit ? selection.unit : "pixel",

@@ -57,6 +57,22 @@ class Editing(WindowTest):
         app.wait(lambda: app.cycles() > 2 * fast, "the unoptimized loop")
         app.find("Variables on the stack")
 
+    def test_wider_iterations_are_compared_by_their_work(self):
+        app = self.start_on_c()
+        self.write("sample.c", SOURCE.replace("unsigned char", "vector int").replace("int x", "vector int x"))
+        app.find(r"The file has changed, and was loaded again\. [1-9]\d[\d.]*× as fast")
+        app.find(r"[1-9]\d[\d.]*× as fast")
+
+    def test_pasted_c_is_compiled(self):
+        app = self.start(self.write("sample.c", SOURCE.replace('#include "step.h"', "#define STEP 41")),
+                         environment={"SPU_CC": COMPILER})
+        self.wait_for_operand(41)
+        app.key("F6", "ctrl+a", "ctrl+c", "ctrl+w")
+        app.find("Make SPU Code Fast")
+        app.key("ctrl+v")
+        app.find(r"• pasted-1\.c", "frame")
+        self.wait_for_operand(41)
+
     def test_advice_leads_to_its_line(self):
         app = self.start_on_c()
         app.find(r".*declare the pointers __restrict.*")
@@ -80,6 +96,7 @@ class Editing(WindowTest):
         app.command("optimize")
         app.press("Open as Assembly", within=app.focus("Optimize"))
         app.focus(r"• sample\.s")
+        app.find(r"Loop \.L\w+_kernel · .*")
         self.assertEqual((self.home / "sample.c").read_text(), SOURCE)
         app.key("ctrl+Page_Up")
         app.focus(r"sample\.c")

@@ -80,6 +80,20 @@ static void test_pixels_follow(void)
     }
 }
 
+static void test_reopens_at_the_kernel(void)
+{
+    const char *source = ".global f\nf:\ntop: lqd $10,0($4)\nnop\nlnop\nnop\nlnop\nnop\nlnop\nnop\nlnop\n"
+                         "stqd $10,0($3)\nai $4,$4,16\nai $3,$3,16\nai $5,$5,-1\nbrnz $5,top\nbi $lr\n";
+    g_autoptr(SpuOptimization) result =
+        test_optimize(source, (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 2, {.no_alias = true}, .seconds = 0});
+    const SpuAnalysis *analysis = result->after.revision->analysis;
+    SpuSelection reopened = spu_selection_of_hottest(analysis);
+    g_assert_cmpuint(analysis->flow->n_loops, ==, 2);
+    g_assert_cmpuint(reopened.loop->n_instructions, <, result->before.selection.loop->n_instructions);
+    g_assert_true(reopened.loop == result->after.selection.loop);
+    g_assert_cmpfloat(reopened.pixels, ==, 32);
+}
+
 static void test_refusals(void)
 {
     static const char *const sources[] = {
@@ -103,6 +117,7 @@ int main(int argc, char **argv)
     g_test_add_func("/source/macros-and-symbols", test_macros_and_symbols);
     g_test_add_func("/source/blocks-keep-the-style", test_blocks_keep_the_style);
     g_test_add_func("/source/pixels-follow", test_pixels_follow);
+    g_test_add_func("/source/reopens-at-the-kernel", test_reopens_at_the_kernel);
     g_test_add_func("/source/refusals", test_refusals);
     return g_test_run();
 }

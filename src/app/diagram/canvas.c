@@ -333,12 +333,23 @@ static void reveal_cursor(SpuCanvas *self)
     gtk_adjustment_clamp_page(self->adjustments[GTK_ORIENTATION_HORIZONTAL], area.x, area.x + area.width);
 }
 
+static bool is_cursor_in_page(SpuCanvas *self)
+{
+    GtkAdjustment *vertical = self->adjustments[GTK_ORIENTATION_VERTICAL];
+    double y = spu_diagram_event_area(self->painter, self->layout, self->cursor).y - gtk_adjustment_get_value(vertical);
+    return y >= 0 && y < gtk_adjustment_get_page_size(vertical);
+}
+
 static void spu_canvas_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     SpuCanvas *self = SPU_CANVAS(widget);
     spu_painter_set_room(self->painter, width);
     SpuRect extent = self->layout ? spu_diagram_extent(self->painter, self->layout) : (SpuRect){0};
     double row = spu_diagram_row_height(self->painter);
+    bool shrinks = MAX(height - row, 0) < gtk_adjustment_get_page_size(self->adjustments[GTK_ORIENTATION_VERTICAL]);
+    /* The line under the diagram may grow during a drag, and nothing must move then. */
+    if (shrinks && self->cursor != SPU_NONE && self->pressed.zone == SPU_ZONE_NONE && !self->lift)
+        self->reveals_cursor |= is_cursor_in_page(self);
     configure(self->adjustments[GTK_ORIENTATION_HORIZONTAL], extent.width, width, row);
     configure(self->adjustments[GTK_ORIENTATION_VERTICAL], extent.height, MAX(height - row, 0), row);
     if (self->reveals_cursor && self->cursor != SPU_NONE)

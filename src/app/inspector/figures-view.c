@@ -69,12 +69,16 @@ static void fill_column(SpuFiguresView *self, SpuView view)
 static void show_change(SpuFiguresView *self)
 {
     SpuFigures opening;
-    double cost = spu_figures_cost(&self->figures);
-    double before = spu_document_get_opening_figures(self->document, &opening) ? spu_figures_cost(&opening) : cost;
-    SpuTone tone = spu_tone_of_gain(before - cost);
-    g_autofree char *change = g_strconcat(before > cost ? "−" : "+", spu_number(fabs(before - cost)).text, NULL);
-    spu_label_take_phrase(self->cost, spu_phrase_of_cycles(cost));
-    spu_label_take_text(self->change, tone == SPU_TONE_PLAIN ? NULL : spu_text_new(N_("%s since opened"), change));
+    if (!spu_document_get_opening_figures(self->document, &opening))
+        opening = self->figures;
+    double gain = spu_gain_between(&opening, &self->figures);
+    SpuTone tone = spu_tone_of_gain(gain);
+    g_autofree char *change = g_strconcat(gain > 0 ? "−" : "+", spu_number(fabs(gain)).text, NULL);
+    SpuPhrase *text = spu_phrase_of_speed_up(&opening, &self->figures);
+    if (!text && tone != SPU_TONE_PLAIN)
+        text = spu_phrase_new(N_("%s since opened"), change);
+    spu_label_take_phrase(self->cost, spu_phrase_of_cycles(spu_figures_cost(&self->figures)));
+    spu_label_take_phrase(self->change, text);
     spu_widget_set_tone(GTK_WIDGET(self->change), tone);
 }
 

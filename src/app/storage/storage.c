@@ -31,7 +31,7 @@ struct _SpuStorage {
     GPtrArray *monitors;
     guint settle_timer;
     SpuDependencyWatch *dependencies;
-    double cost_before_reload;
+    SpuFigures before_reload;
     bool awaits_cost;
 
     char *copy;
@@ -158,19 +158,16 @@ static const SpuInputOptions *input_options(SpuStorage *self)
     return &self->options;
 }
 
-static bool measure_cost(SpuStorage *self, double *cost)
-{
-    bool is_current = spu_document_is_current(self->document);
-    *cost = is_current ? spu_figures_cost(spu_document_get_figures(self->document)) : 0;
-    return is_current;
-}
-
-static void tell_of_reload(SpuStorage *self, const double *gain)
+/* @after is NULL until the new text has been built. */
+static void tell_of_reload(SpuStorage *self, const SpuFigures *after)
 {
     g_autoptr(SpuPhrase) text = spu_phrase_new(N_("The file has changed, and was loaded again."));
-    if (gain)
-        text = spu_phrase_append(text, spu_phrase_of_gain(*gain));
-    spu_page_notify(self->page, &(SpuNotice){gain ? spu_tone_of_gain(*gain) : SPU_TONE_PLAIN, text, NULL, NULL});
+    double gain = after ? spu_gain_between(&self->before_reload, after) : 0;
+    if (after) {
+        SpuPhrase *speed_up = spu_phrase_of_speed_up(&self->before_reload, after);
+        text = spu_phrase_append(text, speed_up ? speed_up : spu_phrase_of_gain(gain));
+    }
+    spu_page_notify(self->page, &(SpuNotice){spu_tone_of_gain(gain), text, NULL, NULL});
 }
 
 void spu_storage_reload(SpuStorage *self)
@@ -182,7 +179,9 @@ void spu_storage_reload(SpuStorage *self)
         return;
     }
     spu_given_names_restore(self->memo, input, input_options(self));
-    bool had_cost = measure_cost(self, &self->cost_before_reload);
+    bool had_cost = spu_document_is_current(self->document);
+    if (had_cost)
+        self->before_reload = *spu_document_get_figures(self->document);
     know(self, input->original);
     spu_document_reload(self->document, input);
     self->awaits_cost = had_cost;
@@ -192,10 +191,9 @@ void spu_storage_reload(SpuStorage *self)
 
 static void state_changed_cb(SpuStorage *self)
 {
-    double cost;
     spu_given_names_keep(self->memo, self->document);
-    if (self->awaits_cost && measure_cost(self, &cost))
-        tell_of_reload(self, &(double){self->cost_before_reload - cost});
+    if (self->awaits_cost && spu_document_is_current(self->document))
+        tell_of_reload(self, spu_document_get_figures(self->document));
     self->awaits_cost &= spu_document_get_state(self->document) == SPU_DOCUMENT_BUILDING;
 }
 

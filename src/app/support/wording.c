@@ -70,6 +70,25 @@ SpuPhrase *spu_phrase_of_gain(double gain)
     }
 }
 
+static double growth_of_work(const SpuFigures *before, const SpuFigures *after)
+{
+    return before->stride && after->stride ? (double)after->stride / before->stride : 1;
+}
+
+double spu_gain_between(const SpuFigures *before, const SpuFigures *after)
+{
+    return spu_figures_cost(before) * growth_of_work(before, after) - spu_figures_cost(after);
+}
+
+SpuPhrase *spu_phrase_of_speed_up(const SpuFigures *before, const SpuFigures *after)
+{
+    double growth = growth_of_work(before, after);
+    if (growth == 1)
+        return NULL;
+    /* Translators: a ratio of speeds, such as 2.5 or 0.8. Room is short. */
+    return spu_phrase_new(N_("%.10g× as fast"), rounded(spu_figures_cost(before) * growth / spu_figures_cost(after)));
+}
+
 void spu_widget_set_tone(GtkWidget *widget, SpuTone tone)
 {
     static const char *const classes[] = {

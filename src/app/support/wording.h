@@ -1,5 +1,6 @@
 /* Phrases and figures as the window shows them. */
 #pragma once
+#include "analysis/figures.h"
 #include "app/page.h"
 
 #include <gtk/gtk.h>
@@ -24,6 +25,10 @@ SpuPhrase *spu_phrase_of_cycles(double cycles);
 /* "Saves 2 cycles.", "Costs 1 cycle." or that nothing changes. */
 SpuPhrase *spu_phrase_of_gain(double gain);
 SpuTone spu_tone_of_gain(double gain);
+/* What an edit of the text has saved in an iteration, counted over the work that one does now. */
+double spu_gain_between(const SpuFigures *before, const SpuFigures *after);
+/* "2.5× as fast", if an iteration now does more or less work, so that its cycles alone would mislead. Else NULL. */
+SpuPhrase *spu_phrase_of_speed_up(const SpuFigures *before, const SpuFigures *after);
 /* Colours @widget's text by @tone. */
 void spu_widget_set_tone(GtkWidget *widget, SpuTone tone);
 /* "And 3 more." */

@@ -5,6 +5,7 @@
 #include "app/support/numbers.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
+#include "asm/c-text.h"
 
 static void report_failure(SpuWindow *self, const SpuMessages *messages)
 {
@@ -186,7 +187,9 @@ static void pasted_cb(GObject *clipboard, GAsyncResult *result, gpointer data)
         return;
     }
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
-    g_autofree char *name = g_strdup_printf("pasted-%u.s", ++self->n_pasted);
+    guint line;
+    bool is_c = spu_looks_like_c(text, strlen(text), &line);
+    g_autofree char *name = g_strdup_printf("pasted-%u.%s", ++self->n_pasted, is_c ? "c" : "s");
     spu_window_open_draft(self, name, bytes);
 }
 

@@ -211,8 +211,9 @@ static bool is_editing_source(SpuWindow *self)
 static void narrowness_changed_cb(gpointer data)
 {
     SpuWindow *self = data;
+    bool shows_c = self->front && spu_document_is_c(spu_tab_get_document(self->front)) && spu_window_shows_source(self);
     self->is_narrow = gtk_widget_get_width(GTK_WIDGET(self)) < NARROW_WIDTH;
-    if (is_editing_source(self))
+    if (shows_c || is_editing_source(self))
         spu_window_show_source(self, true);
     else
         update_source_panes(self);
