@@ -13,7 +13,7 @@ struct SpuAnalysisCache {
     SpuNotes *notes;
     SpuRoom *room;
     guint32 *pins;     /* by word: the instruction that pins it, with the SpuPin in its low bits */
-    bool *waiting;     /* by loop */
+    bool *waiting;     /* by word */
     gpointer *figures; /* the SpuFigures of each loop */
     GHashTable *taken; /* the model's lines, from the start */
 };

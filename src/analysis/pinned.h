@@ -21,6 +21,6 @@ static inline bool spu_is_pinned(const SpuAnalysis *analysis, guint32 address)
     return spu_pin_at(analysis, address, NULL) != SPU_PIN_NONE;
 }
 
-/* Whether it is a load in a loop that only a change of memory from outside can end, as when it watches for a transfer.
- * No load or store may pass it. */
+/* Whether it is a load in a loop that only a change of memory from outside can end, or one that decides a branch
+ * while a transfer is under way. No load or store may pass it. */
 bool spu_is_waiting_load(const SpuAnalysis *analysis, guint32 address);

@@ -1,6 +1,7 @@
 /* Finds the loops that watch memory: a way out of them tests what is loaded from a place that does not change. */
 #include "analysis/analysis-private.h"
 #include "analysis/pinned.h"
+#include "analysis/transfers.h"
 #include "isa/registers.h"
 #include "semantics/facts.h"
 
@@ -96,18 +97,23 @@ static bool waits(const SpuAnalysis *analysis, const SpuLoop *loop)
 
 static bool *find_waiting(const SpuAnalysis *analysis)
 {
-    bool *waiting = g_new0(bool, analysis->flow->n_loops + 1);
-    for (guint i = 0; i < analysis->flow->n_loops; i++)
-        waiting[i] = waits(analysis, &analysis->flow->loops[i]);
-    return waiting;
+    const SpuFlow *flow = analysis->flow;
+    bool *is_waiting = g_new0(bool, analysis->program->n_words + 1);
+    g_autofree bool *loop_waits = g_new0(bool, flow->n_loops + 1);
+    for (guint i = 0; i < flow->n_loops; i++)
+        loop_waits[i] = waits(analysis, &flow->loops[i]);
+    for (const SpuBlock *block = flow->blocks; block < flow->blocks + flow->n_blocks; block++)
+        for (guint32 at = block->first; block->loop != SPU_NONE && at <= block->last; at += 4)
+            is_waiting[at / 4] = loop_waits[block->loop];
+    spu_mark_arrival_tests(analysis, is_waiting);
+    return is_waiting;
 }
 
 bool spu_is_waiting_load(const SpuAnalysis *analysis, guint32 address)
 {
-    const SpuLoop *loop = spu_flow_loop_at(analysis->flow, address);
-    if (!loop || !(spu_program_insn(analysis->program, address)->flags & SPU_IS_LOAD))
+    if (!(spu_program_insn(analysis->program, address)->flags & SPU_IS_LOAD))
         return false;
     if (g_once_init_enter(&analysis->cache->waiting))
         g_once_init_leave(&analysis->cache->waiting, find_waiting(analysis));
-    return analysis->cache->waiting[loop - analysis->flow->loops];
+    return analysis->cache->waiting[address / 4];
 }

@@ -58,7 +58,7 @@ static SpuPhrase *describe_order(const SpuRefusal *self, SpuConflictKind kind, g
                                  "pointers; if those never overlap, promise so with no-alias"),
                               own, own_text, other, text);
     case SPU_CONFLICT_WAIT:
-        return spu_phrase_new(N_("line %u cannot pass line %u (%s): this loop waits for memory to change, so its loads "
+        return spu_phrase_new(N_("line %u cannot pass line %u (%s): this code waits for memory to change, so its loads "
                                  "and stores keep their order"),
                               own, other, text);
     case SPU_CONFLICT_FRAME:
