@@ -16,6 +16,7 @@ typedef enum {
     SOURCE_LABEL,
     SOURCE_NUMBER, /* in code without relocations: it may only look like an address */
     SOURCE_LINK,   /* the return address of the function at the base */
+    SOURCE_LOADED, /* a label that has been through memory: only its accesses count */
 } SourceKind;
 
 /* Position-independent code subtracts a label from its real address, and adds that difference to other labels. */
@@ -34,6 +35,7 @@ typedef struct {
     guint8 *roles;       /* Role, by word */
     bool *is_explained;  /* by block: the address that its jump adjusts is known */
     GHashTable *callers; /* the calls (a GArray of addresses) by callee; SPU_NO_ADDRESS for the indirect ones */
+    GHashTable *stowed;  /* the labels (a GArray of addresses) that memory may hold, by place_of() */
     gint64 steps_left;
 
     /* Of the address that is being followed. */
@@ -121,6 +123,28 @@ static bool holds(const Holders *holders, guint reg)
     return spu_registers_has(spu_registers_union(holders->exact, holders->adjusted), reg);
 }
 
+static void add_to_list(GHashTable *lists, guint key, guint32 address)
+{
+    GArray *list = g_hash_table_lookup(lists, GUINT_TO_POINTER(key));
+    if (!list)
+        g_hash_table_insert(lists, GUINT_TO_POINTER(key), list = g_array_new(FALSE, FALSE, sizeof address));
+    if (list->len == 0 || g_array_index(list, guint32, list->len - 1) != address)
+        g_array_append_val(list, address);
+}
+
+/* Names the quadword of an access: by its index if that is known, else by how its function spells it. */
+static guint place_of(const Finder *self, guint32 access)
+{
+    guint32 target = spu_program_target(self->program, access);
+    if (target != SPU_NO_ADDRESS)
+        return target / SPU_QUAD_BYTES;
+    SpuLinear form = spu_linear_address(spu_program_insn(self->program, access), access);
+    guint key = (guint)spu_flow_block_at(self->flow, access)->function + 1;
+    for (guint i = 0; i < form.n_terms; i++)
+        key = key * (SPU_N_REGISTERS + 1) + form.terms[i].reg;
+    return key * (SPU_LOCAL_STORE_SIZE / SPU_QUAD_BYTES) + form.constant % SPU_LOCAL_STORE_SIZE / SPU_QUAD_BYTES;
+}
+
 static void check_access(Finder *self, const Holders *holders, guint32 address, const SpuInsn *insn)
 {
     if (spu_op_has_operand(insn->op, SPU_OPERAND_BASE) && holds(holders, insn->ra)) {
@@ -129,14 +153,18 @@ static void check_access(Finder *self, const Holders *holders, guint32 address, 
     } else if (spu_op_has_operand(insn->op, SPU_OPERAND_RB) && (holds(holders, insn->ra) || holds(holders, insn->rb))) {
         self->is_unbounded = true;
         use(self, address, SPU_PIN_ACCESS);
-    } else if (insn->flags & SPU_IS_STORE && spu_registers_has(holders->adjusted, insn->rt)) {
-        use(self, address, SPU_PIN_JUMP);
+    } else if (insn->flags & SPU_IS_STORE && self->kind != SOURCE_LOADED) {
+        if (spu_registers_has(holders->adjusted, insn->rt))
+            use(self, address, SPU_PIN_JUMP);
+        else if (self->kind == SOURCE_LABEL && spu_registers_has(holders->exact, insn->rt))
+            add_to_list(self->stowed, place_of(self, address), self->base);
     }
 }
 
 static void check_uses(Finder *self, const Holders *holders, guint32 address, const SpuInsn *insn)
 {
-    if (insn->flags & SPU_IS_BRANCH && insn->flags & SPU_IS_INDIRECT && spu_insn_reads(insn, insn->ra)) {
+    if (insn->flags & SPU_IS_BRANCH && insn->flags & SPU_IS_INDIRECT && spu_insn_reads(insn, insn->ra) &&
+        self->kind != SOURCE_LOADED) {
         const SpuBlock *block = spu_flow_block_at(self->flow, address), *to = spu_flow_block_at(self->flow, self->base);
         bool is_hidden = self->kind == SOURCE_NUMBER && to && to->first != self->base;
         self->is_explained[block - self->flow->blocks] |= self->kind != SOURCE_NUMBER && holds(holders, insn->ra);
@@ -180,6 +208,9 @@ static void compute(Finder *self, Holders *holders, guint32 address, const SpuIn
     if (!(is_exact || is_adjusted) || !spu_is_computation(insn) || spu_is_comparison(insn) ||
         self->roles[address / 4] == ROLE_MAKES_OFFSET)
         return;
+    /* The other words of a quadword that was loaded are other members of its structure. */
+    if (self->kind == SOURCE_LOADED && spu_count_data_operands(insn) && spu_copy_source(insn) == SPU_NO_REGISTER)
+        return;
     SpuLinear form;
     if (n_choices == 0 && spu_linear_result(insn, &form) && form.n_terms == 1 && form.terms[0].factor == 1)
         add_offset(self, address, (gint32)form.constant);
@@ -213,7 +244,7 @@ static void leave(Finder *self, const SpuBlock *block, Holders holders)
 {
     if (spu_is_call(self->program, block->last)) {
         const SpuBlock *callee = spu_flow_block_at(self->flow, spu_callee(self->program, block->last));
-        if (callee && self->kind == SOURCE_LABEL)
+        if (callee && (self->kind == SOURCE_LABEL || self->kind == SOURCE_LOADED))
             reach(self, callee, holders);
         if (!callee && spu_program_insn(self->program, block->last)->rt == SPU_REGISTER_LINK)
             holders = without(holders, spu_registers_range(SPU_REGISTER_LINK, SPU_REGISTER_LAST_ARGUMENT));
@@ -303,6 +334,25 @@ static void inspect(Finder *self, const SpuBlock *block, guint32 at)
     }
 }
 
+static void follow_stowed_labels(Finder *self)
+{
+    const SpuProgram *program = self->program;
+    for (const SpuRelocation *at = program->relocations; at < program->relocations + program->n_relocations; at++)
+        if (at->offset % SPU_QUAD_BYTES == 0 && !spu_program_is_code(program, at->offset) &&
+            named_code(program, at->offset) != SPU_NO_ADDRESS)
+            add_to_list(self->stowed, at->offset / SPU_QUAD_BYTES, named_code(program, at->offset));
+    for (const SpuBlock *block = self->flow->blocks; block < self->flow->blocks + self->flow->n_blocks; block++) {
+        for (guint32 at = block->first; at <= block->last; at += 4) {
+            const SpuInsn *insn = spu_program_insn(program, at);
+            const GArray *labels = insn->flags & SPU_IS_LOAD
+                                       ? g_hash_table_lookup(self->stowed, GUINT_TO_POINTER(place_of(self, at)))
+                                       : NULL;
+            for (guint i = 0; labels && i < labels->len && self->steps_left > 0; i++)
+                follow(self, SOURCE_LOADED, g_array_index(labels, guint32, i), insn->write, block, at + 4);
+        }
+    }
+}
+
 static void find_load_offsets(Finder *self)
 {
     guint32 bases[SPU_N_REGISTERS + 1] = {0};
@@ -330,10 +380,7 @@ static void find_callers(Finder *self)
         if (!spu_is_call(self->program, block->last) ||
             (callee == SPU_NO_ADDRESS && !(spu_program_insn(self->program, block->last)->flags & SPU_IS_INDIRECT)))
             continue;
-        GArray *calls = g_hash_table_lookup(self->callers, GUINT_TO_POINTER(callee));
-        if (!calls)
-            g_hash_table_insert(self->callers, GUINT_TO_POINTER(callee), calls = g_array_new(FALSE, FALSE, 4));
-        g_array_append_vals(calls, &block->last, 1);
+        add_to_list(self->callers, callee, block->last);
     }
 }
 
@@ -434,6 +481,7 @@ static guint32 *find_pins(const SpuAnalysis *analysis)
     g_autofree Holders *at_block = g_new(Holders, flow->n_blocks + 1);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GHashTable) callers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) stowed = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     Finder self = {analysis->program,
                    flow,
                    g_new0(guint32, n_words + 1),
@@ -441,6 +489,7 @@ static guint32 *find_pins(const SpuAnalysis *analysis)
                    roles,
                    is_explained,
                    callers,
+                   stowed,
                    LEAST_STEPS + STEPS_PER_WORD * (gint64)n_words,
                    .block_serials = block_serials,
                    .word_serials = word_serials,
@@ -455,6 +504,7 @@ static guint32 *find_pins(const SpuAnalysis *analysis)
     for (const SpuBlock *block = flow->blocks; block < flow->blocks + flow->n_blocks; block++)
         for (guint32 at = block->first; at <= block->last; at += 4)
             inspect(&self, block, at);
+    follow_stowed_labels(&self);
     pin_for_unexplained_jumps(&self);
     if (analysis->program->fixed_addresses)
         pin_for_hidden_tables(&self);
