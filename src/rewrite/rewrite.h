@@ -59,6 +59,8 @@ typedef enum {
     SPU_WRITING_ONLY_ADDRESSES =
         1 << 3,                    /* it relies only on conditions, and on the addresses in the blocks that change */
     SPU_WRITING_IN_PLACE = 1 << 4, /* where addresses are fixed, refuse rather than make an annex */
+    /* With ANY_SETTING or ONLY_ADDRESSES: it also takes two names for two registers, which a switch may make one. */
+    SPU_WRITING_NAMES_APART = 1 << 5,
 } SpuWritingFlags;
 
 SpuRewrite *spu_rewrite_new(SpuRevision *revision);

@@ -28,6 +28,7 @@ typedef struct {
     GPtrArray *names; /* in the order in which they were met */
     GHashTable *is_named;
     GHashTable *is_tested; /* the names in conditions that no .error can be put into */
+    GHashTable *switches;  /* the names that can change with no edit to the line that assigns them */
 } Guard;
 
 static void add_names(Guard *self, const char *text, bool is_condition)
@@ -57,20 +58,31 @@ static bool may_make_address(const SpuProgram *program, guint32 address)
     return insn->flags & (SPU_IS_LOAD | SPU_IS_STORE) || spu_linear_result(insn, &form);
 }
 
+static bool mentions_switch(const Guard *self, const char *text)
+{
+    bool mentions = false;
+    for (char *name; text && (name = spu_take_name(&text)); g_free(name))
+        mentions |= g_hash_table_contains(self->switches, name);
+    return mentions;
+}
+
 static void add_operands(Guard *self, const SpuProgram *program, const SpuStatement *statement, const char *text)
 {
-    if (!(self->rewrite->flags & SPU_WRITING_ONLY_ADDRESSES) || statement->kind == SPU_STATEMENT_CONDITIONAL) {
+    bool has_any_setting = self->rewrite->flags & SPU_WRITING_ANY_SETTING;
+    if (!has_any_setting &&
+        (!(self->rewrite->flags & SPU_WRITING_ONLY_ADDRESSES) || statement->kind == SPU_STATEMENT_CONDITIONAL)) {
         add_names(self, text, false);
         return;
     }
-    if (statement->kind != SPU_STATEMENT_INSTRUCTION || !is_in_changed_block(self, statement->offset) ||
-        !may_make_address(program, statement->offset))
+    if (statement->kind != SPU_STATEMENT_INSTRUCTION || !is_in_changed_block(self, statement->offset))
         return;
     const SpuInsn *insn = spu_program_insn(program, statement->offset);
     char *operands[SPU_MAX_OPERANDS];
     spu_split_operands(insn, text, operands);
     for (guint i = 0; i < SPU_MAX_OPERANDS; i++) {
-        if (spu_ops[insn->op].operands[i] > SPU_OPERAND_SPR)
+        if (spu_ops[insn->op].operands[i] > SPU_OPERAND_SPR
+                ? !has_any_setting && may_make_address(program, statement->offset)
+                : spu_ops[insn->op].operands[i] <= SPU_OPERAND_BASE && mentions_switch(self, operands[i]))
             add_names(self, operands[i], false);
         g_free(operands[i]);
     }
@@ -85,7 +97,7 @@ static void add_statement(Guard *self, const SpuRevision *revision, const SpuSta
         return;
     g_autofree char *written = spu_written_text(revision, statement);
     bool asks_if_defined = statement->kind == SPU_STATEMENT_CONDITIONAL && strstr(statement->text, "def ");
-    if (asks_if_defined)
+    if (asks_if_defined && !(self->rewrite->flags & SPU_WRITING_ANY_SETTING))
         add_names(self, strchr(statement->text, ' '), true);
     if (statement->kind == SPU_STATEMENT_CALL)
         written[strcspn(written, "\r\n")] = '\0';
@@ -337,18 +349,40 @@ static void guard_macros(Guard *self, GString *lines)
     }
 }
 
+/* Those from -D, those that are assigned under a condition, and those that are made of either. */
+static void find_switches(Guard *self)
+{
+    const SpuProgram *program = self->revision->program;
+    for (const char *const *define = self->revision->options.defines; define && *define; define++)
+        g_hash_table_add(self->switches, g_strndup(*define, strcspn(*define, "=")));
+    gint depth = 0;
+    for (const SpuStatement *at = program->statements; at < program->statements + program->n_statements; at++) {
+        const char *value;
+        g_autofree char *name = spu_assigned_name(at, &value);
+        depth += at->kind == SPU_STATEMENT_CONDITIONAL ? opens(at) - closes(at) : 0;
+        if (name && (depth > 0 || mentions_switch(self, value)))
+            g_hash_table_add(self->switches, g_steal_pointer(&name));
+    }
+}
+
 void spu_guard_settings(const SpuRewrite *rewrite, const SpuRevision *revision, SpuEdit *edit)
 {
     g_autoptr(GHashTable) assignments = spu_assignments_new(revision->program);
     g_autoptr(GHashTable) is_named = g_hash_table_new(g_str_hash, g_str_equal),
                           is_tested = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) switches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) functions = find_functions(rewrite);
     g_autoptr(GString) lines = g_string_new(NULL);
-    Guard self = {rewrite,     revision, edit,     spu_line_ending(revision->source, 0),
-                  assignments, names,    is_named, is_tested};
+    Guard self = {rewrite,  revision,  edit,    spu_line_ending(revision->source, 0), assignments, names,
+                  is_named, is_tested, switches};
+    bool has_any_setting = rewrite->flags & SPU_WRITING_ANY_SETTING;
+    find_switches(&self);
+    if (has_any_setting && g_hash_table_size(switches) == 0)
+        return;
     gather_names(&self, functions);
-    guard_conditions(&self, functions);
+    if (!has_any_setting)
+        guard_conditions(&self, functions);
     guard_symbols(&self, lines);
     if (names->len > 0 && spu_asm_runs_cpp(revision->options.path))
         guard_macros(&self, lines);

@@ -57,7 +57,7 @@ SpuProposal *spu_rewrite_write(const SpuRewrite *self, SpuMessages *messages)
     }
     if (!edit)
         return NULL;
-    if (!(self->flags & SPU_WRITING_ANY_SETTING))
+    if (!(self->flags & SPU_WRITING_ANY_SETTING) || self->flags & SPU_WRITING_NAMES_APART)
         spu_guard_settings(self, arrangement->revision, edit);
     g_autoptr(SpuProposal) proposal = assemble(self->revision, add_to(written_out, edit), messages);
     if (!proposal || !spu_arrangement_verify(arrangement, proposal, messages))

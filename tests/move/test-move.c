@@ -88,6 +88,33 @@ static void test_memory(void)
     refuses("sync\nil $6,0\n", 2, 1, 1, "sync");
 }
 
+#define GET "il $9,0x40\nwrch $ch21,$9\n"
+#define FLAG_THEN_DATA "lqd $5,16($3)\nlqd $6,0($3)\n"
+#define DATA_THEN_FLAG "lqd $6,0($3)\nlqd $5,16($3)\n"
+#define TEST_FLAG "andi $5,$5,1\nbiz $5,$0\nstop\n"
+
+static void test_transfers(void)
+{
+    refuses(GET FLAG_THEN_DATA TEST_FLAG, 4, 3, 3, "waits for memory");
+    refuses(GET "top: ai $3,$3,32\n" FLAG_THEN_DATA "brz $5,top\n", 5, 4, 4, "waits for memory");
+    refuses(GET "top: brsl $0,look\nbrz $5,top\nstop\nlook:\n" FLAG_THEN_DATA "bi $0\n", 8, 7, 7, "waits for memory");
+    refuses("brsl $0,get\n" FLAG_THEN_DATA TEST_FLAG "get: " GET "bi $0\n", 3, 2, 2, "waits for memory");
+    moves(GET FLAG_THEN_DATA "stop\n", 4, 3, 0, GET DATA_THEN_FLAG "stop\n");
+    moves(GET "rdch $9,$ch24\n" FLAG_THEN_DATA TEST_FLAG, 5, 4, 0, GET "rdch $9,$ch24\n" DATA_THEN_FLAG TEST_FLAG);
+    moves("il $9,0x20\nwrch $ch21,$9\n" FLAG_THEN_DATA TEST_FLAG, 4, 3, 0,
+          "il $9,0x20\nwrch $ch21,$9\n" DATA_THEN_FLAG TEST_FLAG);
+}
+
+#define SWITCH ".ifndef OUT\n.set OUT,4\n.endif\n"
+
+static void test_switched_registers(void)
+{
+    moves(SWITCH "ai $5,$3,1\nil $OUT,7\n", 5, 4, 0,
+          SWITCH "il $OUT,7\nai $5,$3,1\n# The rewritten code holds only under these settings.\n.if OUT != 4\n\t.error "
+                 "\"a setting has changed since spuvis rewrote this code; optimize the original again\"\n.endif\n");
+    moves(SWITCH "ai $5,$3,1\nil $4,OUT\n", 5, 4, 0, SWITCH "il $4,OUT\nai $5,$3,1\n");
+}
+
 static void test_labels(void)
 {
     refuses("il $3,1\ntop:\nil $4,2\nbr top\n", 3, 1, 2, "label top");
@@ -123,6 +150,18 @@ static void test_computed_addresses(void)
     moves("ila $2,1f\nbrsl $3,1f\n1: sf $2,$2,$3\nila $5,to\na $5,$2,$5\nbi $5\nto:\n" STEPS, 9, 8, 0,
           "ila $2,1f\nbrsl $3,1f\n1: sf $2,$2,$3\nila $5,to\na $5,$2,$5\nbi $5\nto:\nai $8,$8,1\nai $7,$7,1\n");
     refuses("ila $5,table\na $5,$5,$4\nbi $5\ntable: br to\nbr to\nto:\n" STEPS, 8, 7, 3, "computed address");
+}
+
+static void test_code_addresses_in_memory(void)
+{
+    refuses("lqr $5,way\nstqd $6,0($5)\nstop\ncode: " STEPS "stop\n.data\n.align 4\nway: .long code\n", 5, 4, 2,
+            "as data");
+    refuses("ila $5,code\nstqd $5,32($1)\nlqd $4,32($1)\nstqd $6,0($4)\nstop\ncode: " STEPS, 7, 6, 4, "as data");
+    moves("lqr $5,way\nrotqbyi $4,$5,4\nlqd $6,0($4)\nbi $5\ncode:\n" STEPS
+          "stop\n.data\n.align 4\nway: .long code,0\n",
+          7, 6, 0,
+          "lqr $5,way\nrotqbyi $4,$5,4\nlqd $6,0($4)\nbi $5\ncode:\nai $8,$8,1\nai $7,$7,1\n"
+          "stop\n.data\n.align 4\nway: .long code,0\n");
 }
 
 static void test_hang_guards(void)
@@ -212,6 +251,9 @@ int main(int argc, char **argv)
     g_test_add_func("/move/comments-above", test_comments_above);
     g_test_add_func("/move/registers", test_registers);
     g_test_add_func("/move/memory", test_memory);
+    g_test_add_func("/move/transfers", test_transfers);
+    g_test_add_func("/move/switched-registers", test_switched_registers);
+    g_test_add_func("/move/code-addresses-in-memory", test_code_addresses_in_memory);
     g_test_add_func("/move/labels", test_labels);
     g_test_add_func("/move/distances", test_distances);
     g_test_add_func("/move/computed-addresses", test_computed_addresses);

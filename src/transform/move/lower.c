@@ -180,7 +180,7 @@ SpuRewrite *spu_drag_lower(const SpuDrag *self, SpuMovePlace place, bool repads)
         trade_places(&lowering, place.address);
     if (repads && self->span.parent == SPU_NONE)
         repad(&lowering, place);
-    spu_rewrite_set_flags(lowering.rewrite, SPU_WRITING_EXACT |
+    spu_rewrite_set_flags(lowering.rewrite, SPU_WRITING_EXACT | SPU_WRITING_NAMES_APART |
                                                 (relies ? SPU_WRITING_ONLY_ADDRESSES : SPU_WRITING_ANY_SETTING) |
                                                 (self->flags & SPU_MOVE_WITH_COMMENTS ? SPU_WRITING_WITH_COMMENTS : 0));
     return lowering.rewrite;
