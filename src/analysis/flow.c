@@ -1,5 +1,6 @@
 #include "analysis/flow-private.h"
 #include "isa/registers.h"
+#include "program/compiled.h"
 
 #define INVENTED_LABEL_PREFIX ".L0x" /* the disassembler's, which is no name */
 #define JUMP_SEARCH_BYTES 16384      /* how far back the ila that feeds a jump is sought */
@@ -176,7 +177,7 @@ static bool find_successors(SpuFlow *self, const SpuProgram *program, const SpuL
             collect_taken(&builder, i);
         add_edges(&builder, &self->blocks[i]);
         if (successors->len > SPU_MAX_FLOW_EDGES) {
-            SpuPosition position = spu_program_position(program, self->blocks[i].last);
+            SpuPosition position = spu_program_written_position(program, self->blocks[i].last);
             return spu_error(messages, "limit", &position,
                              N_("the jumps through tables pass the limit of %u ways to go; open a part of the program"),
                              SPU_MAX_FLOW_EDGES);

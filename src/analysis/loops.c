@@ -2,6 +2,8 @@
  * remain when the top is taken away. So each cycle belongs to one loop, however it is entered. */
 #include "analysis/flow-private.h"
 
+#include "program/compiled.h"
+
 #define UNVISITED 0
 #define FINISHED G_MAXUINT
 
@@ -195,7 +197,7 @@ static bool check_depth(const SpuProgram *program, const GArray *found, SpuMessa
     const SpuLoop *deepest = &g_array_index(found, SpuLoop, found->len - 1);
     if (deepest->depth <= SPU_MAX_LOOP_DEPTH)
         return true;
-    SpuPosition position = spu_program_position(program, deepest->first);
+    SpuPosition position = spu_program_written_position(program, deepest->first);
     return spu_error(messages, "limit", &position,
                      N_("loops are nested past the limit of %u; open a part of the program"), SPU_MAX_LOOP_DEPTH);
 }

@@ -1,5 +1,6 @@
 #include "asm/assemble.h"
 
+#include "asm/c-text.h"
 #include "asm/conditional.h"
 #include "asm/cpp.h"
 #include "asm/defsym.h"
@@ -12,6 +13,7 @@
 #include "asm/preprocess.h"
 #include "asm/sections.h"
 #include "asm/symbols.h"
+#include "program/compiled.h"
 
 /* Growing the list step by step would copy it, and touch twice the memory. */
 static void reserve_statements(SpuObject *object, gsize source_length)
@@ -130,6 +132,9 @@ static SpuObject *run_passes(Assembly *assembly, SpuMessages *messages)
         if (self->messages->n_errors && !asm_check_not_c(assembly->sources, messages))
             return NULL;
         asm_sort_messages(self);
+        const SourceFile *file = asm_sources_file(assembly->sources, 0);
+        if (spu_path_is_c(file->path))
+            asm_place_messages_in_c(self->messages, file->path, file->text, file->length);
         spu_messages_extend(messages, self->messages);
         return self->messages->n_errors ? NULL : spu_object_ref(self->object);
     }

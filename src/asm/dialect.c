@@ -153,7 +153,7 @@ void asm_report_unknown_statement(Assembler *self, const Token *first)
 
 bool asm_check_not_c(const AsmSources *sources, SpuMessages *messages)
 {
-    static const char *const suffixes[] = {".c", ".cc", ".cpp", ".cxx", ".C"};
+    static const char *const suffixes[] = {".cc", ".cpp", ".cxx", ".C"};
     const SourceFile *file = asm_sources_file(sources, 0);
     bool is_c = false;
     for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++)

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "cli/progress.h"
+#include "program/compiled.h"
 #include "report/run/report.h"
 #include "sim/debug/places.h"
 #include "sim/notes.h"
@@ -106,7 +107,7 @@ static SpuExit report(SpuCli *cli, const SpuRun *result)
 {
     const SpuMachine *machine = result->machine;
     bool succeeded = spu_status_is_success(spu_machine_status(machine));
-    SpuPosition position = spu_program_position(result->launch->program, spu_machine_address(machine));
+    SpuPosition position = spu_program_written_position(result->launch->program, spu_machine_address(machine));
     if (!succeeded)
         spu_messages_add(cli->messages, SPU_SEVERITY_ERROR, spu_status_key(spu_machine_status(machine)), &position,
                          spu_explain_ending(machine));

@@ -26,25 +26,12 @@ void spu_build_free(SpuBuild *self)
     g_free(self);
 }
 
-/* Their lines are the assembly's, and would be taken for those of the C. */
-static void add_without_lines(SpuMessages *messages, const SpuMessages *of_assembly)
-{
-    for (guint i = 0; i < of_assembly->list->len; i++) {
-        const SpuMessage *message = of_assembly->list->pdata[i];
-        SpuPhrase *place = spu_phrase_new(N_("Line %u of the assembly:"), message->line);
-        spu_messages_add(messages, message->severity, message->kind, &(SpuPosition){.file = message->file},
-                         spu_phrase_append(place, spu_phrase_copy(message->text)));
-    }
-}
-
 static void compile(SpuBuild *self, const SpuJob *job)
 {
     g_autoptr(GBytes) assembly = spu_compile(self->text, &self->options, job, self->dependencies, self->messages);
     if (!assembly || spu_job_is_cancelled(job))
         return;
-    g_autoptr(SpuMessages) of_assembly = spu_messages_new();
-    self->revision = spu_revision_new(assembly, &self->options, &(SpuModel){.cpu = self->cpu}, of_assembly);
-    add_without_lines(self->messages, of_assembly);
+    self->revision = spu_revision_new(assembly, &self->options, &(SpuModel){.cpu = self->cpu}, self->messages);
 }
 
 /* Code that has outgrown its section fails to link, with a message that knows nothing of the edit. */

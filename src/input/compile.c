@@ -70,9 +70,12 @@ static void read_remarks(const Unit *self, const GString *errors, GPtrArray *dep
 static GBytes *make_input(const Unit *self)
 {
     g_autofree char *name = g_path_get_basename(self->path);
-    GString *input = g_string_new("#line 1 ");
-    spu_append_quoted(input, name);
-    g_string_append_c(input, '\n');
+    g_autoptr(GString) mark = g_string_new("#line 1 ");
+    spu_append_quoted(mark, name);
+    GString *input = g_string_new(NULL);
+    g_string_printf(input,
+                    "#ifndef __SPU__\n%s\n#error this compiler is not for the SPU; name spu-elf-gcc\n#endif\n%s\n",
+                    mark->str, mark->str);
     g_string_append_len(input, g_bytes_get_data(self->text, NULL), (gssize)g_bytes_get_size(self->text));
     return g_string_free_to_bytes(input);
 }

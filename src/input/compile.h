@@ -2,10 +2,9 @@
 #pragma once
 #include "asm/assemble.h"
 #include "base/job.h"
+#include "program/compiled.h"
 
 #define SPU_DEFAULT_COMPILER_FLAGS "-O2"
-
-bool spu_path_is_c(const char *path);
 
 /* The absolute path of @wanted, or without that of $SPU_CC, the toolchain script's compiler, or an SPU GCC on the path
  * or in a ps3dev installation. Fails with an error of the kind "missing-compiler", at @file. */

@@ -2,11 +2,6 @@
 #include "base/limits.h"
 #include "input/compile-private.h"
 
-bool spu_path_is_c(const char *path)
-{
-    return path && g_str_has_suffix(path, ".c");
-}
-
 static char *find_program(const char *name)
 {
     g_autofree char *found = g_find_program_in_path(name);

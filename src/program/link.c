@@ -1,3 +1,4 @@
+#include "program/compiled.h"
 #include "program/layout-private.h"
 #include "program/program-private.h"
 
@@ -126,12 +127,26 @@ static void copy_object(Linker *linker, const SpuObject *object, const Part *par
     }
 }
 
+/* The lines are not yet sorted for spu_program_compiled_line(). */
+static SpuPosition position_in_c(const SpuProgram *program, const SpuStatement *statement, const char *file)
+{
+    SpuPosition position = {.file = file};
+    for (guint i = 0; i < program->n_compiled_lines; i++) {
+        const SpuCompiledLine *line = &program->compiled_lines[i];
+        if (line->section == statement->section && line->offset <= statement->offset && line->line && line->file)
+            position = (SpuPosition){.file = line->file, .line = line->line};
+    }
+    return position;
+}
+
 static SpuPosition position_of(const SpuProgram *program, gint32 index)
 {
     if (index == SPU_NONE)
         return (SpuPosition){.file = program->files->pdata[0]};
     const SpuStatement *statement = &program->statements[index];
     const SpuStatement *outermost = spu_program_outermost(program, statement);
+    if (spu_path_is_c(program->files->pdata[outermost->file]))
+        return position_in_c(program, statement, program->files->pdata[outermost->file]);
     return (SpuPosition){program->files->pdata[outermost->file], outermost->line, 1, statement->text,
                          strlen(statement->text)};
 }
@@ -151,9 +166,13 @@ static void define_globals(Linker *linker)
         } else if (is_strong) {
             SpuPosition here = position_of(program, symbol->statement);
             SpuPosition there = position_of(program, earlier->statement);
-            spu_error(linker->messages, "duplicate-symbol", &here,
-                      N_("%s is also defined in %s on line %u; rename one, or leave it out of .global"), symbol->name,
-                      there.file, there.line);
+            if (there.line && !spu_path_is_c(here.file))
+                spu_error(linker->messages, "duplicate-symbol", &here,
+                          N_("%s is also defined in %s on line %u; rename one, or leave it out of .global"),
+                          symbol->name, there.file, there.line);
+            else
+                spu_error(linker->messages, "duplicate-symbol", &here, N_("%s is also defined in %s; rename one"),
+                          symbol->name, there.file);
             linker->failed = true;
         }
     }

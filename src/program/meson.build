@@ -1,1 +1,4 @@
-core_sources += files('index.c', 'layout.c', 'link.c', 'names.c', 'object.c', 'program.c', 'provide.c', 'relocation.c', 'spelling.c')
+core_sources += files(
+  'compiled.c', 'index.c', 'layout.c', 'link.c', 'names.c', 'object.c', 'program.c', 'provide.c', 'relocation.c',
+  'spelling.c',
+)

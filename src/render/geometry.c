@@ -9,6 +9,7 @@
 #define MARK_WIDTH 32
 #define ADDRESS_CELLS 15 /* "3fffc 40200000 " */
 #define MIN_OPERAND_CELLS 9
+#define MIN_LABEL_CELLS 7
 #define ROOMY_TEXT_CELLS 23 /* with its marks, a column then holds the reason for a stall */
 #define LANE_WIDTH 9
 #define NARROWEST_LANE 6
@@ -29,7 +30,7 @@ static double place_gutter(SpuGeometry *self)
     const SpuWidths *widths = &self->layout->widths;
     double margin = spu_geometry_pixels(self, MARGIN);
     self->labels = margin;
-    self->brackets = self->labels + (widths->label ? widths->label * self->cell + margin : 0);
+    self->brackets = self->labels + (self->label_cells ? self->label_cells * self->cell + margin : 0);
     self->cycles = self->brackets + (widths->loops ? (widths->loops + 1) * spu_geometry_pixels(self, BRACKET_STEP) : 0);
     self->folds = self->cycles + (widths->cycle + 1) * self->cell + margin;
     return self->folds + (widths->has_calls ? spu_geometry_pixels(self, FOLD_WIDTH) : self->line_cells ? margin : 0);
@@ -145,6 +146,12 @@ static void fit_with_lines_if_whole(SpuGeometry *self)
     }
 }
 
+static bool overflows(const SpuGeometry *self)
+{
+    double room = spu_painter_get_room(self->painter);
+    return room > 0 && self->width > room + self->cell;
+}
+
 SpuGeometry spu_geometry_new(SpuPainter *painter, const SpuLayout *layout)
 {
     SpuGeometry self = {.painter = painter,
@@ -154,11 +161,15 @@ SpuGeometry spu_geometry_new(SpuPainter *painter, const SpuLayout *layout)
                         .row = spu_diagram_row_height(painter),
                         .cell = MAX(spu_painter_measure(painter, SPU_FONT_CODE, "0"), 1),
                         .unit = spu_painter_pixels(painter, 1),
+                        .label_cells = layout->widths.label,
                         .compiled_cells = layout->widths.compiled_line};
     fit_with_lines_if_whole(&self);
-    double room = spu_painter_get_room(painter);
-    if (self.compiled_cells && room > 0 && self.width > room + self.cell) {
+    if (self.compiled_cells && overflows(&self)) {
         self.compiled_cells = 0;
+        fit_with_lines_if_whole(&self);
+    }
+    if (self.label_cells > MIN_LABEL_CELLS && overflows(&self)) {
+        self.label_cells = MIN_LABEL_CELLS;
         fit_with_lines_if_whole(&self);
     }
     return self;

@@ -17,8 +17,9 @@ typedef struct {
     double cell; /* the width of a character of code */
     double unit; /* a pixel at zoom 1 */
 
-    guint line_cells;                       /* 0 where line numbers are not shown */
-    guint compiled_cells;                   /* likewise for the C file and line */
+    guint line_cells;     /* 0 where line numbers are not shown */
+    guint compiled_cells; /* likewise for the C file and line */
+    guint label_cells;
     double labels, brackets, cycles, folds; /* the left edges of the gutter's parts */
     SpuTextColumn texts[2];                 /* by pipe; the timeline view has the same one twice */
     double bars, lane; /* the left edge of the V's lanes or the timeline's cycles, and their step */

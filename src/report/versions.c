@@ -7,6 +7,7 @@
 #include "input/input.h"
 #include "present/headline.h"
 #include "present/text.h"
+#include "program/compiled.h"
 #include "render/chart.h"
 #include "report/figures.h"
 #include "report/terminal.h"
@@ -54,7 +55,7 @@ double spu_version_run(const SpuRevision *revision, const SpuSetup *setup, const
         return 0;
     if (spu_status_is_success(spu_machine_status(run->machine)))
         return spu_run_microseconds(run);
-    SpuPosition position = spu_program_position(launch->program, spu_machine_address(run->machine));
+    SpuPosition position = spu_program_written_position(launch->program, spu_machine_address(run->machine));
     spu_messages_add(messages, SPU_SEVERITY_ERROR, "unfinished", &position, spu_explain_ending(run->machine));
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "sim/launch.h"
 
 #include "base/file.h"
+#include "program/compiled.h"
 #include "sim/builtins.h"
 #include "sim/values.h"
 
@@ -125,7 +126,7 @@ static void warn_of_overwritten_code(const SpuLaunch *self, const SpuBuffer *buf
 {
     for (guint32 at = buffer->address & ~3u; at < buffer->address + buffer->length; at += 4) {
         if (spu_program_word(self->program, at)->kind == SPU_WORD_CODE) {
-            SpuPosition position = spu_program_position(self->program, at);
+            SpuPosition position = spu_program_written_position(self->program, at);
             spu_warning(reader->messages, "overwritten-code", &position,
                         N_("%s %s overwrites this instruction; the program ends at 0x%x"), reader->option, reader->text,
                         self->program->end);

@@ -1,5 +1,6 @@
 #include "sim/profile.h"
 
+#include "program/compiled.h"
 #include "sim/ops/core.h"
 
 typedef struct {
@@ -20,8 +21,11 @@ static const char *keep_text(const Counts *counts, char *text)
 static SpuProfileRow row_at(const Counts *counts, const char *name, guint32 address)
 {
     SpuPosition position = spu_program_position(counts->program, address);
-    return (SpuProfileRow){
-        .name = name, .file = position.line ? position.file : NULL, .line = position.line, .address = address};
+    return (SpuProfileRow){.name = name,
+                           .file = position.line ? position.file : NULL,
+                           .line = position.line,
+                           .written = spu_program_written_position(counts->program, address),
+                           .address = address};
 }
 
 static void add_tallies(SpuProfileRow *row, const Counts *counts, guint32 first, guint32 last)

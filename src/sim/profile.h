@@ -10,6 +10,7 @@ typedef struct {
     const char *name; /* of a line, its text */
     const char *file; /* NULL for code that the program has made itself */
     guint line;
+    SpuPosition written; /* the same, but in C it is the line of the C, not that of its assembly */
     guint32 address;
     guint64 cycles, stalls, instructions;
     guint64 total;      /* its cycles and those of the functions that it calls, other than by recursion */

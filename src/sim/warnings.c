@@ -1,5 +1,7 @@
 #include "sim/machine-private.h"
 
+#include "program/compiled.h"
+
 #define LINES_NAMED 8
 
 static const char *const names[] = {
@@ -63,8 +65,8 @@ static bool is_ignored(SpuMachine *self, SpuWarningKind kind, guint32 site)
 
 static bool is_same_line(const SpuProgram *program, guint32 a, guint32 b)
 {
-    SpuPosition first = spu_program_position(program, a), second = spu_program_position(program, b);
-    return a == b || (first.line && first.line == second.line && first.file == second.file);
+    SpuPosition first = spu_program_written_position(program, a), second = spu_program_written_position(program, b);
+    return a == b || (first.line && first.line == second.line && g_str_equal(first.file, second.file));
 }
 
 /* Each unset register is a mistake of its own. */
@@ -89,7 +91,7 @@ bool spu_machine_wants_warning(SpuMachine *self, SpuWarningKind kind, guint32 si
 
 void spu_machine_warn(SpuMachine *self, SpuWarningKind kind, guint32 site, SpuPhrase *text)
 {
-    SpuPosition position = spu_program_position(self->program, site);
+    SpuPosition position = spu_program_written_position(self->program, site);
     guint index = self->warnings->list->len;
     if (index < SPU_MAX_MESSAGES) {
         self->warned.firsts[index].kind = kind;
@@ -108,8 +110,8 @@ static SpuPhrase *count_repeats(SpuMachine *self, SpuWarningKind kind, guint32 f
             is_same_line(program, site, first) || is_same_line(program, site, last) || is_ignored(self, kind, site))
             continue;
         last = site;
-        SpuPosition position = spu_program_position(program, site);
-        bool is_elsewhere = position.file != spu_program_position(program, first).file;
+        SpuPosition position = spu_program_written_position(program, site);
+        bool is_elsewhere = !g_str_equal(position.file, spu_program_written_position(program, first).file);
         if (++count > LINES_NAMED)
             g_string_append(lines, count == LINES_NAMED + 1 ? ", ..." : "");
         else if (position.line)

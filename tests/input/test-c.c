@@ -92,6 +92,20 @@ static void test_errors(void)
     expect_cli("analyze 'a $(name); \"x\".c'", 1, "wrong.h:2:");
 }
 
+static void test_later_errors_name_lines_of_the_c(void)
+{
+    if (lacks_compiler())
+        return;
+    test_scratch_write("inline.c", "int f(int x)\n{\n    asm(\"bogus $3\");\n    return x;\n}\n");
+    expect_cli("analyze inline.c", 1, "inline.c:3: error: ");
+    expect_cli("analyze inline.c", 1, "bogus");
+    expect_cli("analyze inline.c --cflags=-U__SPU__", 1, "not for the SPU");
+    test_scratch_write("missing.c", "int g(void);\nint main(void)\n{\n    return g() + 1;\n}\n");
+    expect_cli("run missing.c", 1, "missing.c:4: error: no file defines g");
+    test_scratch_write("wild.c", "int main(void)\n{\n    ((void (*)(void))0x30000)();\n    return 1;\n}\n");
+    expect_cli("run wild.c", 3, "wild.c:3: error: ");
+}
+
 static void test_database(void)
 {
     if (lacks_compiler())
@@ -305,6 +319,7 @@ int main(int argc, char **argv)
     g_test_add_func("/c/missing-compiler", test_missing_compiler);
     g_test_add_func("/c/libraries", test_libraries);
     g_test_add_func("/c/errors", test_errors);
+    g_test_add_func("/c/later-errors-name-lines-of-the-c", test_later_errors_name_lines_of_the_c);
     g_test_add_func("/c/database", test_database);
     g_test_add_func("/c/prototypes", test_prototypes);
     g_test_add_func("/c/prototypes-in-binaries", test_prototypes_in_binaries);

@@ -3,6 +3,7 @@
 #include "app/support/chart-area.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
+#include "program/compiled.h"
 #include "render/chart.h"
 #include "render/run/strip.h"
 #include "render/run/summary.h"
@@ -40,7 +41,7 @@ static double draw_strip(SpuPainter *painter, cairo_t *cr, double width, gconstp
 
 static gboolean link_cb(SpuRunOverview *self, const char *line)
 {
-    spu_page_go_to_line(self->page, (guint)g_ascii_strtoull(line, NULL, 10));
+    spu_page_go_to_source_line(self->page, (guint)g_ascii_strtoull(line, NULL, 10));
     return TRUE;
 }
 
@@ -74,7 +75,7 @@ static void list_messages(SpuRunOverview *self, const SpuRunTrial *trial)
     for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self->messages)));)
         gtk_box_remove(self->messages, child);
     g_autoptr(SpuPhrase) why = spu_explain_ending(machine);
-    SpuPosition end = spu_program_position(spu_machine_program(machine), spu_machine_address(machine));
+    SpuPosition end = spu_program_written_position(spu_machine_program(machine), spu_machine_address(machine));
     add_message(self, &(SpuMessage){.file = (char *)end.file, .line = end.line, .text = why},
                 spu_status_is_success(spu_machine_status(machine)) ? SPU_TONE_PLAIN : SPU_TONE_BAD);
     add_warnings(self, trial->messages);

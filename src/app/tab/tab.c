@@ -15,6 +15,7 @@
 #define NARROW_INSPECTOR_WIDTH 268
 #define STRIP_HEIGHT 170 /* of the advice under the source */
 #define C_WIDTH 490
+#define TIGHT_C_WIDTH 440
 #define C_HEIGHT 160 /* the two texts share the height as their least heights do */
 
 struct _SpuTab {
@@ -104,7 +105,7 @@ static void update(SpuTab *self)
 static void place_inspector(SpuTab *self, bool is_strip)
 {
     GtkWidget *cards = gtk_widget_get_parent(GTK_WIDGET(self->figures));
-    int width = self->layout.is_narrow ? NARROW_INSPECTOR_WIDTH : INSPECTOR_WIDTH;
+    int width = self->layout.is_narrow || self->layout.is_tight ? NARROW_INSPECTOR_WIDTH : INSPECTOR_WIDTH;
     g_object_set(gtk_widget_get_parent(self->inspector), "orientation",
                  is_strip ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
     g_object_set(cards, "orientation", is_strip ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, "homogeneous",
@@ -119,7 +120,10 @@ static void place_inspector(SpuTab *self, bool is_strip)
 void spu_tab_lay_out(SpuTab *self, SpuTabLayout layout)
 {
     self->layout = layout;
-    gtk_widget_set_size_request(GTK_WIDGET(self->outline), layout.is_narrow ? NARROW_OUTLINE_WIDTH : OUTLINE_WIDTH, -1);
+    gtk_widget_set_size_request(GTK_WIDGET(self->outline),
+                                layout.is_narrow || layout.is_tight ? NARROW_OUTLINE_WIDTH : OUTLINE_WIDTH, -1);
+    if (spu_document_is_c(spu_tab_get_document(self)))
+        gtk_widget_set_size_request(GTK_WIDGET(self->source), layout.is_tight ? TIGHT_C_WIDTH : C_WIDTH, C_HEIGHT);
     place_inspector(self, is_crowded(self));
     gtk_widget_set_visible(GTK_WIDGET(self->texts), layout.shows_source);
     update(self);
@@ -135,7 +139,6 @@ static void add_c_pane(SpuTab *self, SpuPage *page)
     SpuCPane *pane = g_object_new(SPU_TYPE_C_PANE, NULL);
     spu_c_pane_set_page(pane, page);
     gtk_paned_set_end_child(self->texts, GTK_WIDGET(pane));
-    gtk_widget_set_size_request(GTK_WIDGET(self->source), C_WIDTH, C_HEIGHT);
 }
 
 SpuTab *spu_tab_new(SpuStorage *storage)

@@ -28,6 +28,7 @@ SpuRunPanel *spu_tab_get_run_panel(SpuTab *self);
 typedef struct {
     bool shows_source;
     bool is_narrow; /* the source takes the room of both side panels, and the advice goes under it */
+    bool is_tight;  /* all the panels show, at their least widths */
     bool is_short;  /* a panel is unfolded, so the advice comes ahead of the figures */
 } SpuTabLayout;
 

@@ -24,7 +24,7 @@ struct _SpuWindow {
     SpuTab *front; /* or NULL */
     AdwToast *toast;
     bool is_closing; /* as soon as no tab has unsaved edits */
-    bool is_narrow;
+    bool is_narrow, is_tight;
     bool narrow_shows_source; /* a narrow window has its own choice, which starts as no and is not kept */
     SpuSoon narrowing;
     guint n_pasted, n_new;

@@ -7,6 +7,7 @@
 #include "app/tab/saving.h"
 
 #define NARROW_WIDTH 1400 /* below this the source would crowd the diagram */
+#define TIGHT_WIDTH 1500
 #define DRAWER_SHARE 0.4
 #define TOAST_SECONDS 3
 
@@ -34,8 +35,8 @@ bool spu_window_shows_source(SpuWindow *self)
 
 static void lay_out_tab(SpuWindow *self, SpuTab *tab)
 {
-    spu_tab_lay_out(
-        tab, (SpuTabLayout){spu_window_shows_source(self), self->is_narrow, gtk_widget_get_visible(self->drawer)});
+    spu_tab_lay_out(tab, (SpuTabLayout){spu_window_shows_source(self), self->is_narrow,
+                                        self->is_tight && !self->is_narrow, gtk_widget_get_visible(self->drawer)});
 }
 
 static void update_source_panes(SpuWindow *self)
@@ -213,6 +214,7 @@ static void narrowness_changed_cb(gpointer data)
     SpuWindow *self = data;
     bool shows_c = self->front && spu_document_is_c(spu_tab_get_document(self->front)) && spu_window_shows_source(self);
     self->is_narrow = gtk_widget_get_width(GTK_WIDGET(self)) < NARROW_WIDTH;
+    self->is_tight = gtk_widget_get_width(GTK_WIDGET(self)) < TIGHT_WIDTH;
     if (shows_c || is_editing_source(self))
         spu_window_show_source(self, true);
     else
@@ -224,7 +226,7 @@ static void spu_window_size_allocate(GtkWidget *widget, int width, int height, i
 {
     SpuWindow *self = SPU_WINDOW(widget);
     GTK_WIDGET_CLASS(spu_window_parent_class)->size_allocate(widget, width, height, baseline);
-    if (self->is_narrow != (width < NARROW_WIDTH))
+    if (self->is_narrow != (width < NARROW_WIDTH) || self->is_tight != (width < TIGHT_WIDTH))
         spu_soon(&self->narrowing, narrowness_changed_cb, self);
 }
 

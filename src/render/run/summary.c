@@ -101,8 +101,10 @@ char *spu_run_describe_output(const SpuRun *run)
 
 static void add_name_and_place(SpuTable *table, const SpuProfileRow *row)
 {
-    g_autofree char *name = spu_text_printable(row->name), *file = row->file ? g_path_get_basename(row->file) : NULL;
-    g_autofree char *place = file ? g_strdup_printf("%s:%u", file, row->line) : g_strdup_printf("0x%x", row->address);
+    g_autofree char *name = spu_text_printable(row->name),
+                    *file = row->written.line ? g_path_get_basename(row->written.file) : NULL;
+    g_autofree char *place =
+        file ? g_strdup_printf("%s:%u", file, row->written.line) : g_strdup_printf("0x%x", row->address);
     g_autoptr(GString) cut = g_string_new(NULL);
     spu_text_append_padded(cut, name, MIN(spu_text_cells(name), MOST_NAME_CELLS), false);
     spu_table_add_text(table, cut->str);

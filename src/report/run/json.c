@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "program/compiled.h"
 #include "render/run/summary.h"
 #include "report/run/report-private.h"
 
@@ -25,7 +26,7 @@ static void add_place(SpuJson *json, const char *file, guint line)
 static void add_ending(SpuJson *json, const SpuMachine *machine)
 {
     g_autoptr(SpuPhrase) why = spu_explain_ending(machine);
-    SpuPosition position = spu_program_position(spu_machine_program(machine), spu_ending_address(machine));
+    SpuPosition position = spu_program_written_position(spu_machine_program(machine), spu_ending_address(machine));
     spu_json_string(json, "status", spu_status_key(spu_machine_status(machine)));
     if (spu_machine_status(machine) == SPU_STATUS_STOPPED)
         spu_json_integer(json, "stop_code", spu_machine_stop_code(machine));

@@ -1,5 +1,6 @@
 #include "sim/debug/places.h"
 
+#include "program/compiled.h"
 #include "program/spelling.h"
 
 #define NAMING_REACH 2048 /* instructions to either side */
@@ -153,10 +154,7 @@ char *spu_places_name_address(const SpuProgram *program, guint32 address)
 
 char *spu_places_name_instruction(const SpuProgram *program, guint32 address)
 {
-    SpuPosition position = spu_program_position(program, address);
-    const SpuCompiledLine *compiled = spu_program_compiled_line(program, address);
-    if (position.file && g_str_has_suffix(position.file, ".c"))
-        position = compiled ? (SpuPosition){.file = compiled->file, .line = compiled->line} : (SpuPosition){0};
+    SpuPosition position = spu_program_written_position(program, address);
     if (!position.line || !position.file)
         return g_strdup_printf("0x%x", address);
     g_autofree char *name = g_filename_display_basename(position.file);
