@@ -17,7 +17,7 @@ test_support = declare_dependency(
 # Each folder adds its GLib test programs here, as name: sources.
 unit_tests = {}
 foreach part : [
-  'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'rewrite', 'move', 'advice', 'sim', 'schedule', 'present', 'render',
+  'base', 'isa', 'semantics', 'program', 'asm', 'binary', 'timing', 'analysis', 'proof', 'rewrite', 'move', 'advice', 'sim', 'schedule', 'present', 'render',
   'input', 'document', 'values', 'flow', 'report', 'cli',
 ]
   subdir(part)

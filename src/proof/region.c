@@ -258,11 +258,15 @@ static Outcome come_to_cut(Attempt *self)
         meeting.least_steps = meeting.place->steps + 1;
         meeting.trips = loop == region->loop ? meeting.trips_in_pass : 0;
     }
+    bool is_optional = !cut->is_head && !cut->anchor;
+    /* A pass of several trips goes as a whole, or it would not be known how many of them are left. */
+    if (is_optional && meeting.trips_in_pass > 1 &&
+        spu_order_of(&region->prover->versions[SPU_NEW], self->new.state.at) <= region->loop->last)
+        return OUTCOME_GO_ON;
     restart_old(self);
     SpuWalkEnd end = spu_meet(&self->old, &meeting);
     if (end == SPU_WALK_QUESTION)
         return OUTCOME_OLD_ASKS;
-    bool is_optional = !cut->is_head && !cut->anchor;
     if (end != SPU_WALK_CUT)
         return is_optional ? OUTCOME_GO_ON : fail_to_follow(self);
     find_nibble(self, 2);

@@ -72,7 +72,7 @@ static void fork_way(Hunt *self, GArray *facts, SpuTerm question)
     }
 }
 
-typedef enum { WAY_FORKS, WAY_TOO_LONG, WAY_ENDS } Way;
+typedef enum { WAY_FORKS, WAY_TOO_LONG, WAY_NEVER_ENDS, WAY_ENDS } Way;
 
 static Way follow(Hunt *self, GArray *facts, guint n_versions)
 {
@@ -84,9 +84,13 @@ static Way follow(Hunt *self, GArray *facts, guint n_versions)
         spu_walker_init(walker, self->prover, version, &self->start->states[version], NULL);
         walker->is_searching = true;
         SpuWalkEnd end;
-        do
-            end = walker->state.steps < MOST_STEPS ? spu_walk(walker) : SPU_WALK_STUCK;
-        while (end == SPU_WALK_CUT || (end == SPU_WALK_BRANCH && spu_walk_into_call(walker)));
+        do {
+            SpuTermState before = walker->state;
+            end = before.steps < MOST_STEPS ? spu_walk(walker) : SPU_WALK_STUCK;
+            if (end == SPU_WALK_CUT && spu_states_are_at_one_place(&before, &walker->state) &&
+                memcmp(before.cells, walker->state.cells, sizeof before.cells) == 0)
+                return WAY_NEVER_ENDS;
+        } while (end == SPU_WALK_CUT || (end == SPU_WALK_BRANCH && spu_walk_into_call(walker)));
         if (end == SPU_WALK_STUCK)
             return WAY_TOO_LONG;
         if (end == SPU_WALK_QUESTION) {

@@ -1,0 +1,1 @@
+unit_tests += {'proof-pairs': files('test-pairs.c'), 'proof-mutants': files('test-mutants.c', 'changes.c')}
