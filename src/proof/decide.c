@@ -305,6 +305,20 @@ guint spu_facts_find_samples(SpuProver *prover, SpuTerm also)
     return spu_samples_satisfying(prover, conditions);
 }
 
+guint spu_facts_make_samples(SpuProver *prover)
+{
+    guint found = spu_facts_find_samples(prover, SPU_NO_TERM);
+    g_autoptr(GArray) facts = facts_about_registers(prover);
+    g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; found && i < facts->len; i++) {
+        const GArray *keys = leaves_of(prover, spu_term_at(facts, i));
+        for (guint k = 0; k < keys->len; k++)
+            spu_term_insert(given, spu_term_at(keys, k) / 4,
+                            spu_sample(prover, (guint)__builtin_ctz(found), spu_term_at(keys, k) / 4));
+    }
+    return found | spu_samples_fill(prover->samples, given);
+}
+
 bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm condition)
 {
     g_autoptr(GArray) denied = facts_about(prover, condition, true);

@@ -235,7 +235,7 @@ static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split)
     if (spu_facts_are_refuted_in(prover, samples, goal) || differs_on_overlap(prover, goal, a, b) ||
         differs_on_overlap(prover, goal, b, a) || (prover->is_hasty && is_large))
         return false;
-    b = sweep(prover, spu_samples_vary(prover->samples, spu_facts_find_samples(prover, SPU_NO_TERM)), a, b);
+    b = sweep(prover, spu_facts_make_samples(prover), a, b);
     return a == b || spu_facts_imply(prover, spu_term_equal(terms, a, b));
 }
 

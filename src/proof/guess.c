@@ -207,6 +207,9 @@ static void guess_plain(Guesser *self, guint cell)
     SpuTerm first = self->new[cell];
     bool is_constant = spu_term_is(self->terms, first, SPU_TERM_CONSTANT);
     if (!moves(self, SPU_NEW, cell)) {
+        /* The trips of a pass may undo each other. */
+        if (self->old[cell] == first && agree_later(self, cell, cell))
+            offer(self, SPU_NEW, cell, cell_of(self, SPU_OLD, cell)->variable);
         offer(self, SPU_NEW, cell, is_constant && self->old[cell] != first ? first : find_twin(self, cell, true));
         if (!cell_of(self, SPU_NEW, cell)->n_guesses)
             offer(self, SPU_NEW, cell, restate(self, self->still, first));

@@ -187,6 +187,8 @@ bool spu_facts_imply_nearby(SpuProver *prover, SpuTerm condition, GHashTable *op
 /* A bit for each sample that satisfies the facts about registers, and @also unless that is SPU_NO_TERM. If there is
  * none, it tries to make one. */
 guint spu_facts_find_samples(SpuProver *prover, SpuTerm also);
+/* Likewise, but as many as there is room for, which differ in all that the facts do not speak of. */
+guint spu_facts_make_samples(SpuProver *prover);
 bool spu_facts_are_refuted_in(SpuProver *prover, guint samples, SpuTerm condition);
 /* Whether the solver would see @term as more than a few hundred operations. */
 bool spu_is_large_question(SpuProver *prover, SpuTerm term, GHashTable *opaque);
@@ -216,8 +218,8 @@ struct SpuSamples *spu_samples_new(void);
 void spu_samples_free(struct SpuSamples *self);
 /* In place of the oldest. The values (guint32) of some symbols are @given. */
 void spu_samples_add(struct SpuSamples *self, GHashTable *given);
-/* Makes as many as there is room for that differ only in what is not given in one of @these, and returns them. */
-guint spu_samples_vary(struct SpuSamples *self, guint these);
+/* In place of all that have been added. Returns a bit for each. */
+guint spu_samples_fill(struct SpuSamples *self, GHashTable *given);
 guint spu_samples_count(const struct SpuSamples *self);
 /* A bit for each sample in which all @conditions hold. */
 guint spu_samples_satisfying(SpuProver *prover, const GArray *conditions);

@@ -46,15 +46,11 @@ void spu_samples_add(SpuSamples *self, GHashTable *given)
     }
 }
 
-guint spu_samples_vary(SpuSamples *self, guint these)
+guint spu_samples_fill(SpuSamples *self, GHashTable *given)
 {
-    const Sample *model = &self->of[these && !(these & 1) ? g_bit_storage(these) - 1 : 0];
-    if (model->symbol_mask != G_MAXUINT32)
-        return these;
-    g_autoptr(GHashTable) given = model->given ? g_hash_table_ref(model->given) : g_hash_table_new(NULL, NULL);
     for (guint i = N_FIXED; i < SPU_N_SAMPLES; i += 2)
         spu_samples_add(self, given);
-    return these | ((1u << SPU_N_SAMPLES) - (1u << N_FIXED));
+    return (1u << SPU_N_SAMPLES) - (1u << N_FIXED);
 }
 
 guint spu_samples_count(const SpuSamples *self)
