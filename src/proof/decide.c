@@ -229,7 +229,7 @@ static SpuSolverAnswer ask(SpuProver *prover, const SpuTerm *conditions, guint c
         answer =
             spu_solver_ask(prover->solver, conditions, count, prover->work_limit ? HARD_WORK : 0, prover->deadline);
     spu_proof_log("solver: %s in %.1f ms, at %u", (const char *[]){"", "unknown", "possible", "impossible"}[answer],
-                  (double)(g_get_monotonic_time() - start) / 1000, spu_solver_work(prover->solver));
+                  (double)(g_get_monotonic_time() - start) / 1000, spu_prover_work(prover));
     return answer;
 }
 

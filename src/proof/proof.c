@@ -3,7 +3,7 @@
  * ways into the program, and proving each one adds those that it leads to. */
 #include "proof/prover.h"
 
-#define WORK_FOR_A_FUNCTION 20u
+#define WORK_FOR_A_FUNCTION 30u
 
 typedef struct {
     SpuProver *prover;
@@ -92,7 +92,7 @@ static bool try_each_scope(Driver *self, SpuPair root)
 {
     SpuProver *prover = self->prover;
     /* Someone who asks for a proof has said how long to try. An optimizer has other things to try instead. */
-    prover->work_limit = self->is_asked_by_user ? 0 : spu_solver_work(prover->solver) + WORK_FOR_A_FUNCTION;
+    prover->work_limit = self->is_asked_by_user ? 0 : spu_prover_work(prover) + WORK_FOR_A_FUNCTION;
     if ((!self->has_anchors && try_locally(self, root)) || prover->is_doomed || try_widely(self, root))
         return !prover->is_doomed;
     g_autoptr(SpuPhrase) reason = spu_phrase_copy(prover->reason);

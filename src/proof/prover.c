@@ -1,5 +1,7 @@
 #include "proof/prover.h"
 
+#define TERMS_PER_WORK 4000000u
+
 static guint hash_pair(gconstpointer pair)
 {
     return ((const SpuPair *)pair)->at[SPU_OLD] * 65599u + ((const SpuPair *)pair)->at[SPU_NEW];
@@ -71,10 +73,15 @@ void spu_prover_free(SpuProver *self)
     g_free(self);
 }
 
+guint spu_prover_work(const SpuProver *self)
+{
+    return spu_solver_work(self->solver) + (guint)(self->terms->n_made / TERMS_PER_WORK);
+}
+
 bool spu_prover_must_stop(const SpuProver *self)
 {
     return g_get_monotonic_time() >= self->deadline ||
-           (self->work_limit && spu_solver_work(self->solver) >= self->work_limit) || spu_job_is_cancelled(self->job);
+           (self->work_limit && spu_prover_work(self) >= self->work_limit) || spu_job_is_cancelled(self->job);
 }
 
 bool spu_prover_fail(SpuProver *self, const char *format, ...)

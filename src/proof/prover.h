@@ -57,7 +57,7 @@ typedef struct {
     SpuSubject versions[SPU_N_VERSIONS];
     const SpuJob *job;
     gint64 deadline;
-    guint work_limit;  /* of the solver, in its units; 0 for none */
+    guint work_limit;  /* in the solver's units; 0 for none */
     SpuPhrase *reason; /* the last thing that could not be shown */
     bool has_forgotten;
     bool is_doomed; /* that is so whichever way is tried next */
@@ -94,6 +94,8 @@ typedef struct {
 SpuProver *spu_prover_new(const SpuAnalysis *before, const SpuAnalysis *after, const SpuClaim *claim,
                           const SpuJob *job);
 void spu_prover_free(SpuProver *self);
+/* What has been done so far, on terms and by the solver. */
+guint spu_prover_work(const SpuProver *self);
 bool spu_prover_must_stop(const SpuProver *self);
 /* Returns false. */
 bool spu_prover_fail(SpuProver *self, const char *format, ...) G_GNUC_PRINTF(2, 3);

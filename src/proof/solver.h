@@ -11,7 +11,7 @@ SpuSolver *spu_solver_new(SpuTerms *terms, const SpuJob *job);
 void spu_solver_free(SpuSolver *self);
 
 /* Whether all @conditions can hold at once. It gives up at the @deadline, or after so much @work: a unit is about a
- * tenth of a second on any day, however busy the machine is. 0 is no limit. */
+ * fifth of a second on any day, however busy the machine is. 0 is no limit. */
 SpuSolverAnswer spu_solver_ask(SpuSolver *self, const SpuTerm *conditions, guint count, guint work, gint64 deadline);
 /* What @term is in the example behind the last answer, which was POSSIBLE. */
 guint32 spu_solver_value(SpuSolver *self, SpuTerm term);

@@ -160,6 +160,7 @@ SpuTerm spu_term_make(SpuTerms *self, SpuTermKind kind, guint width, guint32 par
                       guint n_arguments)
 {
     g_assert(n_arguments <= SPU_MAX_TERM_ARGUMENTS && width <= 32);
+    self->n_made++;
     const guint64 mixer = G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     guint64 hash = ((guint64)parameter << 16 | kind << 8 | width) * mixer;
     for (guint i = 0; i < n_arguments; i++)

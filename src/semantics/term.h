@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     SpuTermNode *nodes;
     guint n_nodes;
+    guint64 n_made; /* counting each time that one was asked for */
 
     guint n_allocated, n_buckets; /* private from here */
     SpuTerm *buckets;
