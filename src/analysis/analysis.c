@@ -1,5 +1,6 @@
 #include "analysis/analysis-private.h"
 #include "base/search.h"
+#include "program/compiled.h"
 
 SpuStep spu_analysis_step(const SpuAnalysis *self, guint32 address)
 {
@@ -27,7 +28,7 @@ static void record_straight(SpuAnalysis *self, SpuMessages *messages)
         SpuIssue issue = spu_engine_step(&engine, &step, at + 4, 0);
         spu_timeline_record(self->straight, &step, &issue);
         if (!spu_cpu_has(cpu, &step.insn)) {
-            SpuPosition position = spu_program_position(self->program, at);
+            SpuPosition position = spu_program_written_position(self->program, at);
             spu_warning(messages, "missing-instruction", &position,
                         N_("the %s processor has no %s; choose edp, or compare in another way"), cpu->name,
                         spu_ops[step.insn.op].mnemonic);

@@ -33,7 +33,7 @@ static double place_gutter(SpuGeometry *self)
     self->brackets = self->labels + (self->label_cells ? self->label_cells * self->cell + margin : 0);
     self->cycles = self->brackets + (widths->loops ? (widths->loops + 1) * spu_geometry_pixels(self, BRACKET_STEP) : 0);
     self->folds = self->cycles + (widths->cycle + 1) * self->cell + margin;
-    return self->folds + (widths->has_calls ? spu_geometry_pixels(self, FOLD_WIDTH) : self->line_cells ? margin : 0);
+    return self->folds + (widths->has_calls ? spu_geometry_pixels(self, FOLD_WIDTH) : widths->line ? margin : 0);
 }
 
 static SpuTextColumn place_text(const SpuGeometry *self, double left, guint mnemonic_cells, double operands_width)

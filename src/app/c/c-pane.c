@@ -31,7 +31,8 @@ struct _SpuCPane {
     GBytes *shown;
     guint32 selection_first;
     bool is_syncing, follows_pick;
-    SpuSoon update, cursor_moved;
+    double target_depth;
+    SpuSoon update, cursor_moved, settle;
 };
 
 G_DEFINE_FINAL_TYPE(SpuCPane, spu_c_pane, ADW_TYPE_BIN)
@@ -41,12 +42,27 @@ static SpuDocument *document_of(SpuCPane *self)
     return spu_page_get_document(self->page);
 }
 
+static void scroll_to_target_cb(gpointer data)
+{
+    SpuCPane *self = data;
+    gtk_text_view_scroll_to_mark(self->view, self->target, 0, TRUE, 1, self->target_depth);
+}
+
+/* The view stops short while it measures new lines, so it is sent again once it has. */
+static void settle_cb(SpuCPane *self)
+{
+    spu_soon_cancel(&self->settle); /* one that is already due would come too early */
+    spu_soon(&self->settle, scroll_to_target_cb, self);
+}
+
 static void scroll_to(SpuCPane *self, guint line, double depth)
 {
     GtkTextIter place;
     gtk_text_buffer_get_iter_at_line(self->buffer, &place, (int)MAX(line, 1) - 1);
     gtk_text_buffer_move_mark(self->buffer, self->target, &place);
-    gtk_text_view_scroll_to_mark(self->view, self->target, 0, TRUE, 1, depth);
+    self->target_depth = depth;
+    scroll_to_target_cb(self);
+    settle_cb(self);
 }
 
 static bool is_in_view(SpuCPane *self, guint line)
@@ -219,6 +235,7 @@ void spu_c_pane_set_page(SpuCPane *self, SpuPage *page)
     spu_document_watch(document_of(self), self, G_CALLBACK(state_changed_cb), "state", NULL);
     g_signal_connect_object(page, "picked", G_CALLBACK(picked_cb), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->buffer, "mark-set", G_CALLBACK(mark_set_cb), self, G_CONNECT_SWAPPED);
+    g_signal_connect(self, "map", G_CALLBACK(settle_cb), NULL);
     spu_theme_watch(self, G_CALLBACK(theme_changed_cb));
     theme_changed_cb(self);
     state_changed_cb(self);
@@ -229,6 +246,7 @@ static void spu_c_pane_dispose(GObject *object)
 {
     SpuCPane *self = SPU_C_PANE(object);
     spu_soon_cancel(&self->update);
+    spu_soon_cancel(&self->settle);
     spu_soon_cancel(&self->cursor_moved);
     g_clear_object(&self->colors);
     g_clear_object(&self->page);

@@ -49,7 +49,9 @@ static guint position_of(SpuOutline *self, const SpuSelection *selection)
 static guint line_of(SpuOutline *self, const SpuSelection *selection)
 {
     SpuDocument *document = spu_page_get_document(self->page);
-    return spu_document_is_c(document) ? spu_document_line_of(document, selection->first) : selection->first_line;
+    /* A compiled loop may begin with any part of its body, but its closing branch comes from the "for". */
+    guint32 address = selection->kind == SPU_SELECTION_LOOP ? selection->last : selection->first;
+    return spu_document_is_c(document) ? spu_document_line_of(document, address) : selection->first_line;
 }
 
 static double percent_of_run(SpuOutline *self, guint64 cycles)
