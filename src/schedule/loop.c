@@ -9,11 +9,12 @@
 #define MOST_UNROLLED 200 /* operations in a kernel, unless the user asks for more */
 #define MOST_PIPELINE_UNROLL 4
 #define MOST_REWRITE_UNROLL 8
-#define LEAST_OVERHEAD 60   /* of a fast path: two missed branches, and its tests */
-#define LEAST_GAIN 1.005    /* of one plan over another that was found first, and so is simpler */
-#define MOST_SOLVED 2       /* graphs, of those that the heuristic has tried */
-#define LEAST_SAVING 4      /* cycles on entry that are worth a promise */
-#define PATIENCE_SECONDS 20 /* with proofs that fail, once the search is over */
+#define LEAST_OVERHEAD 60    /* of a fast path: two missed branches, and its tests */
+#define LEAST_GAIN 1.005     /* of one plan over another that was found first, and so is simpler */
+#define MOST_SOLVED 2        /* graphs, of those that the heuristic has tried */
+#define LEAST_SAVING 4       /* cycles on entry that are worth a promise */
+#define MOST_FOLDED_TRIPS 32 /* in a pass; the proof of a longer total runs out of time */
+#define PATIENCE_SECONDS 20  /* with proofs that fail, once the search is over */
 #define SUGGESTED_ARGUMENTS 8
 
 /* One way to schedule a routine. */
@@ -234,6 +235,8 @@ static bool is_worth_unrolling(const SpuLoopSearch *self, const SpuRoutine *rout
     guint most = self->options.level == SPU_LEVEL_REWRITE    ? MOST_REWRITE_UNROLL
                  : self->options.level == SPU_LEVEL_PIPELINE ? MOST_PIPELINE_UNROLL
                                                              : 1;
+    if (routine->folds)
+        most = MIN(most, MOST_FOLDED_TRIPS / routine->trips);
     bool is_round = factor == 3 || (factor & (factor - 1)) == 0;
     return factor == 1 ||
            (factor <= most && is_round && operations <= MOST_UNROLLED && factor * routine->trips <= self->site->trips);

@@ -108,6 +108,7 @@ struct SpuRoutine {
 
     GArray *nodes; /* SpuNode; once tidied, each comes after its arguments, and accesses are in sequence */
     guint trips;   /* of the original, in one pass */
+    bool folds;    /* it regroups a total across lanes */
 
     GArray *conditions; /* SpuCondition, in the phase BEFORE: unless all hold, only the original runs */
     GArray *clearances; /* SpuClearance, likewise */

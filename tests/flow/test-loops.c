@@ -116,6 +116,8 @@ static void test_case(gconstpointer data)
     g_assert_cmpuint(routine->trips, ==, self->trips);
     g_assert_cmpfloat(cycles_of(routine), <=, self->cycles);
     g_assert_true(has_trick(routine, self->trick));
+    bool has_total = strstr(self->body, "a $8,") || strstr(self->body, "ai $8,") || strstr(self->body, "selb $8,");
+    g_assert_cmpint(routine->folds, ==, has_total);
     g_assert_cmpuint(try_calls(routine, (guint)self->size, 4 * N_CALLS, random), >, 0);
 }
 

@@ -39,6 +39,7 @@ static guint find_nexts(SpuWidening *widening, SpuRef *nexts)
         if (is_recurrence(widening->routine, ref)) {
             nexts[ref] = spu_widening_reduce(widening, ref);
             n_unreduced += nexts[ref] == SPU_NONE;
+            widening->routine->folds |= nexts[ref] != SPU_NONE;
         }
         if (nexts[ref] == SPU_NONE)
             nexts[ref] = spu_widening_in_trip(widening, ref, widening->trips);
