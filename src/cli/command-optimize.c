@@ -59,7 +59,8 @@ static bool parse(SpuCli *cli, Order *order)
         return false;
     if (order->takes_all && (order->label || order->lines))
         return spu_cli_misuse(cli, N_("--all takes every function; leave out --loop and --lines"));
-    return read_options(cli, level, unroll, seconds, &order->options);
+    return read_options(cli, level, unroll, seconds, &order->options) &&
+           (!order->profile || spu_file_spares(cli->output, order->profile, cli->messages));
 }
 
 static SpuPhrase *describe_progress(double fraction, guint64 done)

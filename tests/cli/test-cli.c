@@ -45,6 +45,7 @@ static const Case cases[] = {
     {"analyze embeds.s -o a.s", 2, NULL, "overwrite"},
     {"analyze includes.S -o a.s", 2, NULL, "overwrite"},
     {"optimize includes.s -o a.s", 2, NULL, "overwrite"},
+    {"optimize stops.s --profile a.s -o a.s", 2, NULL, "overwrite"},
     {"run includes.s --entry top -o a.s", 2, NULL, "overwrite"},
     {"run stops.s --load 0x1000=a.s -o a.s", 2, NULL, "overwrite"},
     {"compare stops.s --run --memory 0x1000=a.s -o a.s", 2, NULL, "overwrite"},
