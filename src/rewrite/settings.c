@@ -27,8 +27,11 @@ typedef struct {
     GHashTable *assignments;
     GPtrArray *names; /* in the order in which they were met */
     GHashTable *is_named;
-    GHashTable *is_tested; /* the names in conditions that no .error can be put into */
-    GHashTable *switches;  /* the names that can change with no edit to the line that assigns them */
+    GHashTable *is_tested;        /* the names in conditions that no .error can be put into */
+    GHashTable *switches;         /* the names that can change with no edit to the line that assigns them */
+    GHashTable *loaded;           /* the quadwords of constants that the functions load */
+    GHashTable *is_guarded;       /* the statements that open conditions */
+    GHashTable *is_tested_by_cpp; /* the names that choose a macro in use */
 } Guard;
 
 static void add_names(Guard *self, const char *text, bool is_condition)
@@ -165,28 +168,36 @@ static void add_loaded_data(const SpuRevision *revision, const SpuFunction *func
     }
 }
 
+static bool is_loaded(const Guard *self, const SpuStatement *statement)
+{
+    for (guint32 byte = 0; statement->kind == SPU_STATEMENT_DATA && byte < statement->size; byte += 4)
+        if (g_hash_table_contains(self->loaded, GUINT_TO_POINTER((statement->offset + byte) / SPU_QUAD_BYTES)))
+            return true;
+    return false;
+}
+
 static void gather_names(Guard *self, const GArray *functions)
 {
     const SpuRevision *revision = self->rewrite->revision;
     const SpuProgram *program = revision->program;
-    g_autoptr(GHashTable) quadwords = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < functions->len; i++) {
         const SpuFunction *function = &revision->analysis->flow->functions[g_array_index(functions, gint32, i)];
         const SpuStatement *at, *end;
         for (find_statements(program, function, &at, &end); at < end; at++)
             add_statement(self, revision, at);
-        add_loaded_data(revision, function, quadwords);
+        if (!(self->rewrite->flags & (SPU_WRITING_ANY_SETTING | SPU_WRITING_ONLY_ADDRESSES)))
+            add_loaded_data(revision, function, self->loaded);
     }
     for (const SpuStatement *at = program->statements;
-         g_hash_table_size(quadwords) && at < program->statements + program->n_statements; at++)
-        for (guint32 byte = 0; at->kind == SPU_STATEMENT_DATA && byte < at->size; byte += 4)
-            if (g_hash_table_contains(quadwords, GUINT_TO_POINTER((at->offset + byte) / SPU_QUAD_BYTES)))
-                add_statement(self, revision, at);
+         g_hash_table_size(self->loaded) && at < program->statements + program->n_statements; at++)
+        if (is_loaded(self, at))
+            add_statement(self, revision, at);
 }
 
 static void append_complaint(const Guard *self, GString *lines, const char *test)
 {
-    g_string_append_printf(lines, "%s%s\t" COMPLAINT "%s.endif%s", test, self->ending, self->ending, self->ending);
+    g_string_append_printf(lines, "%s%s\t" COMPLAINT "%s%cendif%s", test, self->ending, self->ending, *test,
+                           self->ending);
 }
 
 static bool has_text(const SpuRevision *revision, gsize begin, gsize end, const char *text)
@@ -202,11 +213,16 @@ static void add_test(const Guard *self, GString *lines, const char *test)
         append_complaint(self, lines, test);
 }
 
-static bool is_directive(const SpuStatement *statement, const char *prefix)
+static bool has_keyword(const SpuStatement *statement, const char *prefix)
 {
     const char *name = statement->text + 1 + strspn(statement->text + 1, " ");
+    return g_ascii_strncasecmp(name, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_directive(const SpuStatement *statement, const char *prefix)
+{
     return statement->kind == SPU_STATEMENT_CONDITIONAL && statement->parent == SPU_NONE &&
-           g_ascii_strncasecmp(name, prefix, strlen(prefix)) == 0;
+           has_keyword(statement, prefix);
 }
 
 static bool opens(const SpuStatement *statement)
@@ -249,6 +265,8 @@ static void guard_condition(Guard *self, const SpuStatement *opening)
     const SpuRevision *revision = self->revision;
     const SpuStatement *arm, *next;
     bool has_taken_arm = false, has_else = false;
+    if (!g_hash_table_add(self->is_guarded, (gpointer)opening))
+        return;
     for (arm = opening; !closes(arm) && (next = end_of_arm(revision->program, arm)); arm = next) {
         has_taken_arm |= next > arm + 1;
         has_else |= is_directive(arm, "else") && !is_directive(arm, "elseif");
@@ -268,13 +286,127 @@ static void guard_condition(Guard *self, const SpuStatement *opening)
 static void guard_conditions(Guard *self, const GArray *functions)
 {
     const SpuRevision *revision = self->rewrite->revision;
-    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < functions->len; i++) {
         const SpuStatement *at, *end;
         const SpuFunction *function = &revision->analysis->flow->functions[g_array_index(functions, gint32, i)];
         for (find_statements(self->revision->program, function, &at, &end); at < end; at++)
-            if (opens(at) && g_hash_table_add(done, (gpointer)at))
+            if (opens(at))
                 guard_condition(self, at);
+    }
+}
+
+/* The assembler ignores the case of a macro's name. */
+static void add_words(GHashTable *words, const char *text)
+{
+    for (char *name; (name = spu_take_name(&text)); g_free(name))
+        g_hash_table_add(words, g_ascii_strdown(name, -1));
+}
+
+/* From the text as written too, since a macro of cpp that is empty today makes no statement. */
+static void add_written_words(const Guard *self, guint32 first, guint32 last, GHashTable *words)
+{
+    const SpuRevision *revision = self->rewrite->revision;
+    const SpuStatement *begin = spu_program_statement(revision->program, first),
+                       *end = spu_program_statement(revision->program, last);
+    if (!begin || !end)
+        return;
+    begin = spu_program_outermost(revision->program, begin);
+    for (const SpuStatement *at = begin; at <= end; at++)
+        if (at->kind == SPU_STATEMENT_CALL)
+            add_words(words, at->text);
+    end = spu_program_outermost(revision->program, end);
+    const char *source = g_bytes_get_data(revision->source, NULL);
+    g_autofree char *text = g_strndup(source + begin->begin, MAX(end->end, begin->begin) - begin->begin);
+    add_words(words, text);
+}
+
+/* Whether @text, a definition, makes one of @words stand for code. A plain value is guarded by what it comes to. */
+static bool defines_used_macro(const char *text, GHashTable *words)
+{
+    bool is_of_cpp = *text == '#';
+    g_free(spu_take_name(&text));
+    g_autofree char *name = spu_take_name(&text);
+    g_autofree char *word = name ? g_ascii_strdown(name, -1) : NULL;
+    return word && g_hash_table_contains(words, word) && (!is_of_cpp || *text == '(' || strchr(text, ','));
+}
+
+/* The statements show neither a header's directives nor which arm of cpp's holds, so the text is read. */
+static void add_cpp_conditions(Guard *self, const char *source, GHashTable *words)
+{
+    g_auto(GStrv) lines = g_strsplit_set(source, "\r\n", 0);
+    g_autoptr(GPtrArray) around = g_ptr_array_new();
+    for (char **line = lines; *line; line++) {
+        const char *word = *g_strchug(*line) == '#' ? *line + strspn(*line, "# \t") : "";
+        if (g_str_has_prefix(word, "if") || g_str_has_prefix(word, "elif"))
+            g_ptr_array_add(around, (gpointer)word);
+        while (g_str_has_prefix(word, "endif") && around->len &&
+               *(const char *)g_ptr_array_steal_index(around, around->len - 1) != 'i')
+            continue;
+        for (guint i = 0; i < around->len && g_str_has_prefix(word, "define") && defines_used_macro(*line, words);
+             i++) {
+            const char *test = around->pdata[i];
+            test += strspn(test, G_CSET_a_2_z);
+            add_names(self, test, false);
+            for (char *name; (name = spu_take_name(&test));)
+                g_hash_table_add(self->is_tested_by_cpp, name);
+        }
+    }
+}
+
+static void add_conditions_of_files(Guard *self, GHashTable *words)
+{
+    const GPtrArray *files = self->revision->program->files;
+    gsize size;
+    const char *source = g_bytes_get_data(self->revision->source, &size);
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *text = i == 0 ? g_strndup(source, size) : NULL;
+        if (text || g_file_get_contents(files->pdata[i], &text, NULL, NULL))
+            add_cpp_conditions(self, text, words);
+    }
+    g_hash_table_remove(self->is_tested_by_cpp, "defined");
+}
+
+static void guard_all(Guard *self, const GPtrArray *directives)
+{
+    for (guint i = 0; i < directives->len; i++) {
+        const SpuStatement *directive = directives->pdata[i];
+        if (opens(directive))
+            guard_condition(self, directive);
+        else if (directive->parent != SPU_NONE)
+            add_names(self, strchr(directive->text, ' '), strstr(directive->text, "def ") != NULL);
+    }
+}
+
+/* A condition far from the code may choose a macro that it uses, or a constant that it loads. */
+static void guard_chosen_definitions(Guard *self, const GArray *functions)
+{
+    const SpuProgram *program = self->revision->program;
+    const SpuSite *site = self->rewrite->site;
+    g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < functions->len; i++) {
+        const SpuFunction *function =
+            &self->rewrite->revision->analysis->flow->functions[g_array_index(functions, gint32, i)];
+        add_written_words(self, site ? MAX(site->first, function->first) : function->first,
+                          site ? MIN(site->last, function->last) : function->last, words);
+    }
+    for (const SpuStatement *at = program->statements + program->n_statements; at-- > program->statements;)
+        if (at->kind == SPU_STATEMENT_DEFINITION && defines_used_macro(at->text, words))
+            add_words(words, at->text);
+    if (spu_asm_runs_cpp(self->revision->options.path))
+        add_conditions_of_files(self, words);
+    g_autoptr(GPtrArray) around = g_ptr_array_new();
+    for (const SpuStatement *at = program->statements; at < program->statements + program->n_statements; at++) {
+        if (at->kind != SPU_STATEMENT_CONDITIONAL) {
+            if (around->len &&
+                ((at->kind == SPU_STATEMENT_DEFINITION && *at->text != '#' && defines_used_macro(at->text, words)) ||
+                 is_loaded(self, at)))
+                guard_all(self, around);
+        } else if (!has_keyword(at, "end")) {
+            g_ptr_array_add(around, (gpointer)at);
+        } else {
+            while (around->len && !has_keyword(g_ptr_array_steal_index(around, around->len - 1), "if"))
+                continue;
+        }
     }
 }
 
@@ -343,8 +475,10 @@ static void guard_macros(Guard *self, GString *lines)
         if (!g_str_has_prefix(text, ".ifb"))
             continue;
         const char *name = self->names->pdata[--asked], *value = text + strlen(".ifb") + (text[strlen(".ifb")] == ' ');
-        g_autofree char *test = g_strdup_printf(".ifnc %s,%s", name, value);
-        if (!g_str_equal(name, value) && !strchr(value, ','))
+        bool is_defined = !g_str_equal(name, value);
+        g_autofree char *test = is_defined ? g_strdup_printf(".ifnc %s,%s", name, value)
+                                           : g_strconcat("#ifdef ", name, " /* was undefined */", NULL);
+        if (is_defined ? !strchr(value, ',') : g_hash_table_contains(self->is_tested_by_cpp, name))
             add_test(self, lines, test);
     }
 }
@@ -371,16 +505,19 @@ void spu_guard_settings(const SpuRewrite *rewrite, const SpuRevision *revision, 
     g_autoptr(GHashTable) is_named = g_hash_table_new(g_str_hash, g_str_equal),
                           is_tested = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) switches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) loaded = g_hash_table_new(NULL, NULL), is_guarded = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) is_tested_by_cpp = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) functions = find_functions(rewrite);
     g_autoptr(GString) lines = g_string_new(NULL);
-    Guard self = {rewrite,  revision,  edit,    spu_line_ending(revision->source, 0), assignments, names,
-                  is_named, is_tested, switches};
+    Guard self = {rewrite,     revision, edit,       spu_line_ending(revision->source, 0),
+                  assignments, names,    is_named,   is_tested,
+                  switches,    loaded,   is_guarded, is_tested_by_cpp};
     bool has_any_setting = rewrite->flags & SPU_WRITING_ANY_SETTING;
     find_switches(&self);
-    if (has_any_setting && g_hash_table_size(switches) == 0)
-        return;
-    gather_names(&self, functions);
+    if (!has_any_setting || g_hash_table_size(switches) > 0)
+        gather_names(&self, functions);
+    guard_chosen_definitions(&self, functions);
     if (!has_any_setting)
         guard_conditions(&self, functions);
     guard_symbols(&self, lines);

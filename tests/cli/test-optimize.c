@@ -23,6 +23,19 @@ static void test_all_and_passes(void)
     g_assert_nonnull(strstr(said.err, "line 1, lift\n"));
 }
 
+static void test_macro_that_cpp_chooses(void)
+{
+    test_scratch_write("trace.h",
+                       "#ifndef TRACE_H\n#define TRACE_H\n#if defined(DEBUG)\n#define TRACE(x) wrch $ch28,x\n"
+                       "#else\n#define TRACE(x)\n#endif\n#endif\n");
+    test_scratch_write("traced.S", "#include \"trace.h\"\ntop: lqd $7,0($3)\nmpyi $8,$7,3\nTRACE($8)\nstqd $8,0($3)\n"
+                                   "ai $3,$3,16\nai $5,$5,-1\nbrnz $5,top\nbi $0\n");
+    g_auto(TestOutput) made = test_cli("optimize traced.S --time 0 -o faster.S", 0);
+    g_auto(TestOutput) today = test_cli("disasm faster.S", 0);
+    g_auto(TestOutput) tomorrow = test_cli("disasm -D DEBUG faster.S", 1);
+    g_assert_nonnull(strstr(tomorrow.err, "optimize the original again"));
+}
+
 static void test_failures_write_nothing(void)
 {
     static const struct {
@@ -54,5 +67,6 @@ int main(int argc, char **argv)
     g_test_add_func("/cli-optimize/writes-and-reports", test_writes_and_reports);
     g_test_add_func("/cli-optimize/failures-write-nothing", test_failures_write_nothing);
     g_test_add_func("/cli-optimize/all-and-passes", test_all_and_passes);
+    g_test_add_func("/optimize/macro-that-cpp-chooses", test_macro_that_cpp_chooses);
     return g_test_run();
 }

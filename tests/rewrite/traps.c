@@ -36,6 +36,19 @@ static const struct {
                         .subject =
                             ".set TRACE,0\nf:\nLOOP.if TRACE\n wrch $ch28,T0\n wrch $ch28,T1\n.endif\nWIPE bi $0\n",
                         .today = "TRACE,0", .tomorrow = "TRACE,1"},
+    [TRAP_CHOSEN_MACRO] =
+        {"chosen-macro",
+         .subject =
+             ".set MODE,0\n.if MODE\n.macro step\n a T0,T0,T1\n.endm\n.else\n.macro step\n ai T2,T2,2\n.endm\n.endif\n"
+             "f:\nloop: lqd T0,0($3)\n step\nWORK stqd T0,2048($3)\n ai $3,$3,16\n ai $4,$4,-1\n brnz $4,loop\n bi "
+             "$0\n",
+         .today = "MODE,0", .tomorrow = "MODE,1"},
+    [TRAP_CHOSEN_CONSTANT] =
+        {"chosen-constant",
+         .subject = ".set MODE,0\nf: lqr T1,mask\nloop: lqd T0,0($3)\n and T0,T0,T1\n andi T0,T0,1\n stqd T0,2048($3)\n"
+                    " ai $3,$3,16\n ai $4,$4,-1\n brnz $4,loop\n bi $0\n"
+                    ".section .rodata\n.align 4\nmask:\n.if MODE\n.fill 4,4,2\n.else\n.fill 4,4,1\n.endif\n",
+         .today = "MODE,0", .tomorrow = "MODE,1"},
     [TRAP_LINKED_WORDS] =
         {"linked-words",
          .subject = "f: ila T4,a\n ila T5,b\n cwd T4,0(T4)\n cwd T5,0(T5)\n"
