@@ -212,6 +212,17 @@ static void test_a_narrow_room_is_used_up(void)
         g_assert_cmpfloat_with_epsilon(width_in(painter, natural - lacking, layout), natural - lacking, 4);
 }
 
+static void test_c_lines_give_way_to_the_odd_pipe(void)
+{
+    const char *source = ".file 1 \"a-rather-long-name.c\"\n.loc 1 7\nil $3,1\nlqd $4,0($5)\n";
+    g_autoptr(SpuLayout) plain = test_file_layout(source, NULL);
+    g_autoptr(SpuLayout) traced = test_file_layout(source, &(SpuLayoutOptions){.compiled_lines = true});
+    g_autoptr(SpuPainter) painter = spu_painter_new();
+    double natural = width_in(painter, 0, plain);
+    g_assert_cmpfloat(width_in(painter, 0, traced), >, natural);
+    g_assert_cmpfloat(width_in(painter, natural - 50, traced), <=, natural - 50);
+}
+
 static void test_line_numbers_give_way_first(void)
 {
     g_autoptr(SpuPainter) painter = spu_painter_new();
@@ -220,7 +231,8 @@ static void test_line_numbers_give_way_first(void)
         g_autoptr(SpuLayout) numbered =
             test_file_layout(TEST_LOOP, &(SpuLayoutOptions){.kind = kind, .line_numbers = true});
         g_assert_cmpfloat(width_in(painter, 1000, numbered), !=, width_in(painter, 1000, plain));
-        g_assert_cmpfloat(width_in(painter, 300, numbered), ==, width_in(painter, 300, plain));
+        /* Only the margin for a breakpoint stays. */
+        g_assert_cmpfloat(width_in(painter, 300, numbered), ==, width_in(painter, 300, plain) + 6);
     }
 }
 
@@ -237,6 +249,7 @@ int main(int argc, char **argv)
     g_test_add_func("/diagram/hits-beside-instructions", test_hits_beside_instructions);
     g_test_add_func("/diagram/long-operands-fit-the-room", test_long_operands_fit_the_room);
     g_test_add_func("/diagram/a-narrow-room-is-used-up", test_a_narrow_room_is_used_up);
+    g_test_add_func("/diagram/c-lines-give-way-to-the-odd-pipe", test_c_lines_give_way_to_the_odd_pipe);
     g_test_add_func("/diagram/line-numbers-give-way-first", test_line_numbers_give_way_first);
     return g_test_run();
 }
