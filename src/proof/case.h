@@ -39,6 +39,7 @@ typedef struct {
     const SpuTermState *place; /* where, with the calls that are open; else NULL */
     guint32 address;           /* or only this; if it is SPU_NO_ADDRESS too, the place is guessed */
     guint trips;               /* the times that it must get there, or 0 to go by the states */
+    guint32 outer_head; /* which a guess must pass over, since the new code is at a loop within; or SPU_NO_ADDRESS */
     guint64 least_steps;
     guint trips_in_pass; /* of the loop whose head both have just left, or 0 */
 } SpuMeeting;

@@ -62,7 +62,7 @@ static bool is_at_goal(Search *self)
         return false;
     if (self->meeting->place)
         return spu_states_are_at_one_place(state, self->meeting->place);
-    if (self->goal == SPU_NO_ADDRESS && is_head(self, state->at))
+    if (self->goal == SPU_NO_ADDRESS && is_head(self, state->at) && state->at != self->meeting->outer_head)
         self->goal = state->at;
     if (self->goal != SPU_NO_ADDRESS)
         return state->at == self->goal;

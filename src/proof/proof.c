@@ -186,6 +186,19 @@ static void add_whole_program(Driver *self, GHashTable *common)
     prover->is_doomed |= !is_sound;
 }
 
+static void warn_of_missing(const Driver *self, GHashTable *common, SpuMessages *messages)
+{
+    const SpuSubject *old = &self->prover->versions[SPU_OLD];
+    for (guint i = 0; i < old->program->n_symbols; i++) {
+        const SpuSymbol *symbol = &old->program->symbols[i];
+        if (!(symbol->flags & SPU_SYMBOL_GLOBAL) || !is_function(old, symbol) || g_hash_table_contains(common, symbol))
+            continue;
+        SpuPosition position = spu_program_position(old->program, symbol->value);
+        spu_warning(messages, "missing-function", &position, N_("the new version has no %s, so that is not compared"),
+                    symbol->name);
+    }
+}
+
 static bool add_roots(Driver *self, const SpuClaim *claim, SpuMessages *messages)
 {
     if (claim->entry)
@@ -193,6 +206,8 @@ static bool add_roots(Driver *self, const SpuClaim *claim, SpuMessages *messages
     g_autoptr(GHashTable) common = add_common_functions(self);
     if (!claim->only_common || !self->entries->len)
         add_whole_program(self, common);
+    else
+        warn_of_missing(self, common, messages);
     if (!self->entries->len && self->prover->roots->len)
         g_array_append_vals(self->entries, &(Entry){NULL, g_array_index(self->prover->roots, SpuPair, 0)}, 1);
     return true;

@@ -253,6 +253,9 @@ static Outcome come_to_cut(Attempt *self)
     const Loop *loop = loop_with_head(region, self->new.state.at);
     SpuMeeting meeting = {.address = cut->anchor || region->scope != SPU_SCOPE_NAMELESS ? cut->before : SPU_NO_ADDRESS,
                           .trips_in_pass = self->descent->is_from_head ? region->loop->invariant->trips : 0};
+    bool is_within =
+        region->loop && spu_order_of(&region->prover->versions[SPU_NEW], self->new.state.at) <= region->loop->last;
+    meeting.outer_head = is_within && cut->is_head ? head_of(region->loop, SPU_OLD)->at : SPU_NO_ADDRESS;
     if (loop) {
         meeting.place = head_of(loop, SPU_OLD);
         meeting.least_steps = meeting.place->steps + 1;
@@ -260,8 +263,7 @@ static Outcome come_to_cut(Attempt *self)
     }
     bool is_optional = !cut->is_head && !cut->anchor;
     /* A pass of several trips goes as a whole, or it would not be known how many of them are left. */
-    if (is_optional && meeting.trips_in_pass > 1 &&
-        spu_order_of(&region->prover->versions[SPU_NEW], self->new.state.at) <= region->loop->last)
+    if (is_optional && meeting.trips_in_pass > 1 && is_within)
         return OUTCOME_GO_ON;
     restart_old(self);
     SpuWalkEnd end = spu_meet(&self->old, &meeting);
