@@ -4,7 +4,8 @@
 
 #define PLACEHOLDER_NAMES (1u << 28) /* above those of the prover's own symbols */
 #define HARD_WORK 8u                 /* for one question, where there is a limit */
-#define LARGE_QUESTION 300           /* terms */
+#define MOST_TRIPS_AHEAD 128u
+#define LARGE_QUESTION 300 /* terms */
 
 bool spu_facts_is_conjunction(const SpuTerms *terms, SpuTerm condition)
 {
@@ -48,6 +49,8 @@ void spu_prover_assume(SpuProver *self, GArray *facts)
         spu_term_assume(self->terms, spu_term_at(facts, i), true);
     g_hash_table_remove_all(self->overlaps);
     g_hash_table_remove_all(self->equals);
+    g_array_set_size(self->lemmas, 0);
+    self->last_excluded = SPU_NO_TERM;
 }
 
 SpuTerm spu_term_load_of(const SpuTerms *terms, SpuTerm term)
@@ -381,9 +384,21 @@ static bool follows(SpuProver *prover, SpuTerm goal, Effort effort, GHashTable *
     return answer == SPU_SOLVER_IMPOSSIBLE;
 }
 
+/* Each trip of a loop asks about the next value of its counter, so a second such question is asked of many at once. */
 bool spu_facts_suggest(SpuProver *prover, SpuTerm condition)
 {
-    return follows(prover, condition, EFFORT_IF_A_FACT_BEARS, NULL);
+    SpuTerm denial = spu_term_not(prover->terms, condition), earlier = prover->last_excluded;
+    bool is_known = spu_intervals_meet(prover->terms, prover->lemmas, denial) == SPU_SOLVER_IMPOSSIBLE;
+    if (!is_known && !follows(prover, condition, EFFORT_IF_A_FACT_BEARS, NULL))
+        return false;
+    prover->last_excluded = denial;
+    for (guint steps = MOST_TRIPS_AHEAD; !is_known && steps > 4; steps /= 2) {
+        SpuTerm range = spu_interval_extrapolate(prover->terms, earlier, denial, steps - 3);
+        SpuTerm lemma = range ? spu_term_not(prover->terms, range) : SPU_NO_TERM;
+        if ((is_known = lemma && follows(prover, lemma, EFFORT_IF_A_FACT_BEARS, NULL)))
+            g_array_append_val(prover->lemmas, lemma);
+    }
+    return true;
 }
 
 SpuSolverAnswer spu_facts_allow_range(SpuProver *prover, SpuTerm condition)

@@ -2,6 +2,8 @@
  * takes a subtraction, where the solver takes milliseconds. */
 #include "proof/prover.h"
 
+#define LONGEST_STEP 1024u
+
 /* @base is one of the @size numbers from @first up, which wrap. */
 typedef struct {
     SpuTerm base;
@@ -67,4 +69,17 @@ SpuSolverAnswer spu_intervals_meet(SpuTerms *terms, const GArray *facts, SpuTerm
         }
     }
     return !left.size ? SPU_SOLVER_IMPOSSIBLE : are_all_alike ? SPU_SOLVER_POSSIBLE : SPU_SOLVER_UNKNOWN;
+}
+
+SpuTerm spu_interval_extrapolate(SpuTerms *terms, SpuTerm earlier, SpuTerm later, guint steps)
+{
+    Interval from = {0}, to = {0};
+    if (!earlier || !interval_of(terms, earlier, &from) || !interval_of(terms, later, &to) || from.base != to.base)
+        return SPU_NO_TERM;
+    guint64 up = (to.first + to.modulus - from.first) % to.modulus, step = MIN(up, to.modulus - up);
+    guint64 size = to.size + steps * step, first = step == up ? to.first : to.first - steps * step;
+    if (!step || step > LONGEST_STEP || size >= to.modulus)
+        return SPU_NO_TERM;
+    return spu_term_below(terms, spu_term_scale(terms, to.base, 1, -(guint32)first),
+                          spu_term_like(terms, to.base, (guint32)size));
 }

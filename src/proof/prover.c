@@ -40,6 +40,7 @@ SpuProver *spu_prover_new(const SpuAnalysis *before, const SpuAnalysis *after, c
     self->answers = g_hash_table_new(NULL, NULL);
     self->leaves = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     self->equals = g_hash_table_new(NULL, NULL);
+    self->lemmas = g_array_new(FALSE, FALSE, sizeof(SpuTerm));
     self->unsampled = g_hash_table_new(NULL, NULL);
     self->samples = spu_samples_new();
     self->places = spu_places_new(self);
@@ -68,6 +69,7 @@ void spu_prover_free(SpuProver *self)
     g_hash_table_unref(self->answers);
     g_hash_table_unref(self->leaves);
     g_hash_table_unref(self->equals);
+    g_array_unref(self->lemmas);
     g_hash_table_unref(self->unsampled);
     spu_samples_free(self->samples);
     g_free(self);

@@ -81,7 +81,9 @@ typedef struct {
     bool is_hasty;        /* there is another way to try, so hard questions are given up */
     GHashTable *overlaps; /* what has been decided of two addresses */
     GHashTable *equals;   /* terms that have been shown equal to others */
-    GArray *promised;     /* SpuTerm, or NULL: gets each condition that the promise of no_alias stood for */
+    GArray *lemmas;       /* SpuTerm: ranges that follow from the facts */
+    SpuTerm last_excluded;
+    GArray *promised; /* SpuTerm, or NULL: gets each condition that the promise of no_alias stood for */
 
     SpuSolver *solver;
     GHashTable *answers, *leaves;
@@ -208,6 +210,8 @@ SpuSolverAnswer spu_guards_allow_overlap(SpuProver *prover, SpuTerm a, SpuTerm b
 
 /* interval.c: whether @condition can hold with @facts, if they are all ranges of one term. POSSIBLE is only likely. */
 SpuSolverAnswer spu_intervals_meet(SpuTerms *terms, const GArray *facts, SpuTerm condition);
+/* If the two are ranges of one term, the range that @later sweeps in so many more such @steps; else SPU_NO_TERM. */
+SpuTerm spu_interval_extrapolate(SpuTerms *terms, SpuTerm earlier, SpuTerm later, guint steps);
 
 /* parity.c */
 bool spu_have_same_parities(SpuTerms *terms, SpuTerm a, SpuTerm b);
