@@ -8,6 +8,7 @@
 #include "semantics/facts.h"
 
 #define BUFFER_ALIGNMENT 128
+#define N_ENTRY_ARGUMENTS 4 /* the most that a loader passes; a program that takes a buffer in one is called */
 #define MOST_OPEN_CALLS 100
 #define MOST_STEPS (1 << 22)
 
@@ -44,15 +45,22 @@ static bool is_address_operand(const SpuInsn *insn, guint reg)
 
 typedef enum { USE_HARMLESS, USE_PASSED_ON, USE_FOUND } Use;
 
-/* A number may be compared, or taken from another. A value from outside may be anything but a whole address. */
+/* A number may be compared, or taken from another. A value from outside may be anything but a whole address,
+ * which it still is after masks and shifts; added to another register it is an index. */
 static Use use_of(const SpuInsn *insn, guint reg, bool is_number)
 {
     SpuLinear form;
     bool is_linear = spu_linear_result(insn, &form);
     if (spu_copy_source(insn) == reg || (is_linear && form.n_terms == 1 && form.terms[0].factor == 1))
         return USE_PASSED_ON;
+    if (!is_number && is_address_operand(insn, reg))
+        return USE_FOUND;
     if (!is_number)
-        return is_address_operand(insn, reg) ? USE_FOUND : USE_HARMLESS;
+        return spu_is_computation(insn) && !spu_is_comparison(insn) && !(is_linear && form.n_terms > 1) &&
+                       !(spu_count_data_operands(insn) && reg != insn->reads[0] &&
+                         reg != insn->reads[spu_count_data_operands(insn) - 1])
+                   ? USE_PASSED_ON
+                   : USE_HARMLESS;
     for (guint i = 0; is_linear && i < form.n_terms; i++)
         if (form.terms[i].reg == reg && form.terms[i].factor == G_MAXUINT32)
             return USE_HARMLESS;
@@ -70,12 +78,31 @@ static void visit(GArray *pending, GHashTable *seen, guint32 address, guint reg)
         g_array_append_vals(pending, &((Holder){address, reg}), 1);
 }
 
-/* Whether what the instruction at @maker leaves in its register can come to be used as an address. */
-static bool may_be_address(Surveyor *self, guint32 maker, bool is_number)
+/* The loads that name the variable or the slot of the frame that @store does. */
+static void visit_reloads(Surveyor *self, GArray *pending, GHashTable *seen, guint32 store)
+{
+    const SpuInsn *insn = spu_program_insn(self->program, store);
+    const SpuFunction *function = &self->flow->functions[spu_flow_block_at(self->flow, store)->function];
+    guint32 target = spu_program_target(self->program, store);
+    bool is_slot = is_address_operand(insn, SPU_REGISTER_STACK);
+    if (!is_slot && target == SPU_NO_ADDRESS)
+        return;
+    for (guint32 at = is_slot ? function->first : 0; at <= (is_slot ? function->last : 4 * self->program->n_words);
+         at += 4, self->steps_left--) {
+        const SpuInsn *load = spu_program_insn(self->program, at);
+        if (spu_program_is_code(self->program, at) && load->flags & SPU_IS_LOAD &&
+            (is_slot ? is_address_operand(load, SPU_REGISTER_STACK) && load->immediate == insn->immediate
+                     : spu_program_target(self->program, at) / SPU_QUAD_BYTES == target / SPU_QUAD_BYTES))
+            visit(pending, seen, at + 4, load->write);
+    }
+}
+
+/* Whether what @first holds can come to be used as an address. */
+static bool may_be_address(Surveyor *self, Holder first, bool is_number)
 {
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Holder));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    visit(pending, seen, maker + 4, spu_program_insn(self->program, maker)->write);
+    visit(pending, seen, first.address, first.reg);
     for (guint i = 0; i < pending->len; i++) {
         Holder holder = g_array_index(pending, Holder, i);
         const SpuBlock *block = spu_flow_block_at(self->flow, holder.address);
@@ -85,6 +112,8 @@ static bool may_be_address(Surveyor *self, guint32 maker, bool is_number)
             return true;
         if (use == USE_PASSED_ON)
             visit(pending, seen, holder.address + 4, insn->write);
+        if (block && !is_number && insn->flags & SPU_IS_STORE && insn->rt == holder.reg)
+            visit_reloads(self, pending, seen, holder.address);
         if (!block || insn->write == holder.reg)
             continue;
         if (holder.address < block->last) {
@@ -110,7 +139,7 @@ static void note_number(Surveyor *self, guint32 number, guint32 where, bool is_m
     const SpuSection *section = spu_program_section_at(self->program, number);
     g_hash_table_add(self->numbers, GUINT_TO_POINTER(number));
     if (number < self->own_end || number >= self->room.end || section ||
-        (is_made && !may_be_address(self, where, true)))
+        (is_made && !may_be_address(self, (Holder){where + 4, spu_program_insn(self->program, where)->write}, true)))
         return;
     if (number <= self->room.first)
         deny(self, SPU_ROOM_HEAP, where);
@@ -186,7 +215,8 @@ static void survey_code(Surveyor *self)
             } else if (insn->flags & (SPU_IS_LOAD | SPU_IS_STORE) &&
                        spu_program_target(self->program, at) != SPU_NO_ADDRESS) {
                 note_number(self, spu_program_target(self->program, at), at, false);
-            } else if (spu_channel_use(insn) == SPU_CHANNEL_READ && may_be_address(self, at, false)) {
+            } else if (spu_channel_use(insn) == SPU_CHANNEL_READ &&
+                       may_be_address(self, (Holder){at + 4, insn->write}, false)) {
                 deny(self, SPU_ROOM_OUTSIDE, at);
             }
             depth -= is_frame ? MIN(added, 0) : 0;
@@ -262,6 +292,9 @@ static SpuRoom *find_room(const SpuAnalysis *analysis)
     if (program->entry == SPU_NO_ADDRESS)
         deny(&self, SPU_ROOM_NOT_WHOLE, SPU_NO_ADDRESS);
     survey_code(&self);
+    for (guint i = 0; i < N_ENTRY_ARGUMENTS && self.room.kind == SPU_ROOM_FOUND; i++)
+        if (may_be_address(&self, (Holder){program->entry, SPU_REGISTER_FIRST_ARGUMENT + i}, false))
+            deny(&self, SPU_ROOM_NOT_WHOLE, SPU_NO_ADDRESS);
     survey_data(&self);
     survey_calls(&self);
     return g_memdup2(&self.room, sizeof self.room);

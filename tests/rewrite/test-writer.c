@@ -214,6 +214,9 @@ static void test_no_room(void)
         SpuRoomKind kind;
     } cases[] = {
         {"", "0x110", SPU_ROOM_HEAP},
+        {" rdch $9,$ch29\n andi $9,$9,-16\n stqd $2,0($9)\n", "0", SPU_ROOM_OUTSIDE},
+        {" rdch $9,$ch29\n stqd $9,-16($1)\n lqd $8,-16($1)\n stqd $2,0($8)\n", "0", SPU_ROOM_OUTSIDE},
+        {" stqd $2,0($5)\n", "0", SPU_ROOM_NOT_WHOLE},
         {" ila $9,0x110\n stqd $2,0($9)\n", "0", SPU_ROOM_HEAP},
         {" rdch $9,$ch29\n ai $8,$9,16\n wrch $ch16,$8\n", "0", SPU_ROOM_OUTSIDE},
         {" br 1f\ng: ai $1,$1,-32\n brsl $0,g\n bi $0\n1: brsl $0,g\n", "0", SPU_ROOM_RECURSION},
