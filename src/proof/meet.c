@@ -112,7 +112,8 @@ static bool has_gone_too_far(const Search *self)
     bool has_left = state->depth < depth || (state->depth == depth && is_outside);
     /* Stores at an unknown alignment may turn out to be one. */
     bool has_stored_more = state->cells[SPU_CELL_TRACE] == self->new->cells[SPU_CELL_TRACE] &&
-                           count_stores(self, state) > self->n_stores && !spu_walker_nibble(self->old, 1, 0);
+                           count_stores(self, state) > self->n_stores &&
+                           !spu_walker_nibble(self->old, self->old->other, 1, 0);
     return has_left || has_stored_more ||
            self->visits->len > SPARE_TRIPS + PASSES_IN_FLIGHT * self->meeting->trips_in_pass;
 }

@@ -50,16 +50,25 @@ static void restart_old(Attempt *self)
     self->region->prover->is_hasty = false;
 }
 
-/* Where scalar code has become vector code, the two only look alike once the alignments are constants. */
+static SpuTerm nibble_of(const Attempt *self, const SpuWalker *walker, const SpuWalker *other, guint least_uses)
+{
+    SpuTerm nibble;
+    for (guint nth = 0; (nibble = spu_walker_nibble(walker, other, least_uses, nth)); nth++)
+        if (spu_case_can_settle(self->region->prover, self->start, nibble))
+            break;
+    return nibble;
+}
+
+/* Where scalar code has become vector code, the two only look alike once the alignments are constants. So does the
+ * count that a mask is made from, if no anchor has said so. */
 static void find_nibble(Attempt *self, guint least_uses)
 {
-    SpuProver *prover = self->region->prover;
-    self->nibble = SPU_NO_TERM;
-    for (guint nth = 0; self->descent->n_nibbles < MOST_NIBBLES; nth++)
-        if (!(self->nibble = spu_walker_nibble(&self->old, least_uses, nth)) ||
-            spu_case_can_settle(prover, self->start, self->nibble))
-            break;
-    prover->is_hasty = self->nibble;
+    bool may_split = self->descent->n_nibbles < MOST_NIBBLES;
+    self->nibble = may_split ? nibble_of(self, &self->old, &self->new, least_uses) : SPU_NO_TERM;
+    bool is_unguided = !spu_cut_at(self->region->prover, SPU_NEW, self->start->states[SPU_NEW].at)->anchor;
+    if (may_split && !self->nibble && is_unguided && !self->descent->is_from_head)
+        self->nibble = nibble_of(self, &self->new, &self->old, 1);
+    self->region->prover->is_hasty = self->nibble;
 }
 
 static Outcome fail_to_follow(Attempt *self)

@@ -44,13 +44,13 @@ static guint count_uses(const SpuWalker *self, SpuTerm nibble)
     return count;
 }
 
-SpuTerm spu_walker_nibble(const SpuWalker *self, guint least, guint nth)
+SpuTerm spu_walker_nibble(const SpuWalker *self, const SpuWalker *other, guint least, guint nth)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < self->nibbles->len; i++) {
         SpuTerm nibble = spu_term_without_offset(self->prover->terms, spu_term_at(self->nibbles, i));
         guint count = g_hash_table_add(seen, spu_term_key(nibble)) ? count_uses(self, nibble) : 0;
-        if (count >= least && count > count_uses(self->other, nibble) && nth-- == 0)
+        if (count >= least && count > count_uses(other, nibble) && nth-- == 0)
             return nibble;
     }
     return SPU_NO_TERM;
@@ -284,7 +284,7 @@ static bool stays_in(const SpuFlow *flow, const SpuLoop *loop, guint32 address)
 
 bool spu_walker_awaits_alignment(SpuWalker *self, SpuTerm test)
 {
-    return self->other && !self->is_searching && spu_walker_nibble(self, 1, 0) &&
+    return self->other && !self->is_searching && spu_walker_nibble(self, self->other, 1, 0) &&
            spu_term_picks(self->prover->terms, test);
 }
 

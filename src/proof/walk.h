@@ -81,9 +81,9 @@ SpuWalkEnd spu_walk(SpuWalker *self);
 bool spu_walk_into_call(SpuWalker *self);
 /* Where the branch that it is at goes, if that is not code in the file. */
 SpuTerm spu_walker_target(SpuWalker *self);
-/* An alignment that it has used at least @least times, and more often than the other; else SPU_NO_TERM. @nth counts
+/* An alignment that it has used at least @least times, and more often than @other; else SPU_NO_TERM. @nth counts
  * from 0. */
-SpuTerm spu_walker_nibble(const SpuWalker *self, guint least, guint nth);
+SpuTerm spu_walker_nibble(const SpuWalker *self, const SpuWalker *other, guint least, guint nth);
 
 /* Whether @test is of a byte from such a place. The solver has no hope with that until each place is tried. */
 bool spu_walker_awaits_alignment(SpuWalker *self, SpuTerm test);
