@@ -3,7 +3,7 @@
 #include "proof/prover.h"
 
 #define SHALLOW 3
-#define LEAST_SUMMED 4
+#define DEEPEST_TOTAL 40 /* a hash is a sum too, whose nested sums would be opened without end */
 #define MOST_MISSES 12u
 #define MOST_OVERLAPS_TRIED 3u
 
@@ -151,22 +151,35 @@ static bool peel(SpuProver *prover, SpuTerm *a, SpuTerm *b)
     return true;
 }
 
+/* Adds @factor times @term to the shares of the elements that its parts come from. Returns the constant that is left.
+ */
+static guint32 share_out(SpuProver *prover, SpuTerm term, guint32 factor, GHashTable *shares)
+{
+    SpuTerms *terms = prover->terms;
+    SpuTermNode node = spu_term_node(terms, term);
+    if (node.kind != SPU_TERM_SUM && node.kind != SPU_TERM_CONSTANT) {
+        guint32 element = spu_term_first_loaded_byte(prover, term);
+        SpuTerm share = spu_term_lookup(shares, element);
+        spu_term_insert(shares, element,
+                        spu_term_add_scaled(terms, share ? share : spu_term_like(terms, term, 0), term, factor));
+        return 0;
+    }
+    guint32 constant = factor * node.parameter;
+    for (guint i = 0; i < node.n_arguments; i += 2)
+        constant += share_out(prover, node.arguments[i], factor * spu_term_node(terms, node.arguments[i + 1]).parameter,
+                              shares);
+    return constant;
+}
+
 /* Two totals over the same elements: what each element adds to their difference is a constant, and those cancel. */
 static bool are_equal_by_elements(SpuProver *prover, SpuTerm a, SpuTerm b)
 {
     SpuTerms *terms = prover->terms;
-    SpuTermNode difference = spu_term_node(terms, spu_term_subtract(terms, a, b));
-    if (difference.kind != SPU_TERM_SUM || difference.n_arguments < 2 * LEAST_SUMMED)
+    SpuTermNode ours = spu_term_node(terms, a);
+    if (ours.kind != SPU_TERM_SUM || ours.depth > DEEPEST_TOTAL || spu_term_node(terms, b).depth > DEEPEST_TOTAL)
         return false;
     g_autoptr(GHashTable) shares = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < difference.n_arguments; i += 2) {
-        guint32 element = spu_term_first_loaded_byte(prover, difference.arguments[i]);
-        SpuTerm share = spu_term_lookup(shares, element);
-        spu_term_insert(shares, element,
-                        spu_term_add_scaled(terms, share ? share : spu_term_like(terms, a, 0), difference.arguments[i],
-                                            spu_term_node(terms, difference.arguments[i + 1]).parameter));
-    }
-    guint32 total = difference.parameter;
+    guint32 total = share_out(prover, a, 1, shares) + share_out(prover, b, G_MAXUINT32, shares);
     GHashTableIter each;
     g_hash_table_iter_init(&each, shares);
     for (gpointer key, share; g_hash_table_size(shares) > 1 && g_hash_table_iter_next(&each, &key, &share);) {
@@ -175,7 +188,7 @@ static bool are_equal_by_elements(SpuProver *prover, SpuTerm a, SpuTerm b)
             return false;
         total += spu_term_node(terms, value).parameter;
     }
-    return g_hash_table_size(shares) > 1 && !(total & spu_width_mask(difference.width));
+    return g_hash_table_size(shares) > 1 && !(total & spu_width_mask(ours.width));
 }
 
 static bool are_equal(SpuProver *prover, SpuTerm a, SpuTerm b, bool may_split);
