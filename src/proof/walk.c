@@ -266,7 +266,7 @@ static bool merge_arms(SpuWalker *self, SpuTerm test)
     /* The new code's ways to a loop stand for different numbers of the old one's trips. */
     if (goes_on && self->version == SPU_NEW && !self->is_searching) {
         const SpuCut *cut = spu_cut_at(self->prover, SPU_NEW, g_array_index(arms, Arm, 0).state.at);
-        goes_on = !cut->anchor || g_array_index(arms, Arm, 0).order == G_MAXUINT64;
+        goes_on = (!cut->anchor && !cut->is_head) || g_array_index(arms, Arm, 0).order == G_MAXUINT64;
     }
     self->state = goes_on ? g_array_index(arms, Arm, 0).state : start;
     if (!goes_on) {
