@@ -41,7 +41,8 @@ class Optimizing(WindowTest):
         app.find(r"×8: .*", "label", dialog)
         app.click(app.find(r"×2: .*", "label", dialog))
         self.apply(app, dialog)
-        app.find(r"Loop \.L\w+_kernel · 1\d cycles")
+        app.find(r"Loop \.L\w+_kernel · \d+ cycles")
+        self.assertIn("# Kernel: 2 iterations", app.source())
 
     def test_chosen_functions_apply_as_one_edit(self):
         body = "lqd $10,0($4)\nmpy $10,$10,$10\nstqd $10,0($4)\nai $4,$4,16\nai $5,$5,-1\nbrnz $5,1b\nbi $lr\n"
@@ -56,12 +57,13 @@ class Optimizing(WindowTest):
         self.assertNotIn(".Lfirst_kernel", path.read_text())
 
     def test_a_search_can_be_cancelled(self):
-        # These chains fit in no order, and the solver has to try nearly every one to see that.
-        adds = "".join(f"a ${r},$7,$8; shufb ${r},${r},${r},$9; stqd ${r},{16 * r}($3)\n" for r in range(10, 34))
-        source = f"top: lqd $7,0($4)\n{adds}ai $5,$5,-1\nbrnz $5,top\nbi $lr\n"
-        app, dialog = self.open_dialog(self.write("hard.s", source))
-        app.key("alt+s", "ctrl+a")
-        app.type("900\t")
+        # However clever the search gets with one loop, hundreds of them take long.
+        steps = "mpy $10,$10,$10\nshufb $10,$10,$6,$7\n" * 8
+        body = f"lqd $10,0($4)\n{steps}stqd $10,0($4)\nai $4,$4,16\nai $5,$5,-1\nbrnz $5,1b\nbi $lr\n"
+        source = "".join(f".global f{number}\nf{number}: nop\n1: {body}" for number in range(200))
+        app, dialog = self.open_dialog(self.write("many.s", source))
+        app.key("alt+f")
+        app.find("All functions", within=dialog)
         app.press("Cancel", within=dialog)
         app.find("Search Cancelled", within=dialog)
         self.assertFalse(is_enabled(app.find("Apply", "push button", dialog)))
