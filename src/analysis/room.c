@@ -2,6 +2,7 @@
 
 #include "analysis/analysis-private.h"
 #include "analysis/dependence.h"
+#include "analysis/transfers.h"
 #include "isa/channel.h"
 #include "isa/registers.h"
 #include "semantics/evaluate.h"
@@ -15,7 +16,8 @@
 typedef struct {
     const SpuProgram *program;
     const SpuFlow *flow;
-    guint32 own_end; /* of the sections that the linker made */
+    guint32 own_end;  /* of the sections that the linker made */
+    guint32 open_end; /* from here on, nothing says how far an object goes */
     SpuRoom room;
     GHashTable *numbers; /* every number that it makes or holds */
     gint64 steps_left;
@@ -38,15 +40,17 @@ static void limit(Surveyor *self, gint64 end, guint32 blamed)
 
 static bool is_address_operand(const SpuInsn *insn, guint reg)
 {
-    return (spu_op_has_operand(insn->op, SPU_OPERAND_BASE) && insn->flags & (SPU_IS_LOAD | SPU_IS_STORE) &&
-            insn->ra == reg) ||
-           (spu_channel_use(insn) == SPU_CHANNEL_WRITTEN && insn->immediate == SPU_CH_LSA && insn->rt == reg);
+    if (!(insn->flags & (SPU_IS_LOAD | SPU_IS_STORE)))
+        return spu_channel_use(insn) == SPU_CHANNEL_WRITTEN && insn->immediate == SPU_CH_LSA && insn->rt == reg;
+    return spu_op_has_operand(insn->op, SPU_OPERAND_RB)
+               ? insn->ra == reg || insn->rb == reg
+               : spu_op_has_operand(insn->op, SPU_OPERAND_BASE) && insn->ra == reg;
 }
 
 typedef enum { USE_HARMLESS, USE_PASSED_ON, USE_FOUND } Use;
 
-/* A number may be compared, or taken from another. A value from outside may be anything but a whole address,
- * which it still is after masks and shifts; added to another register it is an index. */
+/* A number may be compared, or taken from another. A value from outside may have no part in an address, since nothing
+ * bounds it even as an index. */
 static Use use_of(const SpuInsn *insn, guint reg, bool is_number)
 {
     SpuLinear form;
@@ -55,12 +59,11 @@ static Use use_of(const SpuInsn *insn, guint reg, bool is_number)
         return USE_PASSED_ON;
     if (!is_number && is_address_operand(insn, reg))
         return USE_FOUND;
-    if (!is_number)
-        return spu_is_computation(insn) && !spu_is_comparison(insn) && !(is_linear && form.n_terms > 1) &&
-                       !(spu_count_data_operands(insn) && reg != insn->reads[0] &&
-                         reg != insn->reads[spu_count_data_operands(insn) - 1])
-                   ? USE_PASSED_ON
-                   : USE_HARMLESS;
+    if (!is_number) {
+        guint n_data = spu_count_data_operands(insn);
+        bool only_steers = n_data && reg != insn->reads[0] && reg != insn->reads[n_data - 1];
+        return spu_is_computation(insn) && !spu_is_comparison(insn) && !only_steers ? USE_PASSED_ON : USE_HARMLESS;
+    }
     for (guint i = 0; is_linear && i < form.n_terms; i++)
         if (form.terms[i].reg == reg && form.terms[i].factor == G_MAXUINT32)
             return USE_HARMLESS;
@@ -70,80 +73,202 @@ static Use use_of(const SpuInsn *insn, guint reg, bool is_number)
 typedef struct {
     guint32 address;
     guint reg;
+    guint32 value; /* where a constant is followed */
 } Holder;
 
-static void visit(GArray *pending, GHashTable *seen, guint32 address, guint reg)
+typedef struct {
+    GArray *pending; /* Holder */
+    GHashTable *seen;
+} Walk;
+
+static Walk walk_new(void)
 {
-    if (g_hash_table_add(seen, GUINT_TO_POINTER(address * SPU_N_REGISTERS + reg)))
-        g_array_append_vals(pending, &((Holder){address, reg}), 1);
+    return (Walk){g_array_new(FALSE, FALSE, sizeof(Holder)), g_hash_table_new(NULL, NULL)};
 }
 
-/* The loads that name the variable or the slot of the frame that @store does. */
-static void visit_reloads(Surveyor *self, GArray *pending, GHashTable *seen, guint32 store)
+static void walk_clear(Walk *self)
 {
-    const SpuInsn *insn = spu_program_insn(self->program, store);
-    const SpuFunction *function = &self->flow->functions[spu_flow_block_at(self->flow, store)->function];
-    guint32 target = spu_program_target(self->program, store);
-    bool is_slot = is_address_operand(insn, SPU_REGISTER_STACK);
-    if (!is_slot && target == SPU_NO_ADDRESS)
+    g_array_unref(self->pending);
+    g_hash_table_unref(self->seen);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
+
+static void visit(Walk *walk, guint32 address, guint reg, guint32 value)
+{
+    if (g_hash_table_add(walk->seen, GUINT_TO_POINTER(address * (SPU_N_REGISTERS + 1) + reg)))
+        g_array_append_vals(walk->pending, &((Holder){address, reg, value}), 1);
+}
+
+/* Wherever the register is still held after @holder's instruction, but for returns and calls through a register. */
+static void visit_next(const Surveyor *self, Walk *walk, Holder holder)
+{
+    const SpuBlock *block = spu_flow_block_at(self->flow, holder.address);
+    if (!block || spu_program_insn(self->program, holder.address)->write == holder.reg)
         return;
-    for (guint32 at = is_slot ? function->first : 0; at <= (is_slot ? function->last : 4 * self->program->n_words);
-         at += 4, self->steps_left--) {
-        const SpuInsn *load = spu_program_insn(self->program, at);
-        if (spu_program_is_code(self->program, at) && load->flags & SPU_IS_LOAD &&
-            (is_slot ? is_address_operand(load, SPU_REGISTER_STACK) && load->immediate == insn->immediate
-                     : spu_program_target(self->program, at) / SPU_QUAD_BYTES == target / SPU_QUAD_BYTES))
-            visit(pending, seen, at + 4, load->write);
+    if (holder.address < block->last) {
+        visit(walk, holder.address + 4, holder.reg, holder.value);
+        return;
     }
+    guint32 callee = spu_callee(self->program, block->last);
+    if (callee != SPU_NO_ADDRESS)
+        visit(walk, callee, holder.reg, holder.value);
+    for (guint nth = 0; nth < block->n_successors; nth++)
+        visit(walk, spu_flow_successor(self->flow, block, nth)->first, holder.reg, holder.value);
 }
 
-/* Whether what @first holds can come to be used as an address. */
-static bool may_be_address(Surveyor *self, Holder first, bool is_number)
+/* Whether it is a result, or an argument of a function that is not known. */
+static bool is_handed_over(const Surveyor *self, Holder holder)
 {
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Holder));
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    visit(pending, seen, first.address, first.reg);
-    for (guint i = 0; i < pending->len; i++) {
-        Holder holder = g_array_index(pending, Holder, i);
-        const SpuBlock *block = spu_flow_block_at(self->flow, holder.address);
+    const SpuBlock *block = spu_flow_block_at(self->flow, holder.address);
+    const SpuInsn *insn = spu_program_insn(self->program, holder.address);
+    return block && insn->flags & SPU_IS_INDIRECT && insn->write != holder.reg &&
+           (block->returns ? holder.reg == SPU_REGISTER_FIRST_ARGUMENT : holder.reg <= SPU_REGISTER_LAST_ARGUMENT);
+}
+
+/* Whether the number that the instruction at @maker leaves in its register can come to be used as an address. */
+static bool may_be_address(Surveyor *self, guint32 maker)
+{
+    g_auto(Walk) walk = walk_new();
+    visit(&walk, maker + 4, spu_program_insn(self->program, maker)->write, 0);
+    for (guint i = 0; i < walk.pending->len; i++) {
+        Holder holder = g_array_index(walk.pending, Holder, i);
         const SpuInsn *insn = spu_program_insn(self->program, holder.address);
-        Use use = spu_insn_reads(insn, holder.reg) ? use_of(insn, holder.reg, is_number) : USE_HARMLESS;
-        if (use == USE_FOUND || --self->steps_left < 0)
+        Use use = spu_insn_reads(insn, holder.reg) ? use_of(insn, holder.reg, true) : USE_HARMLESS;
+        if (use == USE_FOUND || is_handed_over(self, holder) || --self->steps_left < 0)
             return true;
         if (use == USE_PASSED_ON)
-            visit(pending, seen, holder.address + 4, insn->write);
-        if (block && !is_number && insn->flags & SPU_IS_STORE && insn->rt == holder.reg)
-            visit_reloads(self, pending, seen, holder.address);
-        if (!block || insn->write == holder.reg)
-            continue;
-        if (holder.address < block->last) {
-            visit(pending, seen, holder.address + 4, holder.reg);
-            continue;
-        }
-        guint32 callee = spu_callee(self->program, block->last);
-        bool is_lost = block->returns ? holder.reg == SPU_REGISTER_FIRST_ARGUMENT
-                                      : insn->flags & SPU_IS_INDIRECT && holder.reg <= SPU_REGISTER_LAST_ARGUMENT;
-        if (is_number && is_lost)
-            return true;
-        if (callee != SPU_NO_ADDRESS)
-            visit(pending, seen, callee, holder.reg);
-        for (guint nth = 0; nth < block->n_successors; nth++)
-            visit(pending, seen, spu_flow_successor(self->flow, block, nth)->first, holder.reg);
+            visit(&walk, holder.address + 4, insn->write, 0);
+        visit_next(self, &walk, holder);
     }
     return false;
 }
 
-/* @where makes or holds it. */
-static void note_number(Surveyor *self, guint32 number, guint32 where, bool is_made)
+/* The loads that may see what is written at @target, which may be SPU_NO_ADDRESS. */
+static void visit_loads(Surveyor *self, Walk *walk, guint32 target)
 {
-    const SpuSection *section = spu_program_section_at(self->program, number);
-    g_hash_table_add(self->numbers, GUINT_TO_POINTER(number));
-    if (number < self->own_end || number >= self->room.end || section ||
-        (is_made && !may_be_address(self, (Holder){where + 4, spu_program_insn(self->program, where)->write}, true)))
+    for (guint32 at = 0; at < 4 * self->program->n_words; at += 4, self->steps_left--) {
+        const SpuInsn *load = spu_program_insn(self->program, at);
+        if (!spu_program_is_code(self->program, at) || !(load->flags & SPU_IS_LOAD))
+            continue;
+        guint32 source = spu_program_target(self->program, at);
+        const SpuSection *section = source == SPU_NO_ADDRESS ? NULL : spu_program_section_at(self->program, source);
+        if (target == SPU_NO_ADDRESS ? !section || section->flags & SPU_SECTION_WRITABLE
+                                     : source == SPU_NO_ADDRESS || source / SPU_QUAD_BYTES == target / SPU_QUAD_BYTES)
+            visit(walk, at + 4, load->write, 0);
+    }
+}
+
+/* A result goes back to any call, and an argument to any function. */
+static void visit_takers(Surveyor *self, Walk *walk, bool is_result, guint reg)
+{
+    const SpuFlow *flow = self->flow;
+    for (guint i = 0; is_result && i < flow->n_blocks; i++, self->steps_left--)
+        if (spu_is_call(self->program, flow->blocks[i].last))
+            visit(walk, flow->blocks[i].last + 4, reg, 0);
+    for (guint i = 0; !is_result && i < flow->n_functions; i++, self->steps_left--)
+        visit(walk, flow->functions[i].first, reg, 0);
+}
+
+/* Whether a value from outside, which the pending holders of @walk have, can come to have a part in an address.
+ * What @walk has seen before is known to be harmless. */
+static bool may_steer_access(Surveyor *self, Walk *walk)
+{
+    while (walk->pending->len > 0) {
+        Holder holder = g_array_index(walk->pending, Holder, walk->pending->len - 1);
+        g_array_set_size(walk->pending, walk->pending->len - 1);
+        const SpuBlock *block = spu_flow_block_at(self->flow, holder.address);
+        if (!block)
+            continue;
+        const SpuInsn *insn = spu_program_insn(self->program, holder.address);
+        Use use = spu_insn_reads(insn, holder.reg) ? use_of(insn, holder.reg, false) : USE_HARMLESS;
+        if (use == USE_FOUND || --self->steps_left < 0)
+            return true;
+        if (use == USE_PASSED_ON)
+            visit(walk, holder.address + 4, insn->write, 0);
+        if (insn->flags & SPU_IS_STORE && insn->rt == holder.reg)
+            visit_loads(self, walk, spu_program_target(self->program, holder.address));
+        if (is_handed_over(self, holder))
+            visit_takers(self, walk, block->returns, holder.reg);
+        visit_next(self, walk, holder);
+    }
+    return false;
+}
+
+/* Values come from outside in the entry's arguments, through channels and by DMA. */
+static void survey_inputs(Surveyor *self)
+{
+    g_auto(Walk) walk = walk_new();
+    for (guint i = 0; i < N_ENTRY_ARGUMENTS; i++)
+        visit(&walk, self->program->entry, SPU_REGISTER_FIRST_ARGUMENT + i, 0);
+    if (may_steer_access(self, &walk))
+        deny(self, SPU_ROOM_NOT_WHOLE, SPU_NO_ADDRESS);
+    for (guint32 at = 0; at < 4 * self->program->n_words && self->room.kind == SPU_ROOM_FOUND; at += 4) {
+        if (!spu_flow_block_at(self->flow, at))
+            continue;
+        const SpuInsn *insn = spu_program_insn(self->program, at);
+        bool is_get = spu_may_start_get(self->program, self->flow, at);
+        if (is_get)
+            visit_loads(self, &walk, SPU_NO_ADDRESS);
+        else if (spu_channel_use(insn) == SPU_CHANNEL_READ)
+            visit(&walk, at + 4, insn->write, 0);
+        if (may_steer_access(self, &walk))
+            deny(self, is_get ? SPU_ROOM_FETCHED : SPU_ROOM_OUTSIDE, at);
+    }
+}
+
+/* How a word has a number: as the whole address of its access, as data, or as the result that it leaves. */
+typedef enum { HAVING_ACCESS, HAVING_DATA, HAVING_RESULT } Having;
+
+static void note_number(Surveyor *self, guint32 number, guint32 where, Having having)
+{
+    bool is_open = number >= self->open_end && number < self->own_end && having != HAVING_ACCESS;
+    bool is_past = number >= self->own_end && number < self->room.end && !spu_program_section_at(self->program, number);
+    if (!(is_open || is_past) || (having == HAVING_RESULT && !may_be_address(self, where)))
         return;
     if (number <= self->room.first)
-        deny(self, SPU_ROOM_HEAP, where);
+        deny(self, is_open ? SPU_ROOM_OPEN_END : SPU_ROOM_HEAP, where);
     limit(self, number, where);
+}
+
+/* Constants may be added to the address of data far from where it is made, and lead out of its object. */
+static void note_offsets(Surveyor *self, guint32 number, guint32 maker)
+{
+    const SpuSection *section = spu_program_section_at(self->program, number);
+    if (!section || section->flags & SPU_SECTION_CODE)
+        return;
+    g_auto(Walk) walk = walk_new();
+    visit(&walk, maker + 4, spu_program_insn(self->program, maker)->write, number);
+    for (guint i = 0; i < walk.pending->len && self->room.kind == SPU_ROOM_FOUND; i++) {
+        Holder holder = g_array_index(walk.pending, Holder, i);
+        const SpuInsn *insn = spu_program_insn(self->program, holder.address);
+        bool is_access = insn->flags & (SPU_IS_LOAD | SPU_IS_STORE);
+        SpuLinear form = is_access ? spu_linear_address(insn, holder.address) : (SpuLinear){0};
+        if (--self->steps_left < 0)
+            deny(self, SPU_ROOM_OPEN_END, maker);
+        if ((is_access || spu_linear_result(insn, &form)) && form.n_terms == 1 && form.terms[0].reg == holder.reg &&
+            form.terms[0].factor == 1) {
+            note_number(self, holder.value + form.constant, holder.address, is_access ? HAVING_ACCESS : HAVING_RESULT);
+            if (!is_access)
+                visit(&walk, holder.address + 4, insn->write, holder.value + form.constant);
+        } else if (spu_copy_source(insn) == holder.reg) {
+            visit(&walk, holder.address + 4, insn->write, holder.value);
+        }
+        visit_next(self, &walk, holder);
+    }
+}
+
+/* Where the data begins that no size closes: at the last label of the last section, or else at that section. */
+static guint32 find_open_end(const SpuProgram *program, guint32 own_end)
+{
+    const SpuSection *last = spu_program_section_at(program, own_end - 1);
+    if (!last || last->flags & SPU_SECTION_CODE)
+        return own_end;
+    guint32 open_end = last->address;
+    for (const SpuSymbol *at = program->symbols; at < program->symbols + program->n_symbols; at++)
+        if (at->section == last - program->sections && at->value < own_end && !g_str_has_prefix(at->name, ".L"))
+            open_end = MAX(open_end, at->value + at->size);
+    return open_end;
 }
 
 typedef struct {
@@ -211,13 +336,12 @@ static void survey_code(Surveyor *self)
                 top = MIN(top, value);
                 setter = at;
             } else if (is_known && !is_frame) {
-                note_number(self, value, at, true);
+                g_hash_table_add(self->numbers, GUINT_TO_POINTER(value));
+                note_number(self, value, at, HAVING_RESULT);
+                note_offsets(self, value, at);
             } else if (insn->flags & (SPU_IS_LOAD | SPU_IS_STORE) &&
                        spu_program_target(self->program, at) != SPU_NO_ADDRESS) {
-                note_number(self, spu_program_target(self->program, at), at, false);
-            } else if (spu_channel_use(insn) == SPU_CHANNEL_READ &&
-                       may_be_address(self, (Holder){at + 4, insn->write}, false)) {
-                deny(self, SPU_ROOM_OUTSIDE, at);
+                note_number(self, spu_program_target(self->program, at), at, HAVING_ACCESS);
             }
             depth -= is_frame ? MIN(added, 0) : 0;
         }
@@ -230,9 +354,13 @@ static void survey_code(Surveyor *self)
 
 static void survey_data(Surveyor *self)
 {
-    for (guint32 at = 0; at < self->own_end; at += 4)
-        if (!spu_program_is_code(self->program, at))
-            note_number(self, spu_read_word(self->program->image + at), at, false);
+    for (guint32 at = 0; at < self->own_end; at += 4) {
+        if (spu_program_is_code(self->program, at))
+            continue;
+        guint32 number = spu_read_word(self->program->image + at);
+        g_hash_table_add(self->numbers, GUINT_TO_POINTER(number));
+        note_number(self, number, at, HAVING_DATA);
+    }
 }
 
 /* A call or jump through a register may go to any function whose address the program has. */
@@ -283,6 +411,7 @@ static SpuRoom *find_room(const SpuAnalysis *analysis)
     for (const SpuSection *section = program->sections; section < program->sections + program->n_sections; section++)
         if (!strstr(section->name, SPU_ADDED_SECTION_SUFFIX))
             self.own_end = MAX(self.own_end, section->address + section->size);
+    self.open_end = find_open_end(program, self.own_end);
     guint32 first = MAX((self.own_end + BUFFER_ALIGNMENT - 1) & -BUFFER_ALIGNMENT,
                         (program->end + SPU_QUAD_BYTES - 1) & -SPU_QUAD_BYTES);
     self.room = (SpuRoom){SPU_ROOM_FOUND, first, SPU_LOCAL_STORE_SIZE, SPU_NO_ADDRESS};
@@ -292,9 +421,8 @@ static SpuRoom *find_room(const SpuAnalysis *analysis)
     if (program->entry == SPU_NO_ADDRESS)
         deny(&self, SPU_ROOM_NOT_WHOLE, SPU_NO_ADDRESS);
     survey_code(&self);
-    for (guint i = 0; i < N_ENTRY_ARGUMENTS && self.room.kind == SPU_ROOM_FOUND; i++)
-        if (may_be_address(&self, (Holder){program->entry, SPU_REGISTER_FIRST_ARGUMENT + i}, false))
-            deny(&self, SPU_ROOM_NOT_WHOLE, SPU_NO_ADDRESS);
+    if (self.room.kind == SPU_ROOM_FOUND)
+        survey_inputs(&self);
     survey_data(&self);
     survey_calls(&self);
     return g_memdup2(&self.room, sizeof self.room);
@@ -325,6 +453,14 @@ SpuPhrase *spu_room_describe(const SpuAnalysis *analysis)
         return spu_phrase_new(N_("Code must keep its size, since line %u reads an address from a channel, so a buffer "
                                  "may lie anywhere."),
                               spu_program_line(analysis->program, room->blamed));
+    case SPU_ROOM_OPEN_END:
+        return spu_phrase_new(N_("Code must keep its size, since 0x%x has the address of data with no known end, which "
+                                 "may run on past the program's."),
+                              room->blamed);
+    case SPU_ROOM_FETCHED:
+        return spu_phrase_new(
+            N_("Code must keep its size, since the DMA on line %u may fetch an address, so a buffer may lie anywhere."),
+            spu_program_line(analysis->program, room->blamed));
     case SPU_ROOM_RECURSION:
         return spu_phrase_new(
             N_("Code must keep its size, since the call on line %u may lead to recursion, so the stack "

@@ -11,6 +11,8 @@ typedef enum {
     SPU_ROOM_KEEPS_SIZE,   /* a note says that its file cannot grow */
     SPU_ROOM_HEAP,         /* it uses the address of its own end */
     SPU_ROOM_OUTSIDE,      /* it takes an address from a channel */
+    SPU_ROOM_FETCHED,      /* or by DMA */
+    SPU_ROOM_OPEN_END,     /* it uses the address of its last object, which has no size */
     SPU_ROOM_RECURSION,    /* its stack has no bound, */
     SPU_ROOM_VARIED_FRAME, /* likewise */
 } SpuRoomKind;

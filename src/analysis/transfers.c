@@ -19,11 +19,11 @@ typedef struct {
     SpuRegisters *at_return; /* the same by function, as it returns */
 } Tracker;
 
-static bool is_put(const Tracker *self, guint32 command)
+static bool is_put(const SpuProgram *program, const SpuFlow *flow, guint32 command)
 {
-    guint reg = spu_program_insn(self->program, command)->rt;
-    for (guint32 at = command, first = spu_flow_block_at(self->flow, command)->first; at > first; at -= 4) {
-        const SpuInsn *insn = spu_program_insn(self->program, at - 4);
+    guint reg = spu_program_insn(program, command)->rt;
+    for (guint32 at = command, first = spu_flow_block_at(flow, command)->first; at > first; at -= 4) {
+        const SpuInsn *insn = spu_program_insn(program, at - 4);
         SpuLinear form;
         if (insn->write == reg)
             return spu_linear_result(insn, &form) && form.n_terms == 0 &&
@@ -32,11 +32,18 @@ static bool is_put(const Tracker *self, guint32 command)
     return false;
 }
 
+bool spu_may_start_get(const SpuProgram *program, const SpuFlow *flow, guint32 address)
+{
+    const SpuInsn *insn = spu_program_insn(program, address);
+    return spu_channel_use(insn) == SPU_CHANNEL_WRITTEN && insn->immediate == SPU_CH_CMD &&
+           !is_put(program, flow, address);
+}
+
 static Deed own_deed(const Tracker *self, guint32 address)
 {
     const SpuInsn *insn = spu_program_insn(self->program, address);
-    if (spu_channel_use(insn) == SPU_CHANNEL_WRITTEN && insn->immediate == SPU_CH_CMD)
-        return is_put(self, address) ? DEED_NONE : DEED_STARTS;
+    if (spu_may_start_get(self->program, self->flow, address))
+        return DEED_STARTS;
     bool reads_status = insn->immediate == SPU_CH_RD_TAG_STAT || insn->immediate == SPU_CH_RD_ATOMIC_STAT;
     return spu_channel_use(insn) == SPU_CHANNEL_READ && reads_status ? DEED_WAITS : DEED_NONE;
 }

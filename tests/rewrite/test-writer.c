@@ -207,6 +207,21 @@ static void test_annex(void)
                      g_array_index(proposal->labels, guint32, kernel - 1));
 }
 
+#define SIZED "0\nobject: .size object,16\n.long 0"
+
+static void test_room_despite_data(void)
+{
+    static const char *const starts[] = {
+        " ila $9,0x104\n stqd $2,0($9)\n",
+        " il $9,0x20\n wrch $ch21,$9\n lqa $8,0x104\n stqd $2,0($8)\n",
+        " il $9,0x40\n wrch $ch21,$9\n lqa $8,0x104\n wrch $ch28,$8\n",
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(starts); i++) {
+        g_autoptr(SpuRevision) revision = whole_program(starts[i], SIZED);
+        g_assert_cmpint(spu_room(revision->analysis)->kind, ==, SPU_ROOM_FOUND);
+    }
+}
+
 static void test_no_room(void)
 {
     static const struct {
@@ -214,6 +229,13 @@ static void test_no_room(void)
         SpuRoomKind kind;
     } cases[] = {
         {"", "0x110", SPU_ROOM_HEAP},
+        {" ila $9,0x100\n stqd $2,0($9)\n", "0", SPU_ROOM_OPEN_END},
+        {"", "0x104", SPU_ROOM_OPEN_END},
+        {" ila $9,object\n br 1f\n1: ai $9,$9,16\n stqd $2,0($9)\n", SIZED, SPU_ROOM_HEAP},
+        {" ila $9,object\n stqd $2,112($9)\n", SIZED, SPU_ROOM_HEAP},
+        {" il $9,0x40\n wrch $ch21,$9\n lqa $8,0x100\n stqd $2,0($8)\n", "0", SPU_ROOM_FETCHED},
+        {" il $9,0x40\n wrch $ch21,$9\n lqd $8,-16($1)\n il $7,0\n stqx $2,$7,$8\n", "0", SPU_ROOM_FETCHED},
+        {" il $3,0\n br 1f\ng: rdch $3,$ch29\n bi $0\n1: brsl $0,g\n stqd $2,0($3)\n", "0", SPU_ROOM_OUTSIDE},
         {" rdch $9,$ch29\n andi $9,$9,-16\n stqd $2,0($9)\n", "0", SPU_ROOM_OUTSIDE},
         {" rdch $9,$ch29\n stqd $9,-16($1)\n lqd $8,-16($1)\n stqd $2,0($8)\n", "0", SPU_ROOM_OUTSIDE},
         {" stqd $2,0($5)\n", "0", SPU_ROOM_NOT_WHOLE},
@@ -317,5 +339,6 @@ int main(int argc, char **argv)
     g_test_add_func("/writer/no-room", test_no_room);
     g_test_add_func("/writer/settings", test_settings);
     g_test_add_func("/writer/composed-edits", test_composed_edits);
+    g_test_add_func("/writer/room-despite-data", test_room_despite_data);
     return g_test_run();
 }
