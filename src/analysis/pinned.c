@@ -17,6 +17,8 @@ typedef enum {
     SOURCE_NUMBER, /* in code without relocations: it may only look like an address */
     SOURCE_LINK,   /* the return address of the function at the base */
     SOURCE_LOADED, /* a label that has been through memory: only its accesses count */
+    SOURCE_ENTRY,  /* likewise, but in any word of the quadword that was loaded */
+    SOURCE_TABLE,  /* data that holds labels: only the loads from it count */
 } SourceKind;
 
 /* Position-independent code subtracts a label from its real address, and adds that difference to other labels. */
@@ -48,6 +50,7 @@ typedef struct {
     guint serial, *block_serials, *word_serials;
     Holders *at_block;
     GArray *pending;
+    GArray *table_loads; /* the addresses of the loads that a table reaches */
 } Finder;
 
 static guint next_unpinned(Finder *self, guint word)
@@ -145,6 +148,11 @@ static guint place_of(const Finder *self, guint32 access)
     return key * (SPU_LOCAL_STORE_SIZE / SPU_QUAD_BYTES) + form.constant % SPU_LOCAL_STORE_SIZE / SPU_QUAD_BYTES;
 }
 
+static bool is_from_memory(const Finder *self)
+{
+    return self->kind == SOURCE_LOADED || self->kind == SOURCE_ENTRY;
+}
+
 static void check_access(Finder *self, const Holders *holders, guint32 address, const SpuInsn *insn)
 {
     if (spu_op_has_operand(insn->op, SPU_OPERAND_BASE) && holds(holders, insn->ra)) {
@@ -153,7 +161,7 @@ static void check_access(Finder *self, const Holders *holders, guint32 address, 
     } else if (spu_op_has_operand(insn->op, SPU_OPERAND_RB) && (holds(holders, insn->ra) || holds(holders, insn->rb))) {
         self->is_unbounded = true;
         use(self, address, SPU_PIN_ACCESS);
-    } else if (insn->flags & SPU_IS_STORE && self->kind != SOURCE_LOADED) {
+    } else if (insn->flags & SPU_IS_STORE && !is_from_memory(self)) {
         if (spu_registers_has(holders->adjusted, insn->rt))
             use(self, address, SPU_PIN_JUMP);
         else if (self->kind == SOURCE_LABEL && spu_registers_has(holders->exact, insn->rt))
@@ -163,8 +171,11 @@ static void check_access(Finder *self, const Holders *holders, guint32 address, 
 
 static void check_uses(Finder *self, const Holders *holders, guint32 address, const SpuInsn *insn)
 {
-    if (insn->flags & SPU_IS_BRANCH && insn->flags & SPU_IS_INDIRECT && spu_insn_reads(insn, insn->ra) &&
-        self->kind != SOURCE_LOADED) {
+    if (self->kind == SOURCE_TABLE) {
+        if (insn->flags & SPU_IS_LOAD && (holds(holders, insn->reads[0]) || holds(holders, insn->reads[1])))
+            g_array_append_val(self->table_loads, address);
+    } else if (insn->flags & SPU_IS_BRANCH && insn->flags & SPU_IS_INDIRECT && spu_insn_reads(insn, insn->ra) &&
+               !is_from_memory(self)) {
         const SpuBlock *block = spu_flow_block_at(self->flow, address), *to = spu_flow_block_at(self->flow, self->base);
         bool is_hidden = self->kind == SOURCE_NUMBER && to && to->first != self->base;
         self->is_explained[block - self->flow->blocks] |= self->kind != SOURCE_NUMBER && holds(holders, insn->ra);
@@ -244,7 +255,7 @@ static void leave(Finder *self, const SpuBlock *block, Holders holders)
 {
     if (spu_is_call(self->program, block->last)) {
         const SpuBlock *callee = spu_flow_block_at(self->flow, spu_callee(self->program, block->last));
-        if (callee && (self->kind == SOURCE_LABEL || self->kind == SOURCE_LOADED))
+        if (callee && self->kind != SOURCE_NUMBER && self->kind != SOURCE_LINK)
             reach(self, callee, holders);
         if (!callee && spu_program_insn(self->program, block->last)->rt == SPU_REGISTER_LINK)
             holders = without(holders, spu_registers_range(SPU_REGISTER_LINK, SPU_REGISTER_LAST_ARGUMENT));
@@ -350,6 +361,60 @@ static void follow_stowed_labels(Finder *self)
             for (guint i = 0; labels && i < labels->len && self->steps_left > 0; i++)
                 follow(self, SOURCE_LOADED, g_array_index(labels, guint32, i), insn->write, block, at + 4);
         }
+    }
+}
+
+/* The labels (a GArray of addresses) in each piece of data, by the address of that data's own label. */
+static GHashTable *find_tables(const SpuProgram *program)
+{
+    GHashTable *tables = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    guint32 previous = 0, table = 0;
+    for (const SpuRelocation *at = program->relocations; at < program->relocations + program->n_relocations; at++) {
+        if (spu_program_is_code(program, at->offset) || named_code(program, at->offset) == SPU_NO_ADDRESS)
+            continue;
+        guint32 start = at->offset & ~3u;
+        while (start > 0 && start != previous && !spu_program_label_at(program, start, 0))
+            start -= 4;
+        table = start == previous ? table : start;
+        previous = at->offset & ~3u;
+        add_to_list(tables, table, named_code(program, at->offset));
+    }
+    return tables;
+}
+
+/* The uses are the same whichever entry was loaded, so one walk serves for all. */
+static void follow_entries(Finder *self, const GArray *labels, guint32 load)
+{
+    follow(self, SOURCE_ENTRY, g_array_index(labels, guint32, 0), spu_program_insn(self->program, load)->write,
+           spu_flow_block_at(self->flow, load), load + 4);
+    for (guint i = 1; i < labels->len && self->pin != SPU_PIN_NONE; i++)
+        pin_around(self, g_array_index(labels, guint32, i));
+}
+
+static void follow_table(Finder *self, const GArray *labels, const SpuBlock *block, guint32 maker)
+{
+    g_autoptr(GArray) loads = g_array_new(FALSE, FALSE, sizeof(guint32));
+    self->table_loads = loads;
+    follow(self, SOURCE_TABLE, g_array_index(labels, guint32, 0), spu_program_insn(self->program, maker)->write, block,
+           maker + 4);
+    self->table_loads = NULL;
+    for (guint i = 0; i < loads->len; i++)
+        follow_entries(self, labels, g_array_index(loads, guint32, i));
+}
+
+static void follow_tables(Finder *self)
+{
+    const SpuProgram *program = self->program;
+    g_autoptr(GHashTable) tables = find_tables(program);
+    for (const SpuRelocation *at = program->relocations;
+         g_hash_table_size(tables) > 0 && at < program->relocations + program->n_relocations; at++) {
+        const SpuBlock *block = spu_flow_block_at(self->flow, at->offset);
+        guint32 symbol = program->symbols[at->symbol].value;
+        const GArray *labels = g_hash_table_lookup(tables, GUINT_TO_POINTER(symbol + (guint32)at->addend));
+        labels = labels ? labels : g_hash_table_lookup(tables, GUINT_TO_POINTER(symbol));
+        if (block && labels && program->symbols[at->symbol].section >= 0 &&
+            spu_is_computation(spu_program_insn(program, at->offset)))
+            follow_table(self, labels, block, at->offset);
     }
 }
 
@@ -505,6 +570,7 @@ static guint32 *find_pins(const SpuAnalysis *analysis)
         for (guint32 at = block->first; at <= block->last; at += 4)
             inspect(&self, block, at);
     follow_stowed_labels(&self);
+    follow_tables(&self);
     pin_for_unexplained_jumps(&self);
     if (analysis->program->fixed_addresses)
         pin_for_hidden_tables(&self);

@@ -32,6 +32,7 @@ typedef struct {
     GHashTable *loaded;           /* the quadwords of constants that the functions load */
     GHashTable *is_guarded;       /* the statements that open conditions */
     GHashTable *is_tested_by_cpp; /* the names that choose a macro in use */
+    GHashTable *variables;        /* the other names that .set or = assigns, and those that are made of them */
 } Guard;
 
 static void add_names(Guard *self, const char *text, bool is_condition)
@@ -61,11 +62,11 @@ static bool may_make_address(const SpuProgram *program, guint32 address)
     return insn->flags & (SPU_IS_LOAD | SPU_IS_STORE) || spu_linear_result(insn, &form);
 }
 
-static bool mentions_switch(const Guard *self, const char *text)
+static bool mentions_any(GHashTable *names, const char *text)
 {
     bool mentions = false;
     for (char *name; text && (name = spu_take_name(&text)); g_free(name))
-        mentions |= g_hash_table_contains(self->switches, name);
+        mentions |= g_hash_table_contains(names, name);
     return mentions;
 }
 
@@ -85,7 +86,7 @@ static void add_operands(Guard *self, const SpuProgram *program, const SpuStatem
     for (guint i = 0; i < SPU_MAX_OPERANDS; i++) {
         if (spu_ops[insn->op].operands[i] > SPU_OPERAND_SPR
                 ? !has_any_setting && may_make_address(program, statement->offset)
-                : spu_ops[insn->op].operands[i] <= SPU_OPERAND_BASE && mentions_switch(self, operands[i]))
+                : spu_ops[insn->op].operands[i] <= SPU_OPERAND_BASE && mentions_any(self->switches, operands[i]))
             add_names(self, operands[i], false);
         g_free(operands[i]);
     }
@@ -483,7 +484,105 @@ static void guard_macros(Guard *self, GString *lines)
     }
 }
 
-/* Those from -D, those that are assigned under a condition, and those that are made of either. */
+/* The operand as a term of a test: by its names if one of them is a variable, else by its number. */
+static char *spell_term(const Guard *self, const char *operand, guint reg)
+{
+    if (!mentions_any(self->variables, operand))
+        return g_strdup_printf("%u", reg);
+    operand += *operand == '$';
+    return g_strdup_printf(strpbrk(operand, "+-*/%<>&|^!= ") ? "(%s)" : "%s", operand);
+}
+
+/* Adds the registers of the instruction at @address, as terms, to @used, and the one that it writes to @written. */
+static void add_terms(const Guard *self, guint32 address, GHashTable *used, GHashTable *written)
+{
+    const SpuProgram *program = self->rewrite->revision->program;
+    const SpuStatement *statement = spu_program_statement(program, address);
+    const SpuInsn *insn = spu_program_insn(program, address);
+    if (!spu_program_is_code(program, address) || spu_insn_is_nop(insn))
+        return;
+    char *operands[SPU_MAX_OPERANDS];
+    spu_split_operands(insn, statement && statement->kind == SPU_STATEMENT_INSTRUCTION ? statement->text : NULL,
+                       operands);
+    for (guint i = 0; i < SPU_MAX_OPERANDS; i++) {
+        SpuOperand operand = spu_ops[insn->op].operands[i];
+        if (operand != SPU_OPERAND_NONE && operand <= SPU_OPERAND_BASE) {
+            guint reg = (guint)spu_operand_extract(insn->op, operand, insn->word);
+            g_hash_table_insert(used, spell_term(self, operands[i], reg), GUINT_TO_POINTER(reg));
+            if (reg == insn->write)
+                g_hash_table_insert(written, spell_term(self, operands[i], reg), GUINT_TO_POINTER(reg));
+        }
+        g_free(operands[i]);
+    }
+}
+
+static void add_clashes(GHashTable *written, GHashTable *used, GHashTable *clashes)
+{
+    g_autoptr(GList) firsts = g_hash_table_get_keys(written), seconds = g_hash_table_get_keys(used);
+    for (const GList *first = firsts; first; first = first->next) {
+        for (const GList *second = seconds; second; second = second->next) {
+            bool is_ordered = strcmp(first->data, second->data) > 0;
+            const char *high = is_ordered ? first->data : second->data, *low = is_ordered ? second->data : first->data;
+            if (g_hash_table_lookup(written, first->data) != g_hash_table_lookup(used, second->data) &&
+                !(g_ascii_isdigit(*high) && g_ascii_isdigit(*low)))
+                g_hash_table_add(clashes, g_strconcat(high, " == ", low, NULL));
+        }
+    }
+}
+
+/* The words that a move takes or passes; @end is past the last. */
+static void find_way(const SpuRewrite *rewrite, guint32 *first, guint32 *end)
+{
+    *first = G_MAXUINT32;
+    *end = 0;
+    for (guint i = 0; i < rewrite->stretches->len; i++) {
+        const SpuStretch *stretch = rewrite->stretches->pdata[i];
+        bool is_ahead = stretch->kind == SPU_STRETCH_INSERT && stretch->where != SPU_INSERT_AFTER;
+        bool is_behind = stretch->kind == SPU_STRETCH_INSERT && !is_ahead;
+        *first = MIN(*first, stretch->first + 4 * is_behind);
+        *end = MAX(*end, stretch->last + 4 * !is_ahead);
+    }
+}
+
+static bool is_removed(const SpuRewrite *rewrite, guint32 address)
+{
+    for (guint i = 0; i < rewrite->stretches->len; i++) {
+        const SpuStretch *stretch = rewrite->stretches->pdata[i];
+        if (stretch->kind == SPU_STRETCH_REMOVE && address >= stretch->first && address <= stretch->last)
+            return true;
+    }
+    return false;
+}
+
+/* What moves must not come to write a register of what it passes, nor that one of its own. */
+static void guard_pairs(const Guard *self, GString *lines)
+{
+    GHashTable *used[2], *written[2]; /* of what is passed, and of what moves */
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    g_autoptr(GHashTable) clashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < 2; i++) {
+        g_ptr_array_add(tables, used[i] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL));
+        g_ptr_array_add(tables, written[i] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL));
+    }
+    guint32 first, end;
+    find_way(self->rewrite, &first, &end);
+    for (guint32 at = first; at < end; at += 4)
+        add_terms(self, at, used[is_removed(self->rewrite, at)], written[is_removed(self->rewrite, at)]);
+    add_clashes(written[0], used[1], clashes);
+    add_clashes(written[1], used[0], clashes);
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(clashes), (GCompareFunc)strcmp);
+    g_autoptr(GString) test = g_string_new(NULL);
+    for (const GList *clash = sorted; clash; clash = clash->next) {
+        g_string_append_printf(test, "%s%s", test->len ? " || " : ".if ", (const char *)clash->data);
+        if (test->len > MOST_TEST_COLUMNS || !clash->next) {
+            add_test(self, lines, test->str);
+            g_string_truncate(test, 0);
+        }
+    }
+}
+
+/* Those from -D, those that are assigned under a condition or more than once, and those that are made of any. A move
+ * that relies on more than two registers being two takes every variable for a switch. */
 static void find_switches(Guard *self)
 {
     const SpuProgram *program = self->revision->program;
@@ -494,8 +593,16 @@ static void find_switches(Guard *self)
         const char *value;
         g_autofree char *name = spu_assigned_name(at, &value);
         depth += at->kind == SPU_STATEMENT_CONDITIONAL ? opens(at) - closes(at) : 0;
-        if (name && (depth > 0 || mentions_switch(self, value)))
+        if (!name)
+            continue;
+        bool is_set = at->kind == SPU_STATEMENT_ASSIGNMENT && g_ascii_strncasecmp(at->text, ".eq", 3) != 0;
+        bool is_variable = is_set || mentions_any(self->variables, value);
+        if (depth > 0 || mentions_any(self->switches, value) ||
+            ((const GArray *)g_hash_table_lookup(self->assignments, name))->len > 1 ||
+            (is_variable && !(self->rewrite->flags & SPU_WRITING_ANY_SETTING)))
             g_hash_table_add(self->switches, g_steal_pointer(&name));
+        else if (is_variable)
+            g_hash_table_add(self->variables, g_steal_pointer(&name));
     }
 }
 
@@ -505,6 +612,7 @@ void spu_guard_settings(const SpuRewrite *rewrite, const SpuRevision *revision, 
     g_autoptr(GHashTable) is_named = g_hash_table_new(g_str_hash, g_str_equal),
                           is_tested = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) switches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) loaded = g_hash_table_new(NULL, NULL), is_guarded = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) is_tested_by_cpp = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -512,7 +620,8 @@ void spu_guard_settings(const SpuRewrite *rewrite, const SpuRevision *revision, 
     g_autoptr(GString) lines = g_string_new(NULL);
     Guard self = {rewrite,     revision, edit,       spu_line_ending(revision->source, 0),
                   assignments, names,    is_named,   is_tested,
-                  switches,    loaded,   is_guarded, is_tested_by_cpp};
+                  switches,    loaded,   is_guarded, is_tested_by_cpp,
+                  variables};
     bool has_any_setting = rewrite->flags & SPU_WRITING_ANY_SETTING;
     find_switches(&self);
     if (!has_any_setting || g_hash_table_size(switches) > 0)
@@ -521,6 +630,8 @@ void spu_guard_settings(const SpuRewrite *rewrite, const SpuRevision *revision, 
     if (!has_any_setting)
         guard_conditions(&self, functions);
     guard_symbols(&self, lines);
+    if (g_hash_table_size(variables) > 0)
+        guard_pairs(&self, lines);
     if (names->len > 0 && spu_asm_runs_cpp(revision->options.path))
         guard_macros(&self, lines);
     if (lines->len)

@@ -115,6 +115,19 @@ static void test_switched_registers(void)
     moves(SWITCH "ai $5,$3,1\nil $4,OUT\n", 5, 4, 0, SWITCH "il $4,OUT\nai $5,$3,1\n");
 }
 
+#define GUARD(test)                                                                                                    \
+    "# The rewritten code holds only under these settings.\n.if " test                                                 \
+    "\n\t.error \"a setting has changed since spuvis rewrote this code; optimize the original again\"\n.endif\n"
+#define NAMES ".set x,4\ny = 5\n.equ z,6\n.equ w,7\n"
+
+static void test_named_registers(void)
+{
+    moves(NAMES "il $x,1\nai $y,$3,2\nil $9,1\n", 6, 5, 0,
+          NAMES "ai $y,$3,2\nil $x,1\nil $9,1\n" GUARD("x == 3 || y == x"));
+    moves(NAMES "il $z,1\nil $w,2\nil $x,1\n", 6, 5, 0, NAMES "il $w,2\nil $z,1\nil $x,1\n");
+    moves(NAMES "il $z,1\nlqd $w,0($x)\nil $y,1\n", 5, 7, 0, NAMES "lqd $w,0($x)\nil $z,1\nil $y,1\n" GUARD("x == 6"));
+}
+
 static void test_labels(void)
 {
     refuses("il $3,1\ntop:\nil $4,2\nbr top\n", 3, 1, 2, "label top");
@@ -145,6 +158,12 @@ static void test_computed_addresses(void)
             6, 5, 3, "computed address");
     refuses("brsl $5,.+4\na $5,$5,$4\nbi $5\n" STEPS, 5, 4, 3, "computed address");
     refuses("ila $5,code\nlqd $6,0($5)\nstop\ncode: " STEPS, 5, 4, 2, "as data");
+    refuses("top: ila $5,table\nlqx $6,$5,$7\nrotqby $6,$6,$7\nstqd $8,0($6)\nstop\n.align 4\ncode: " STEPS
+            "\n.data\ntable: .long top,code\n",
+            8, 7, 4, "as data");
+    refuses("ila $5,table\na $5,$5,$7\nlqd $6,0($5)\nlqd $8,0($6)\nstop\ncode: " STEPS
+            "\n.data\ntable: .long 0,0,0,0,code\n",
+            7, 6, 4, "as data");
     moves("ila $5,to\na $5,$5,$126\nbi $5\nto:\n" STEPS, 6, 5, 0,
           "ila $5,to\na $5,$5,$126\nbi $5\nto:\nai $8,$8,1\nai $7,$7,1\n");
     moves("ila $2,1f\nbrsl $3,1f\n1: sf $2,$2,$3\nila $5,to\na $5,$2,$5\nbi $5\nto:\n" STEPS, 9, 8, 0,
@@ -264,5 +283,6 @@ int main(int argc, char **argv)
     g_test_add_func("/move/keeping-pairs", test_keeping_pairs);
     g_test_add_func("/move/numbered-addresses", test_numbered_addresses);
     g_test_add_func("/move/pairs-on-one-line", test_pairs_on_one_line);
+    g_test_add_func("/move/named-registers", test_named_registers);
     return g_test_run();
 }
