@@ -55,7 +55,7 @@ static SpuExit move(SpuCli *cli)
     if (!parse(cli, &move))
         return SPU_EXIT_USAGE;
     g_autoptr(SpuInput) input = spu_cli_read(cli, cli->files[0]);
-    g_autoptr(SpuRevision) revision = input ? spu_cli_assemble(cli, input) : NULL;
+    g_autoptr(SpuRevision) revision = input && spu_cli_check_changed(cli, input) ? spu_cli_assemble(cli, input) : NULL;
     if (!revision)
         return spu_cli_failure(cli);
     g_autoptr(SpuChange) change =

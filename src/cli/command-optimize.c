@@ -109,7 +109,7 @@ static SpuExit optimize_all(SpuCli *cli, SpuRevision *revision, const Order *ord
 static SpuExit carry_out(SpuCli *cli, Order *order)
 {
     g_autoptr(SpuInput) input = spu_cli_read(cli, cli->files[0]);
-    g_autoptr(SpuRevision) revision = input ? spu_cli_assemble(cli, input) : NULL;
+    g_autoptr(SpuRevision) revision = input && spu_cli_check_changed(cli, input) ? spu_cli_assemble(cli, input) : NULL;
     g_autoptr(SpuLikelihoods) likelihoods =
         revision && order->profile ? spu_likelihoods_read(order->profile, revision->program, cli->messages) : NULL;
     if (!revision || (order->profile && !likelihoods))

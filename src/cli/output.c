@@ -34,12 +34,21 @@ SpuExit spu_cli_failure(const SpuCli *self)
     return misused ? SPU_EXIT_USAGE : SPU_EXIT_BAD_INPUT;
 }
 
+static bool names_binary(const SpuCli *cli)
+{
+    return g_str_has_suffix(spu_cli_output(cli), ".elf") || g_str_has_suffix(spu_cli_output(cli), ".o");
+}
+
+bool spu_cli_check_changed(SpuCli *cli, const SpuInput *input)
+{
+    return !names_binary(cli) || (input->kind != SPU_INPUT_SOURCE && input->kind != SPU_INPUT_C) ||
+           spu_cli_misuse(cli,
+                          N_("only a binary can be written as .elf or .o; name a .s file with -o, and assemble that"));
+}
+
 bool spu_cli_write_changed(SpuCli *cli, const SpuInput *input, const SpuRevision *changed)
 {
-    const char *output = spu_cli_output(cli);
-    bool patches = input->kind != SPU_INPUT_SOURCE && input->kind != SPU_INPUT_C &&
-                   (g_str_has_suffix(output, ".elf") || g_str_has_suffix(output, ".o"));
     g_autoptr(GBytes) bytes =
-        patches ? spu_input_patch(input, changed->program, cli->messages) : g_bytes_ref(changed->source);
+        names_binary(cli) ? spu_input_patch(input, changed->program, cli->messages) : g_bytes_ref(changed->source);
     return bytes && spu_cli_write(cli, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }

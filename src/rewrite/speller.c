@@ -182,6 +182,14 @@ void spu_speller_init(SpuSpeller *self, const SpuArrangement *arrangement, GHash
             learn_registers(self, at);
 }
 
+void spu_speller_learn_names(SpuSpeller *self, guint32 origin)
+{
+    const SpuStatement *statement =
+        origin == SPU_NO_ADDRESS ? NULL : spu_program_statement(self->revision->program, origin);
+    if (statement && statement->kind == SPU_STATEMENT_INSTRUCTION && g_hash_table_size(self->assignments) > 0)
+        learn_registers(self, statement);
+}
+
 void spu_speller_clear(SpuSpeller *self)
 {
     for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)

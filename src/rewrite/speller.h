@@ -21,6 +21,8 @@ typedef struct {
 /* Learns from the statements from @first up to @end, and from those near them. */
 void spu_speller_init(SpuSpeller *self, const SpuArrangement *arrangement, GHashTable *assignments,
                       const SpuStatement *first, const SpuStatement *end);
+/* Learns the names of registers from the old instruction at @origin too, which may be SPU_NO_ADDRESS. */
+void spu_speller_learn_names(SpuSpeller *self, guint32 origin);
 void spu_speller_clear(SpuSpeller *self);
 
 /* Without indent or line end. @target and @hinted, unless they are NULL, are the text of those operands. */

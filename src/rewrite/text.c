@@ -299,6 +299,9 @@ static void insert(Writer *self, guint32 old, SpuInsertion where, guint begin, g
         return;
     g_auto(SpuSpeller) speller;
     spu_speller_init(&speller, self->arrangement, self->assignments, model, model + 1);
+    for (guint i = begin; i < end; i++)
+        if (spot_at(self, i)->piece.kind == SPU_PIECE_INSTRUCTION)
+            spu_speller_learn_names(&speller, spot_at(self, i)->piece.origin);
     g_autoptr(GString) lines = g_string_new(NULL);
     for (guint i = begin; i < end; i++) {
         if (spot_at(self, i)->piece.statement == SPU_NONE)

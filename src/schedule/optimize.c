@@ -272,10 +272,16 @@ SpuPhrase *spu_explain_blocks_only(const SpuAnalysis *analysis, const SpuLoop *l
         for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(analysis->flow, loop, block));) {
             guint line = spu_program_line(program, block->last);
             if (pass == 0 && spu_is_call(program, block->last))
-                return spu_phrase_new(N_("The call on line %u keeps iterations from overlapping, so each block was "
-                                         "scheduled on its own. The level rewrite inlines a small function that the "
-                                         "file defines."),
-                                      line);
+                return level == SPU_LEVEL_REWRITE
+                           ? spu_phrase_new(N_("The call on line %u keeps iterations from overlapping, so each block "
+                                               "was scheduled on its own. Only a small function that the file defines "
+                                               "for certain is inlined."),
+                                            line)
+                           : spu_phrase_new(
+                                 N_("The call on line %u keeps iterations from overlapping, so each block was "
+                                    "scheduled on its own. The level rewrite inlines a small function that the "
+                                    "file defines."),
+                                 line);
             if (pass == 1 && block->last != loop->last &&
                 spu_program_insn(program, block->last)->flags & (SPU_IS_BRANCH | SPU_IS_STOP))
                 return level == SPU_LEVEL_REWRITE

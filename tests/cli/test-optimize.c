@@ -36,6 +36,27 @@ static void test_macro_that_cpp_chooses(void)
     g_assert_nonnull(strstr(tomorrow.err, "optimize the original again"));
 }
 
+static void test_fast_path_keeps_names(void)
+{
+    test_scratch_write("named.s", ".equ px,11\ntop: lqd $px,0($3)\nmpyi $px,$px,3\nstqd $px,0($3)\n"
+                                  "ai $3,$3,16\nai $5,$5,-1\nbrnz $5,top\nbi $0\n");
+    g_auto(TestOutput) made = test_cli("optimize named.s --time 0 -o named-fast.s", 0);
+    g_autofree char *path = test_scratch_path("named-fast.s"), *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_assert_nonnull(strstr(text, "$px_"));
+    g_assert_false(g_regex_match_simple("\\$11\\b", text, 0, 0));
+}
+
+static void test_note_on_a_call(void)
+{
+    test_scratch_write("calls.s", "top: brsl $0,elsewhere\nai $80,$80,-1\nbrnz $80,top\nstop\n");
+    g_auto(TestOutput) highest = test_cli("optimize calls.s --time 0 -o calls-fast.s", 0);
+    g_auto(TestOutput) lower = test_cli("optimize calls.s --time 0 --level pipeline -o calls-fast.s", 0);
+    g_assert_nonnull(strstr(highest.out, "The call on line 1"));
+    g_assert_null(strstr(highest.out, "level rewrite"));
+    g_assert_nonnull(strstr(lower.out, "level rewrite"));
+}
+
 static void test_failures_write_nothing(void)
 {
     static const struct {
@@ -43,6 +64,8 @@ static void test_failures_write_nothing(void)
         int status;
     } cases[] = {
         {"optimize loop.s", 2},
+        {"optimize loop.s -o none.elf", 2},
+        {"move loop.s --line 2 --before 1 -o none.o", 2},
         {"optimize loop.s --level fast -o none.s", 2},
         {"optimize loop.s --unroll 0 -o none.s", 2},
         {"optimize loop.s --all --loop top -o none.s", 2},
@@ -68,5 +91,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli-optimize/failures-write-nothing", test_failures_write_nothing);
     g_test_add_func("/cli-optimize/all-and-passes", test_all_and_passes);
     g_test_add_func("/optimize/macro-that-cpp-chooses", test_macro_that_cpp_chooses);
+    g_test_add_func("/optimize/fast-path-keeps-names", test_fast_path_keeps_names);
+    g_test_add_func("/optimize/note-on-a-call", test_note_on_a_call);
     return g_test_run();
 }
