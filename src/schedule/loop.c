@@ -282,12 +282,38 @@ static void try_nest(SpuLoopSearch *self, SpuLoopPlan **best, GPtrArray *attempt
     add_fast_attempt(attempt, plan->unroll, (SpuCode *[SPU_N_LEGS]){NULL}, attempts);
 }
 
+/* Whether @ref tests the place in a quadword of something that steps through it. */
+static bool tests_alignment(const SpuRoutine *routine, SpuRef ref)
+{
+    const SpuNode *node = ref == SPU_NONE ? NULL : spu_routine_at(routine, ref);
+    if (!node || node->kind != SPU_NODE_OPERATION)
+        return false;
+    if (node->op == SPU_OP_CEQI)
+        return tests_alignment(routine, node->args[0]);
+    if (node->op != SPU_OP_ANDI || (guint32)node->immediate >= SPU_QUAD_BYTES)
+        return false;
+    SpuSum sum = spu_routine_sum(routine, node->args[0]);
+    gint32 step;
+    return spu_routine_step(routine, &sum, &step) && (step & node->immediate) != 0;
+}
+
+/* A loop that runs up to a boundary is over within 16 trips, whatever its count. */
+static bool stops_at_boundary(const SpuRoutine *routine)
+{
+    bool stops = tests_alignment(routine, routine->closing.value);
+    for (guint i = 0; i < routine->exits->len; i++)
+        stops |= tests_alignment(routine, g_array_index(routine->exits, SpuCondition, i).value);
+    return stops;
+}
+
 /* Of the loops that data ends, only a scan through memory is. In a nest even that may be entered again and again for a
  * trip or two, and a table of jumps leaves at every case but one. */
 static bool is_likely_to_last(const SpuLoopSearch *self, const SpuRoutine *routine)
 {
     const SpuAnalysis *analysis = routine->analysis;
     const SpuLoop *loop = self->site->loop;
+    if (stops_at_boundary(self->versions->pdata[0]))
+        return false;
     for (guint32 at = loop->first; at <= loop->furthest; at += 4) {
         const SpuBlock *block = spu_flow_block_at(analysis->flow, at);
         if (block && !block->returns && spu_program_insn(analysis->program, at)->flags & SPU_IS_INDIRECT)

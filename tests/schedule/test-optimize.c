@@ -64,6 +64,19 @@ static void test_channel(void)
            (SpuOptimizeOptions){SPU_LEVEL_PIPELINE, 1, APART}, 6, SPU_LIMIT_ORDER);
 }
 
+/* However high its count, a fast path would only cost its entry. */
+static void test_loop_up_to_a_boundary(void)
+{
+    g_autoptr(SpuOptimization) result = test_optimize(
+        "f: hbrr again,top\nnop\ntop: lqd $7,0($4)\nai $9,$4,13\nlqd $6,0($3)\ncbd $8,0($3)\nrotqby $7,$7,$9\n"
+        "shufb $7,$7,$6,$8\nstqd $7,0($3)\nai $3,$3,1\nai $4,$4,1\nai $5,$5,-1\nbrz $5,out\nandi $9,$3,15\n"
+        "again: brnz $9,top\nout: bi $lr\n",
+        (SpuOptimizeOptions){.level = SPU_LEVEL_REWRITE});
+    gsize size;
+    const char *text = g_bytes_get_data(result->after.revision->source, &size);
+    g_assert_null(g_strstr_len(text, (gssize)size, "_fast"));
+}
+
 static void test_other_shapes(void)
 {
     static const char *const sources[] = {
@@ -332,5 +345,6 @@ int main(int argc, char **argv)
     g_test_add_func("/optimize/sweep", test_sweep);
     g_test_add_func("/optimize/all", test_all);
     g_test_add_func("/optimize/budget", test_budget);
+    g_test_add_func("/optimize/loop-up-to-a-boundary", test_loop_up_to_a_boundary);
     return g_test_run();
 }
