@@ -261,18 +261,61 @@ static Model model_of(const SpuLoopPlan *self, const SpuArrangement *arrangement
     return model;
 }
 
-/* A signed comparison sends a counter that starts past its limit to the original too. */
-static SpuCode *choice_new(const SpuLoopSite *site, const SpuRoutine *routine, guint threshold)
+/* Passes the additions of constants that @ref ends, and sums them in @added. */
+static const SpuNode *skip_additions(const SpuRoutine *routine, SpuRef ref, gint32 *added)
 {
-    g_autoptr(SpuRoutine) test = spu_routine_copy(routine);
+    const SpuNode *node = spu_routine_at(routine, ref);
+    for (*added = 0;
+         node->kind == SPU_NODE_OPERATION && (node->op == SPU_OP_AHI || node->op == SPU_OP_AI) && !node->is_symbolic;
+         node = spu_routine_at(routine, node->args[0]))
+        *added += node->immediate;
+    return node;
+}
+
+/* A halfword that counts down to zero is no count to the passes, but it does tell short runs from long. Returns its
+ * first value, unless that is known, and sets what a trip takes from it; else SPU_NONE. */
+static SpuRef find_halfword_count(const SpuRoutine *routine, guint32 *step)
+{
+    for (guint i = 0; i <= routine->exits->len; i++) {
+        SpuCondition exit = i < routine->exits->len ? g_array_index(routine->exits, SpuCondition, i) : routine->closing;
+        if (exit.value == SPU_NONE || exit.bits != 16 || !exit.when_zero)
+            continue;
+        gint32 added;
+        const SpuNode *counter = skip_additions(routine, exit.value, &added);
+        if (counter->kind == SPU_NODE_CARRIED && skip_additions(routine, counter->next, &added) == counter &&
+            added < 0 && !spu_routine_at(routine, counter->initial)->is_known) {
+            *step = (guint32)-added / routine->trips;
+            return counter->initial;
+        }
+    }
+    return SPU_NONE;
+}
+
+/* Adds to @test a value that is above @most_short if the loop makes @threshold trips or more. */
+static SpuRef add_measure(const SpuLoopSite *site, SpuRoutine *test, guint threshold, gint32 *most_short)
+{
+    if (test->count.distance == SPU_NONE) {
+        guint32 step = 0;
+        SpuRef counter = find_halfword_count(test, &step);
+        *most_short = (gint32)(threshold * step - 1);
+        return spu_routine_add(test, SPU_OP_XSHW, counter, SPU_NONE, SPU_NONE, 0);
+    }
     SpuSum count = spu_count_on_entry(test);
     SpuSum whole = spu_loop_site_shorten_count(site, test, spu_routine_sum(test, test->count.distance));
     bool is_far_off =
         !spu_immediate_fits(SPU_OP_IL, (gint32)count.constant) && spu_immediate_fits(SPU_OP_IL, (gint32)whole.constant);
     count = whole.n_terms < count.n_terms || is_far_off ? whole : count;
-    gint32 most_short = (gint32)(threshold * test->count.step - 1 - count.constant);
+    *most_short = (gint32)(threshold * test->count.step - 1 - count.constant);
     count.constant = 0;
-    SpuRef value = spu_routine_first_value(test, &count);
+    return spu_routine_first_value(test, &count);
+}
+
+/* A signed comparison sends a counter that starts past its limit to the original too. */
+static SpuCode *choice_new(const SpuLoopSite *site, const SpuRoutine *routine, guint threshold)
+{
+    g_autoptr(SpuRoutine) test = spu_routine_copy(routine);
+    gint32 most_short;
+    SpuRef value = add_measure(site, test, threshold, &most_short);
     SpuRef is_long =
         spu_immediate_fits(SPU_OP_CGTI, most_short)
             ? spu_routine_add(test, SPU_OP_CGTI, value, SPU_NONE, SPU_NONE, most_short)
@@ -319,7 +362,9 @@ static bool spares_short_counts(const SpuLoopPlan *self)
 
 static bool needs_choice(const SpuLoopPlan *self)
 {
-    return self->routine->count.distance != SPU_NONE && spu_count_on_entry(self->routine).n_terms > 0;
+    guint32 step;
+    return self->routine->count.distance == SPU_NONE ? find_halfword_count(self->routine, &step) != SPU_NONE
+                                                     : spu_count_on_entry(self->routine).n_terms > 0;
 }
 
 static bool choose_from(SpuLoopPlan *self, guint threshold)

@@ -72,9 +72,22 @@ static void test_loop_up_to_a_boundary(void)
         "shufb $7,$7,$6,$8\nstqd $7,0($3)\nai $3,$3,1\nai $4,$4,1\nai $5,$5,-1\nbrz $5,out\nandi $9,$3,15\n"
         "again: brnz $9,top\nout: bi $lr\n",
         (SpuOptimizeOptions){.level = SPU_LEVEL_REWRITE});
-    gsize size;
-    const char *text = g_bytes_get_data(result->after.revision->source, &size);
-    g_assert_null(g_strstr_len(text, (gssize)size, "_fast"));
+    g_autofree char *text = test_source_of(result->after.revision);
+    g_assert_null(strstr(text, "_fast"));
+}
+
+static void test_count_in_a_halfword(void)
+{
+    g_autoptr(SpuOptimization) result = test_optimize(
+        ".align 3\n.global f\nf: hbrr again,top\nnop\ntop: lqd $10,0($4)\nmpyi $11,$10,3\nstqd $11,0($3)\n"
+        "ai $4,$4,16\nai $3,$3,16\nahi $5,$5,-1\nagain: brhnz $5,top\nbi $lr\n",
+        (SpuOptimizeOptions){.level = SPU_LEVEL_REWRITE});
+    test_every_count(result, MOST_TRIPS, TEST_FAR_APART);
+    for (guint count = 1; count <= MOST_TRIPS; count++)
+        g_assert_cmpint(test_cycles(result->after.revision, count), <=,
+                        test_cycles(result->before.revision, count) + 6);
+    g_assert_cmpint(test_cycles(result->after.revision, MOST_TRIPS), <,
+                    test_cycles(result->before.revision, MOST_TRIPS));
 }
 
 static void test_other_shapes(void)
@@ -346,5 +359,6 @@ int main(int argc, char **argv)
     g_test_add_func("/optimize/all", test_all);
     g_test_add_func("/optimize/budget", test_budget);
     g_test_add_func("/optimize/loop-up-to-a-boundary", test_loop_up_to_a_boundary);
+    g_test_add_func("/optimize/count-in-a-halfword", test_count_in_a_halfword);
     return g_test_run();
 }
