@@ -59,7 +59,7 @@ static guint32 go_on(const Walk *self, const SpuStep *step, guint32 done, guint 
         (self->fast == SPU_NO_ADDRESS ? target >= self->entry : piece && piece->cycle != SPU_NONE && piece->wants_hint);
     if (!is_loop)
         return step->insn.flags & SPU_IS_CONDITIONAL ? next : target;
-    *passes = (*passes + 1) % self->passes;
+    *passes = (*passes + 1) % MAX(self->passes, 1);
     return *passes ? target : next;
 }
 
