@@ -101,7 +101,7 @@ static bool has_gone_too_far(const Search *self)
     const SpuLoop *loop = spu_flow_loop_at(flow, self->goal);
     const SpuBlock *block = spu_flow_block_at(flow, state->at);
     bool is_outside = !block || (loop && !spu_flow_loop_has_block(flow, loop, block));
-    if (self->meeting->trips)
+    if (self->meeting->place && self->meeting->trips)
         return is_outside && state->depth == self->meeting->place->depth && is_head(self, self->goal) &&
                self->meeting->trips > 1;
     if (self->n_guessed > MOST_GUESSED_CUTS)

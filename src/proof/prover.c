@@ -150,7 +150,7 @@ SpuTerm spu_prover_remake(SpuProver *self, SpuTerm term, GHashTable *remade)
         return term;
     if (node.kind == SPU_TERM_LOAD && node.n_arguments == 2)
         return spu_memory_load_word(self, arguments[0], spu_memory_address(self, arguments[1]), node.parameter);
-    if (node.kind == SPU_TERM_STORE && node.n_arguments > 2)
+    if (node.kind == SPU_TERM_STORE && node.n_arguments > 2 + SPU_QUAD_WORDS)
         return spu_memory_store(self, arguments[0], spu_memory_address(self, arguments[1]), arguments + 2,
                                 arguments[2 + SPU_QUAD_WORDS]);
     return spu_term_remake(self->terms, term, arguments);
