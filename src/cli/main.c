@@ -10,14 +10,8 @@
 #define NAME_CELLS 10
 
 static const SpuCommand *const commands[] = {
-    &spu_command_analyze,
-    &spu_command_move,
-    &spu_command_disasm,
-    &spu_command_compare,
-    &spu_command_run,
-    &spu_command_optimize,
-    &spu_command_prove,
-    NULL,
+    &spu_command_analyze, &spu_command_move,     &spu_command_disasm, &spu_command_compare,
+    &spu_command_run,     &spu_command_optimize, &spu_command_prove,  NULL,
 };
 
 static SpuExit print(SpuCli *cli, const char *text)

@@ -70,7 +70,7 @@ static bool are_apart(SpuProver *prover, SpuTerm a, SpuTerm b, SpuTerm distance)
         }
         return true;
     }
-    if (!prover->facts || !prover->facts->len)
+    if (!prover->facts || !prover->facts->len || spu_prover_must_stop(prover))
         return false;
     /* Most guards are a range of the distance. */
     guint32 behind = is_aligned(terms, b) ? 0 : SPU_QUAD_BYTES - 1,
