@@ -1,6 +1,8 @@
 /* What is remembered about a file between sessions. */
 #include "document/memo.h"
+#include "support.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 #define SUBJECT "/somewhere/kernel.s"
@@ -76,12 +78,40 @@ static void test_a_newer_version_is_spared(void)
     g_assert_cmpstr(after, ==, newer);
 }
 
+static void remove_tree(const char *path)
+{
+    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        remove_tree(child);
+    }
+    g_remove(path);
+}
+
+/* G_TEST_OPTION_ISOLATE_DIRS would give each test an empty folder too, but it leaks. */
+static void run_isolated(gconstpointer data)
+{
+    g_autofree char *state = test_scratch_path("state");
+    g_assert_cmpstr(g_get_user_state_dir(), ==, state);
+    (*(const GTestFunc *)data)();
+    remove_tree(state);
+}
+
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/memo/each-file-has-its-own", test_each_file_has_its_own);
-    g_test_add_func("/memo/a-change-is-stored-before-any-crash", test_a_change_is_stored_before_any_crash);
-    g_test_add_func("/memo/version-1", test_version_1);
-    g_test_add_func("/memo/a-newer-version-is-spared", test_a_newer_version_is_spared);
+    static const struct {
+        const char *path;
+        GTestFunc run;
+    } tests[] = {
+        {"/memo/each-file-has-its-own", test_each_file_has_its_own},
+        {"/memo/a-change-is-stored-before-any-crash", test_a_change_is_stored_before_any_crash},
+        {"/memo/version-1", test_version_1},
+        {"/memo/a-newer-version-is-spared", test_a_newer_version_is_spared},
+    };
+    g_autofree char *state = test_scratch_path("state");
+    g_setenv("XDG_STATE_HOME", state, TRUE);
+    g_test_init(&argc, &argv, NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(tests); i++)
+        g_test_add_data_func(tests[i].path, &tests[i].run, run_isolated);
     return g_test_run();
 }
