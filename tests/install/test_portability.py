@@ -8,7 +8,7 @@ from pathlib import Path
 ISO_C = """assert ctype errno fenv float inttypes limits locale math signal stdalign stdarg stdatomic stdbool stddef
            stdint stdio stdlib string time""".split()
 LIBRARIES = r"""glib.*|gio/gio\.h|gtk/gtk\.h|adwaita\.h|gtksourceview/.*|cairo.*|pango/.*|json-glib/.*
-                |z3\.h|libdeflate\.h|gelf\.h|elfutils/libdw\.h|ccadical\.h|immintrin\.h"""
+                |z3\.h|libdeflate\.h|gelf\.h|elfutils/libdw\.h|dwarf\.h|ccadical\.h|immintrin\.h"""
 
 
 def is_portable(header):
