@@ -94,7 +94,9 @@ static SpuRevision *program_of(const SpuRule *rule, guint side, guint rotations)
 
 static bool holds(const SpuRule *rule)
 {
-    const SpuClaim claim = {.promises = {.has_returns = true, .returns = 1}, .entry = "f", .seconds = 300};
+    /* As a user asks: for an optimizer the proof gives up hard questions, such as two shifts by unknown counts. */
+    const SpuClaim claim = {
+        .promises = {.has_returns = true, .returns = 1}, .entry = "f", .seconds = 300, .wants_counterexample = true};
     bool is_equal = true;
     for (guint rotations = 1u << 4 * spu_registers_count(find_rotations(rule)); is_equal && rotations-- > 0;) {
         g_autoptr(SpuRevision) before = program_of(rule, rule->from, rotations);
