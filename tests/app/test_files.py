@@ -137,7 +137,11 @@ class Files(WindowTest):
     def test_the_diagram_copies_as_text(self):
         app = self.start(self.write("sample.s", LOOP))
         app.line(COUNT)
-        app.key("ctrl+shift+c", "ctrl+c", "F6", "ctrl+End", "ctrl+v")
+        app.key("ctrl+shift+c")
+        # A picture that is slow to draw puts up a dialog, which would take the next keys.
+        app.find("Copied the diagram as a picture")
+        app.focus()
+        app.key("ctrl+c", "F6", "ctrl+End", "ctrl+v")
         app.wait(lambda: "waits 5 for $7" in app.source(), "the diagram's text")
 
     def test_what_cannot_be_opened_says_why(self):

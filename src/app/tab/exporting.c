@@ -7,6 +7,7 @@
 #include "app/tab/export-task.h"
 
 #define FORMAT "spu-export-format"
+#define REPLACED "spu-replaced-content" /* what we had on the clipboard when a picture was asked for */
 
 static SpuReport report_of(SpuTab *self)
 {
@@ -60,14 +61,22 @@ void spu_tab_export(SpuTab *self, const char *format)
 
 static void drawn_cb(GtkWidget *tab, const char *path, GBytes *png, const SpuMessages *messages)
 {
+    GdkClipboard *clipboard = gtk_widget_get_clipboard(tab);
+    GdkContentProvider *current = gdk_clipboard_get_content(clipboard);
+    /* Text that was copied while the picture was being drawn is the later wish. */
+    if (current && current != g_object_get_data(G_OBJECT(tab), REPLACED) &&
+        !gdk_content_formats_contain_mime_type(gdk_clipboard_get_formats(clipboard), "image/png"))
+        return;
     g_autoptr(GdkContentProvider) content = gdk_content_provider_new_for_bytes("image/png", png);
-    gdk_clipboard_set_content(gtk_widget_get_clipboard(tab), content);
+    gdk_clipboard_set_content(clipboard, content);
     spu_page_toast(spu_tab_get_page(SPU_TAB(tab)), _("Copied the diagram as a picture"));
 }
 
 void spu_tab_copy_picture(SpuTab *self)
 {
     SpuReport report = report_of(self);
+    GdkContentProvider *current = gdk_clipboard_get_content(gtk_widget_get_clipboard(GTK_WIDGET(self)));
+    g_object_set_data_full(G_OBJECT(self), REPLACED, current ? g_object_ref(current) : NULL, g_object_unref);
     spu_export_start(GTK_WIDGET(self), &report, SPU_FORMAT_PNG, NULL, _("Cannot Copy the Picture"), drawn_cb);
 }
 
