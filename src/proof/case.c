@@ -14,6 +14,7 @@ SpuCase *spu_case_new(SpuProver *prover, SpuPair pair)
     const SpuSubject *old = &prover->versions[SPU_OLD];
     guint32 address = prover->region_start = pair.at[SPU_OLD];
     spu_prover_assume(prover, NULL);
+    g_hash_table_remove_all(prover->overlaps);
     prover->trusts_no_alias = spu_subject_promises(old, address)->no_alias;
     prover->ignores_flags = spu_subject_promises(old, address)->ignore_fp_flags;
     guint64 origins[SPU_N_REGISTERS] = {0};
