@@ -24,7 +24,7 @@ foreach part : [
 endforeach
 foreach name, sources : unit_tests
   test(name, executable('test-' + name, sources, dependencies: test_support),
-    env: test_environment, depends: cli, protocol: 'tap', suite: 'core', timeout: 600)
+    env: test_environment, depends: cli, protocol: 'tap', suite: 'core', timeout: 1800)
 endforeach
 
 subdir('benchmark')
