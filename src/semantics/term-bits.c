@@ -145,7 +145,7 @@ static SpuTerm fuse(SpuTerms *self, SpuTerm high, SpuTerm low)
     if (above.kind != SPU_TERM_EXTRACT)
         return SPU_NO_TERM;
     if (!above.parameter && !spu_term_most(self, low) && spu_term_width(self, above.arguments[0]) == width)
-        return spu_term_scale(self, above.arguments[0], 1u << below.width, 0);
+        return spu_term_scale(self, above.arguments[0], spu_width_mask(below.width) + 1, 0);
     return fuse_extract(self, &above, low);
 }
 
