@@ -19,6 +19,7 @@ static void test_answers(void)
     g_assert_true(g_regex_match_simple("\"result\": ?\"different\",\\s*\"entry\": ?\"peek\",\\s*\"differs\": ?\"\\$3\"",
                                        different.out, 0, 0));
     g_auto(TestOutput) promised = test_cli("prove old.s new.s --returns 0", 0);
+    g_assert_nonnull(strstr(promised.err, "has no gone"));
 }
 
 static void test_counterexample_runs(void)
@@ -42,6 +43,8 @@ static void test_failures(void)
 {
     write_versions();
     g_auto(TestOutput) one = test_cli("prove old.s", 2), time = test_cli("prove old.s new.s --time 0", 2);
+    g_assert_nonnull(strstr(one.err, "two files"));
+    g_assert_nonnull(strstr(time.err, "--time"));
     g_auto(TestOutput) gone = test_cli("prove old.s new.s --entry gone", 1);
     g_assert_nonnull(strstr(gone.err, "new.s: error: no code has the label gone"));
 }
