@@ -48,12 +48,14 @@ class Bench:
     def once(self, *command: object) -> Cost:
         """A child's peak memory starts at that of its parent, so GNU time, which is small, stands between."""
         memory, output = self.scratch / "memory", self.scratch / "output"
-        with output.open("w") as stream:
-            child = subprocess.Popen(["time", "-f%M", "-o", str(memory), *map(str, command)], stdout=stream)
+        said = self.scratch / "said"
+        with output.open("w") as stream, said.open("w") as errors:
+            child = subprocess.Popen(["time", "-f%M", "-o", str(memory), *map(str, command)], stdout=stream,
+                                     stderr=errors)
             _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode != 0:
-            sys.exit(f"error: this failed: {' '.join(map(str, command))}")
+            sys.exit(f"{said.read_text()}error: this failed: {' '.join(map(str, command))}")
         return Cost(usage.ru_utime + usage.ru_stime, int(memory.read_text()) / 1024, output.read_text())
 
     def best(self, *command: object) -> Cost:
