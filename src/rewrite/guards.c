@@ -113,13 +113,15 @@ static double time_everywhere(const SpuArrangement *self, guint32 top, guint32 b
     return sum;
 }
 
+/* SPU_NO_ADDRESS if no branch goes back to @top, as when laying out again has moved its label. */
 static guint32 find_closing_branch(const SpuArrangement *self, guint32 top)
 {
-    guint index = spu_arrangement_find(self, top);
-    while (!(spu_spot_flags(spu_spot_at(self, index)) & SPU_IS_BRANCH &&
-             spu_spot_target(self, spu_spot_at(self, index)) == top))
-        index++;
-    return spu_spot_at(self, index)->address;
+    for (guint index = spu_arrangement_find(self, top); index < self->spots->len; index++) {
+        const SpuSpot *spot = spu_spot_at(self, index);
+        if (spu_spot_flags(spot) & SPU_IS_BRANCH && spu_spot_target(self, spot) == top)
+            return spot->address;
+    }
+    return SPU_NO_ADDRESS;
 }
 
 /* Adds an hbrp wherever loads and stores go on for more than @longest cycles. Returns the longest run that there was.
@@ -128,6 +130,8 @@ static guint break_runs(SpuArrangement *self, guint32 top, guint longest)
 {
     guint32 branch = find_closing_branch(self, top);
     guint run = 0, most = 0;
+    if (branch == SPU_NO_ADDRESS)
+        return 0;
     for (guint i = spu_arrangement_find(self, top); spu_spot_at(self, i)->address < branch; i++) {
         const SpuSpot *spot = spu_spot_at(self, i);
         if (!spu_spot_is_word(spot) || (spu_insn_pipe(&spot->piece.insn) == SPU_PIPE_EVEN && spot[1].is_second))
@@ -157,7 +161,7 @@ static void feed_loop(SpuArrangement *self, guint32 top)
 {
     bool starves;
     guint most = break_runs(self, top, G_MAXUINT);
-    if (most < SHORTEST_ACCESS_RUN)
+    if (most < SHORTEST_ACCESS_RUN || find_closing_branch(self, top) == SPU_NO_ADDRESS)
         return;
     double least = time_everywhere(self, top, find_closing_branch(self, top), &starves);
     if (!starves)
@@ -168,6 +172,8 @@ static void feed_loop(SpuArrangement *self, guint32 top)
     for (guint longest = MIN(most, LONGEST_ACCESS_RUN); starves && longest >= SHORTEST_ACCESS_RUN; longest--) {
         restore(self, guarded);
         break_runs(self, top, longest);
+        if (find_closing_branch(self, top) == SPU_NO_ADDRESS)
+            continue;
         SpuHintedRun run = spu_hinted_run_of(read_run, self, top);
         double cycles = time_everywhere(self, top, find_closing_branch(self, top), &starves);
         if (cycles < least && (!run.can_hang || run.second_guard != SPU_NO_ADDRESS)) {
@@ -187,7 +193,7 @@ void spu_arrangement_feed_fetch(SpuArrangement *self)
         guint32 top = spu_spot_flags(spot) & SPU_IS_BRANCH && spot->piece.cycle != SPU_NONE
                           ? spu_spot_target(self, spot)
                           : SPU_NO_ADDRESS;
-        if (top >= self->first && top <= spot->address && spot->stretch &&
+        if (top >= self->first && top <= spot->address && spot->stretch && spu_arrangement_find(self, top) < count &&
             spu_spot_at(self, spu_arrangement_find(self, top))->stretch == spot->stretch)
             feed_loop(self, top);
         i += self->spots->len - count;
