@@ -17,22 +17,30 @@ static SpuAffine of_constant(guint32 constant)
     return (SpuAffine){.constant = constant};
 }
 
-/* a + factor * b, or @otherwise if that has too many terms. */
-static SpuAffine combine(const SpuAffine *a, const SpuAffine *b, guint32 factor, SpuAffine otherwise)
+/* Adds @factor times @addend to @sum. False if that has too many terms. */
+static bool accumulate(SpuAffine *sum, const SpuAffine *addend, guint32 factor)
 {
-    SpuAffine sum = of_constant(a->constant + factor * b->constant);
-    for (guint i = 0, k = 0; i < a->n_terms || k < b->n_terms;) {
-        guint32 in_a = i < a->n_terms ? a->terms[i].unknown : G_MAXUINT32;
-        guint32 in_b = k < b->n_terms ? b->terms[k].unknown : G_MAXUINT32;
-        guint32 total = (in_a <= in_b ? a->terms[i++].factor : 0) + (in_b <= in_a ? factor * b->terms[k++].factor : 0);
+    if (sum->n_terms == 0 && factor == 1) {
+        guint32 constant = sum->constant;
+        *sum = *addend;
+        sum->constant += constant;
+        return true;
+    }
+    const SpuAffine before = *sum;
+    *sum = of_constant(before.constant + factor * addend->constant);
+    for (guint i = 0, k = 0; i < before.n_terms || k < addend->n_terms;) {
+        guint32 in_sum = i < before.n_terms ? before.terms[i].unknown : G_MAXUINT32;
+        guint32 added = k < addend->n_terms ? addend->terms[k].unknown : G_MAXUINT32;
+        guint32 total = (in_sum <= added ? before.terms[i++].factor : 0) +
+                        (added <= in_sum ? factor * addend->terms[k++].factor : 0);
         if (!total)
             continue;
-        if (sum.n_terms == SPU_AFFINE_TERMS)
-            return otherwise;
-        sum.terms[sum.n_terms].unknown = MIN(in_a, in_b);
-        sum.terms[sum.n_terms++].factor = total;
+        if (sum->n_terms == SPU_AFFINE_TERMS)
+            return false;
+        sum->terms[sum->n_terms].unknown = MIN(in_sum, added);
+        sum->terms[sum->n_terms++].factor = total;
     }
-    return sum;
+    return true;
 }
 
 /* The address that the operand of the instruction at @address names. False if it is a plain number. */
@@ -59,12 +67,14 @@ static const SpuSection *aligned_section(const SpuProgram *program, const SpuAff
     return is_in_section && program->sections[index].alignment >= SPU_QUAD_BYTES ? &program->sections[index] : NULL;
 }
 
-static SpuAffine of_linear(const SpuAffineRegisters *registers, const SpuLinear *form, SpuAffine otherwise)
+/* False if the @value of @form has too many terms. */
+static bool find_linear(const SpuAffineRegisters *registers, const SpuLinear *form, SpuAffine *value)
 {
-    SpuAffine sum = of_constant(form->constant);
+    *value = of_constant(form->constant);
     for (guint i = 0; i < form->n_terms; i++)
-        sum = combine(&sum, &registers->of[form->terms[i].reg], form->terms[i].factor, otherwise);
-    return sum;
+        if (!accumulate(value, &registers->of[form->terms[i].reg], form->terms[i].factor))
+            return false;
+    return true;
 }
 
 void spu_affine_begin(SpuAffineRegisters *registers)
@@ -75,43 +85,48 @@ void spu_affine_begin(SpuAffineRegisters *registers)
 
 SpuAffine spu_affine_access(const SpuAffineRegisters *registers, const SpuProgram *program, guint32 address)
 {
-    const SpuInsn *insn = spu_program_insn(program, address);
-    const SpuAffine opaque = of_unknown(FIRST_RESULT + address + 1);
-    SpuLinear form = spu_linear_address(insn, address);
+    const SpuWord *word = spu_program_word(program, address);
+    SpuLinear form = spu_linear_address(&word->insn, address);
     SpuAffine value;
-    if (!find_named(program, address, &value))
-        value = spu_program_word(program, address)->unknown_operand ? opaque : of_linear(registers, &form, opaque);
-    else if (form.n_terms > 0)
-        return opaque;
+    bool is_known = word->is_relocated && find_named(program, address, &value)
+                        ? form.n_terms == 0
+                        : !word->unknown_operand && find_linear(registers, &form, &value);
+    if (!is_known)
+        return of_unknown(FIRST_RESULT + address + 1);
     if (form.n_terms == 0 && (value.n_terms == 0 || aligned_section(program, &value)))
         value.constant &= -SPU_QUAD_BYTES;
     return value;
 }
 
-static SpuAffine of_result(const SpuAffineRegisters *registers, const SpuProgram *program, guint32 address)
+static bool find_result(const SpuAffineRegisters *registers, const SpuProgram *program, guint32 address,
+                        SpuAffine *value)
 {
-    const SpuInsn *insn = spu_program_insn(program, address);
-    const SpuAffine opaque = of_unknown(FIRST_RESULT + address);
-    SpuAffine named;
+    const SpuWord *word = spu_program_word(program, address);
     SpuLinear form;
-    if (find_named(program, address, &named))
-        return spu_op_has_operand(insn->op, SPU_OPERAND_U18) ? named : opaque;
-    return spu_linear_result(insn, &form) && !spu_program_word(program, address)->unknown_operand
-               ? of_linear(registers, &form, opaque)
-               : opaque;
+    if (word->is_relocated && find_named(program, address, value))
+        return spu_op_has_operand(word->insn.op, SPU_OPERAND_U18);
+    return spu_linear_result(&word->insn, &form) && !word->unknown_operand && find_linear(registers, &form, value);
 }
 
 void spu_affine_execute(SpuAffineRegisters *registers, const SpuProgram *program, guint32 address)
 {
-    const SpuInsn *insn = spu_program_insn(program, address);
-    if (insn->write != SPU_NO_REGISTER)
-        registers->of[insn->write] = of_result(registers, program, address);
+    guint reg = spu_program_insn(program, address)->write;
+    SpuAffine value;
+    if (reg == SPU_NO_REGISTER)
+        return;
+    if (find_result(registers, program, address, &value))
+        registers->of[reg] = value;
+    else
+        registers->of[reg] = of_unknown(FIRST_RESULT + address);
 }
 
 bool spu_affine_difference(const SpuAffine *a, const SpuAffine *b, guint32 *difference)
 {
     *difference = b->constant - a->constant;
-    return a->n_terms == b->n_terms && memcmp(a->terms, b->terms, a->n_terms * sizeof *a->terms) == 0;
+    bool is_same = a->n_terms == b->n_terms;
+    for (guint i = 0; is_same && i < a->n_terms; i++)
+        is_same = a->terms[i].unknown == b->terms[i].unknown && a->terms[i].factor == b->terms[i].factor;
+    return is_same;
 }
 
 bool spu_affine_are_apart(const SpuProgram *program, const SpuAffine *a, const SpuAffine *b)

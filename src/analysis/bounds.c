@@ -3,11 +3,13 @@
 
 #include "analysis/traffic.h"
 
-#define NO_CHAIN (G_MININT32 / 2) /* stays negative whatever latencies are added to it */
-#define LANES 8                   /* rows are padded to a multiple, so that the compiler uses vector instructions */
-#define STORE_TO_LOAD 1           /* cycles: a load sees the store that issued before it */
-#define MOST_CARRIERS 256         /* relays past this are left out, which leaves a bound true */
-#define MOST_STORES 4096          /* likewise */
+#include <math.h>
+
+#define NO_CHAIN (-INFINITY)
+#define LANES 8           /* rows are padded to a multiple, so that the compiler uses vector instructions */
+#define STORE_TO_LOAD 1   /* cycles: a load sees the store that issued before it */
+#define MOST_CARRIERS 256 /* relays past this are left out, which leaves a bound true */
+#define MOST_STORES 4096  /* likewise */
 
 /* A place is where a value waits: a register, or after those the quadword of a store that a load reads. */
 #define FIRST_STORE (SPU_N_REGISTERS + 1)
@@ -61,11 +63,11 @@ static void carry_relay(Chains *self, const SpuRelay *relay)
                       i + 1 == relay->distance ? self->writes[relay->store] : SPU_NO_REGISTER};
 }
 
-static void extend_chains(gint32 *result, const gint32 *a, const gint32 *b, const gint32 *c, gint32 latency,
-                          guint width)
+/* Lengths are floats, of which every x86-64 has a vector maximum. A path's cycles are too few to be rounded. */
+static void extend_chains(float *result, const float *a, const float *b, const float *c, float latency, guint width)
 {
     for (guint base = 0; base < width; base += LANES) {
-        gint32 longest[LANES];
+        float longest[LANES];
         for (guint lane = 0; lane < LANES; lane++)
             longest[lane] = MAX(MAX(a[base + lane], b[base + lane]), c[base + lane]) + latency;
         memcpy(result + base, longest, sizeof longest);
@@ -74,9 +76,9 @@ static void extend_chains(gint32 *result, const gint32 *a, const gint32 *b, cons
 
 /* lengths[place * width + k] is the longest chain from carrier k, as an iteration finds it, to @place as the iteration
  * leaves it; negative if there is none. */
-static gint32 *find_lengths(const Chains *self, guint width)
+static float *find_lengths(const Chains *self, guint width)
 {
-    gint32 *lengths = g_new(gint32, self->n_places * width);
+    float *lengths = g_new(float, self->n_places *width);
     for (guint i = 0; i < self->n_places * width; i++)
         lengths[i] = NO_CHAIN;
     for (guint k = 0; k < self->n_carriers; k++)
@@ -101,16 +103,17 @@ static GArray *find_links(const Chains *self)
     guint width = (self->n_carriers + LANES - 1) / LANES * LANES;
     if (!width)
         return links;
-    g_autofree gint32 *lengths = find_lengths(self, width);
+    g_autofree float *lengths = find_lengths(self, width);
+    Link *link = (Link *)(void *)g_array_set_size(links, self->n_carriers * self->n_carriers)->data;
     for (guint to = 0; to < self->n_carriers; to++) {
         guint place = self->carriers[to].left;
         if (place == SPU_NO_REGISTER)
-            g_array_append_vals(links, &(Link){to + 1, to, 0}, 1);
+            *link++ = (Link){to + 1, to, 0};
         for (guint from = 0; from < self->n_carriers && place != SPU_NO_REGISTER; from++)
             if (lengths[place * width + from] >= 0)
-                g_array_append_vals(links, &(Link){from, to, lengths[place * width + from]}, 1);
+                *link++ = (Link){from, to, (gint32)lengths[place * width + from]};
     }
-    return links;
+    return g_array_set_size(links, link - &g_array_index(links, Link, 0));
 }
 
 /* Karp's maximum cycle mean. walks[n * count + k] is the longest walk of n iterations that ends in carrier k, and

@@ -5,12 +5,13 @@
 
 #define MOST_LOOKED_BACK 256 /* instructions ahead of the loop, for the constants that it uses */
 
-typedef struct {
-    SpuAffine address;
-    guint index; /* of the step */
+typedef struct Access {
+    SpuAffine address; /* first, so that an Access is a key by its address */
+    guint index;       /* of the step */
     bool is_store;
     bool is_steady; /* every iteration adds @step to its address */
     guint32 step;
+    const struct Access *supplier; /* of a load: the last store to its address in the same iteration, or NULL */
 } Access;
 
 /* The one block outside @loop that leads to @block, or NULL. */
@@ -63,29 +64,29 @@ static void find_step(Access *access, const SpuAffineRegisters *at_end)
 static GArray *list_accesses(const SpuAnalysis *analysis, const SpuLoop *loop, const SpuPass *pass)
 {
     const SpuProgram *program = analysis->program;
-    GArray *accesses = g_array_new(FALSE, FALSE, sizeof(Access));
+    GArray *accesses = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(Access)), pass->n_steps);
+    guint count = 0;
     SpuAffineRegisters registers;
     spu_affine_begin(&registers);
     assume_constants(&registers, analysis, loop, pass);
     for (guint i = 0; i < pass->n_steps; i++) {
         const SpuStep *step = &pass->steps[i];
         if (step->insn.flags & (SPU_IS_LOAD | SPU_IS_STORE)) {
-            Access access = {.address = spu_affine_access(&registers, program, step->address),
-                             .index = i,
-                             .is_store = step->insn.flags & SPU_IS_STORE};
-            if (!access.address.n_terms)
-                access.address.constant &= ~(SPU_QUAD_BYTES - 1);
-            g_array_append_val(accesses, access);
+            Access *access = &g_array_index(accesses, Access, count++);
+            *access = (Access){.index = i, .is_store = step->insn.flags & SPU_IS_STORE};
+            access->address = spu_affine_access(&registers, program, step->address);
+            if (!access->address.n_terms)
+                access->address.constant &= ~(SPU_QUAD_BYTES - 1);
         }
         spu_affine_execute(&registers, program, step->address);
-        bool calls_unseen = spu_is_call(program, step->address) &&
+        bool calls_unseen = step->insn.flags & SPU_IS_CALL && spu_is_call(program, step->address) &&
                             pass->steps[(i + 1) % pass->n_steps].address != spu_callee(program, step->address);
         for (guint reg = SPU_REGISTER_STACK + 1; calls_unseen && reg < SPU_REGISTER_FIRST_SAVED; reg++)
             registers.of[reg] = registers.of[step->insn.write];
     }
-    for (guint i = 0; i < accesses->len; i++)
+    for (guint i = 0; i < count; i++)
         find_step(&g_array_index(accesses, Access, i), &registers);
-    return accesses;
+    return g_array_set_size(accesses, count);
 }
 
 static guint hash_address(gconstpointer key)
@@ -107,7 +108,8 @@ static gboolean is_same_address(gconstpointer a, gconstpointer b)
 static bool find_earlier_store(GHashTable *stores, const Access *load, SpuRelay *relay)
 {
     SpuAffine then = load->address;
-    for (guint distance = 1; load->is_steady && distance <= (load->step ? SPU_MAX_RELAY_DISTANCE : 1); distance++) {
+    guint furthest = !load->is_steady || !g_hash_table_size(stores) ? 0 : load->step ? SPU_MAX_RELAY_DISTANCE : 1;
+    for (guint distance = 1; distance <= furthest; distance++) {
         then.constant += load->step;
         const Access *store = g_hash_table_lookup(stores, &then);
         if (store) {
@@ -122,24 +124,20 @@ static bool find_earlier_store(GHashTable *stores, const Access *load, SpuRelay 
 static GArray *find_relays(const GArray *accesses, bool only_steady)
 {
     GArray *relays = g_array_new(FALSE, FALSE, sizeof(SpuRelay));
-    g_autoptr(GHashTable) so_far = g_hash_table_new(hash_address, is_same_address);
-    g_autoptr(GHashTable) all = g_hash_table_new(hash_address, is_same_address);
+    g_autoptr(GHashTable) stores = g_hash_table_new(hash_address, is_same_address);
     for (guint i = 0; i < accesses->len; i++) {
-        Access *access = &g_array_index(accesses, Access, i);
-        if (access->is_store)
-            g_hash_table_insert(all, &access->address, access);
-    }
-    for (guint i = 0; i < accesses->len && g_hash_table_size(all); i++) {
         Access *access = &g_array_index(accesses, Access, i);
         if (only_steady && !access->is_steady)
             continue;
-        if (access->is_store) {
-            g_hash_table_insert(so_far, &access->address, access);
-            continue;
-        }
-        const Access *store = g_hash_table_lookup(so_far, &access->address);
-        SpuRelay relay = {store ? store->index : 0, access->index, 0};
-        if (store || find_earlier_store(all, access, &relay))
+        if (access->is_store)
+            g_hash_table_add(stores, access);
+        else
+            access->supplier = g_hash_table_lookup(stores, access);
+    }
+    for (guint i = 0; i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+        SpuRelay relay = {access->supplier ? access->supplier->index : 0, access->index, 0};
+        if (access->supplier || (!access->is_store && find_earlier_store(stores, access, &relay)))
             g_array_append_val(relays, relay);
     }
     return relays;

@@ -1,18 +1,7 @@
 #include "isa/channel.h"
 #include "isa/isa.h"
 
-#define FOUR_REGISTER_RT_SHIFT 21
 #define HINTED_LOW_BITS 7
-
-static bool has_four_registers(SpuOp op)
-{
-    return spu_ops[op].operands[3] == SPU_OPERAND_RC;
-}
-
-static guint shift_of(SpuOp op, SpuOperand operand)
-{
-    return operand == SPU_OPERAND_RT && has_four_registers(op) ? FOUR_REGISTER_RT_SHIFT : spu_operands[operand].shift;
-}
 
 static bool is_hinted(SpuOperand operand)
 {
@@ -47,14 +36,14 @@ guint32 spu_operand_insert(SpuOp op, SpuOperand operand, guint32 word, gint32 va
         guint high = hinted_high_shift(operand);
         return (word & ~(0x7fu | 3u << high)) | (field & 0x7f) | field >> HINTED_LOW_BITS << high;
     }
-    guint shift = shift_of(op, operand);
+    guint shift = spu_operand_shift(op, operand);
     return (word & ~(mask << shift)) | field << shift;
 }
 
 gint32 spu_operand_extract(SpuOp op, SpuOperand operand, guint32 word)
 {
     const SpuOperandInfo *info = &spu_operands[operand];
-    gint32 field = (gint32)(word >> shift_of(op, operand) & ((1u << info->bits) - 1));
+    gint32 field = (gint32)(word >> spu_operand_shift(op, operand) & ((1u << info->bits) - 1));
     if (is_hinted(operand))
         field = (gint32)((word & 0x7f) | (word >> hinted_high_shift(operand) & 3) << HINTED_LOW_BITS);
     if (info->is_signed && field >> (info->bits - 1))
@@ -67,7 +56,7 @@ SpuInsn spu_insn_decode(guint32 word)
 {
     SpuOp op = spu_op_of_word(word);
     const SpuOpInfo *info = &spu_ops[op];
-    guint rt = word >> shift_of(op, SPU_OPERAND_RT) & 0x7f, ra = word >> 7 & 0x7f, rb = word >> 14 & 0x7f;
+    guint rt = word >> spu_operand_shift(op, SPU_OPERAND_RT) & 0x7f, ra = word >> 7 & 0x7f, rb = word >> 14 & 0x7f;
     guint rc = word & 0x7f;
 
     /* A byte for each, with the first lowest. */

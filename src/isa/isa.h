@@ -138,7 +138,6 @@ extern const SpuOperandInfo spu_operands[SPU_N_OPERANDS];
 SpuOp spu_op_find(const char *mnemonic, gsize length);
 SpuOp spu_op_of_word(guint32 word);
 guint spu_op_count_operands(SpuOp op);
-bool spu_op_has_operand(SpuOp op, SpuOperand operand);
 /* Whether its value counts from the instruction's own address. */
 bool spu_operand_is_distance(SpuOperand operand);
 
@@ -157,6 +156,20 @@ guint32 spu_insn_target(const SpuInsn *self, guint32 address);
 void spu_insn_print_operands(const SpuInsn *self, const char *const spellings[SPU_MAX_OPERANDS], GString *out);
 /* The mnemonic, a space and the operands. */
 void spu_insn_print(const SpuInsn *self, GString *out);
+
+static inline bool spu_op_has_operand(SpuOp op, SpuOperand operand)
+{
+    const guint8 *operands = spu_ops[op].operands;
+    return operands[0] == operand || operands[1] == operand || operands[2] == operand || operands[3] == operand;
+}
+
+/* Where the operand's field starts. The high bits of a hinted branch lie elsewhere. */
+static inline guint spu_operand_shift(SpuOp op, SpuOperand operand)
+{
+    const guint four_register_rt_shift = 21;
+    bool is_moved = operand == SPU_OPERAND_RT && spu_ops[op].operands[3] == SPU_OPERAND_RC;
+    return is_moved ? four_register_rt_shift : spu_operands[operand].shift;
+}
 
 static inline SpuPipe spu_unit_pipe(guint unit)
 {

@@ -63,8 +63,5 @@ static inline bool spu_registers_equal(SpuRegisters a, SpuRegisters b)
 
 static inline guint spu_registers_count(SpuRegisters self)
 {
-    guint count = 0;
-    for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
-        count += spu_registers_has(self, reg);
-    return count;
+    return __builtin_popcountll(self.bits[0]) + __builtin_popcountll(self.bits[1]);
 }

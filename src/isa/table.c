@@ -155,8 +155,3 @@ guint spu_op_count_operands(SpuOp op)
         count++;
     return count;
 }
-
-bool spu_op_has_operand(SpuOp op, SpuOperand operand)
-{
-    return memchr(spu_ops[op].operands, (int)operand, SPU_MAX_OPERANDS) != NULL;
-}

@@ -73,14 +73,16 @@ static void claim_encoded_instructions(SpuProgram *self)
     }
 }
 
-static void mark_unknown_operands(SpuProgram *self)
+static void mark_relocations(SpuProgram *self)
 {
     for (guint i = 0; i < self->n_relocations; i++) {
         const SpuRelocation *relocation = &self->relocations[i];
-        if (self->symbols[relocation->symbol].section != SPU_SYMBOL_UNDEFINED ||
-            relocation->offset / 4 >= self->n_words)
+        if (relocation->offset / 4 >= self->n_words)
             continue;
         SpuWord *word = &self->words[relocation->offset / 4];
+        word->is_relocated = true;
+        if (self->symbols[relocation->symbol].section != SPU_SYMBOL_UNDEFINED)
+            continue;
         if (spu_relocation_names_hinted_branch(relocation->type))
             word->unknown_hinted = true;
         else
@@ -135,7 +137,7 @@ void spu_program_index(SpuProgram *self)
     decode_sections(self);
     for (guint i = 0; i < self->n_statements; i++)
         claim_words(self, i);
-    mark_unknown_operands(self);
+    mark_relocations(self);
     g_qsort_with_data(self->relocations, (gint)self->n_relocations, sizeof(SpuRelocation), compare_relocations, NULL);
     g_qsort_with_data(self->compiled_lines, (gint)self->n_compiled_lines, sizeof(SpuCompiledLine),
                       compare_compiled_lines, NULL);

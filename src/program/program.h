@@ -18,6 +18,7 @@ typedef struct {
     /* An operand names an undefined symbol, so the field holds nothing. A hint's branch has a flag of its own. */
     bool unknown_operand;
     bool unknown_hinted;
+    bool is_relocated;
 } SpuWord;
 
 typedef struct {

@@ -187,7 +187,7 @@ SpuTimeline *spu_site_timeline(const SpuArrangement *arrangement, SpuView view, 
     g_autoptr(SpuTimeline) straight = record_straight(arrangement);
     if (figures)
         *figures = spu_figures_of(straight, path ? &pass : NULL, arrangement->rewrite.site->selection.pixels);
-    return path && view == SPU_VIEW_STEADY ? spu_steady_record(straight->cpu, &pass) : g_steal_pointer(&straight);
+    return path && view == SPU_VIEW_STEADY ? spu_steady_record(straight->cpu, &pass, NULL) : g_steal_pointer(&straight);
 }
 
 static bool resume_in_loop(const SpuArrangement *self, guint32 address, SpuEngine *engine)
@@ -199,7 +199,7 @@ static bool resume_in_loop(const SpuArrangement *self, guint32 address, SpuEngin
         index++;
     if (index == pass.n_steps)
         return false;
-    g_autoptr(SpuTimeline) settled = spu_steady_record(self->revision->analysis->model.cpu, &pass);
+    g_autoptr(SpuTimeline) settled = spu_steady_record(self->revision->analysis->model.cpu, &pass, NULL);
     const SpuIssue *issue = &settled->events[pass.n_steps + index].issue;
     /* After a miss, every result has long been ready. */
     bool has_missed = issue->stall && issue->cause == SPU_CYCLE_BRANCH_MISS;
