@@ -105,7 +105,8 @@ static void review_loop(GPtrArray *list, SpuRevision *revision, const SpuLoop *l
     const SpuAnalysis *analysis = revision->analysis;
     g_autoptr(SpuPath) path = spu_path_new(analysis, loop);
     SpuPass pass = spu_path_pass(path);
-    g_autoptr(SpuTimeline) timeline = spu_steady_record(analysis->model.cpu, &pass);
+    SpuSteady steady;
+    g_autoptr(SpuTimeline) timeline = spu_steady_record(analysis->model.cpu, &pass, &steady);
     SpuReview review = {.revision = revision,
                         .program = revision->program,
                         .loop = loop,
@@ -115,7 +116,7 @@ static void review_loop(GPtrArray *list, SpuRevision *revision, const SpuLoop *l
                         .events = timeline->events + pass.n_steps,
                         .n_events = pass.n_steps,
                         .advice = list};
-    review.figures = spu_figures_measure(analysis, &review.selection);
+    review.figures = spu_figures_complete(analysis, &review.selection, path, &steady);
     guint first = list->len;
 
     spu_check_hints(&review);

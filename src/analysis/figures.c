@@ -85,23 +85,25 @@ static void measure_straight(SpuFigures *self, const SpuEvent *events, guint cou
     self->registers = spu_registers_count(used);
 }
 
-static void measure_pass(SpuFigures *self, const SpuCpu *cpu, const SpuPass *pass)
+static void measure_pass(SpuFigures *self, const SpuCpu *cpu, const SpuPass *pass, const SpuSteady *steady)
 {
     self->is_loop = true;
-    self->steady = spu_steady_measure(cpu, pass);
+    self->steady = steady ? *steady : spu_steady_measure(cpu, pass);
     self->bounds = spu_bounds_measure(cpu, pass->steps, pass->n_steps, true);
     self->steady_instructions = pass->n_steps;
     self->steady_nops = pass->n_steps - self->bounds.even - self->bounds.odd;
     self->assumptions |= assumptions_of_pass(pass);
 }
 
-static SpuFigures measure(const SpuCpu *cpu, const SpuEvent *events, guint count, const SpuPass *pass, double pixels)
+/* @steady is that of @pass, or NULL if it has not been measured. */
+static SpuFigures measure(const SpuCpu *cpu, const SpuEvent *events, guint count, const SpuPass *pass,
+                          const SpuSteady *steady, double pixels)
 {
     SpuFigures self = {.pixels = pixels, .assumptions = cpu->timing_is_assumed ? SPU_ASSUMES_EDP : 0};
     if (count)
         measure_straight(&self, events, count);
     if (pass) {
-        measure_pass(&self, cpu, pass);
+        measure_pass(&self, cpu, pass, steady);
         return self;
     }
     g_autofree SpuStep *steps = g_new(SpuStep, count);
@@ -113,7 +115,7 @@ static SpuFigures measure(const SpuCpu *cpu, const SpuEvent *events, guint count
 
 SpuFigures spu_figures_of(const SpuTimeline *straight, const SpuPass *pass, double pixels)
 {
-    return measure(straight->cpu, straight->events, straight->n_events, pass, pixels);
+    return measure(straight->cpu, straight->events, straight->n_events, pass, NULL, pixels);
 }
 
 static guint find_events(const SpuAnalysis *analysis, const SpuSelection *selection, guint *first)
@@ -142,14 +144,16 @@ static SpuTimeline *record_pieces(const SpuAnalysis *analysis, const SpuLoop *lo
     return spu_timeline_slice(whole, n_ahead, loop->n_instructions, whole->events[n_ahead].issue.cycle);
 }
 
-static SpuFigures measure_selection(const SpuAnalysis *analysis, const SpuSelection *selection)
+static SpuFigures measure_selection(const SpuAnalysis *analysis, const SpuSelection *selection, const SpuPath *path,
+                                    const SpuSteady *steady)
 {
     guint first, count = find_events(analysis, selection, &first);
     g_autoptr(SpuTimeline) pieces = spu_selection_is_range(selection) ? NULL : record_pieces(analysis, selection->loop);
-    g_autoptr(SpuPath) path = selection->loop ? spu_path_new(analysis, selection->loop) : NULL;
+    g_autoptr(SpuPath) found = selection->loop && !path ? spu_path_new(analysis, selection->loop) : NULL;
+    path = path ? path : found;
     SpuPass pass = path ? spu_path_pass(path) : (SpuPass){0};
     SpuFigures figures = measure(analysis->model.cpu, pieces ? pieces->events : analysis->straight->events + first,
-                                 pieces ? pieces->n_events : count, path ? &pass : NULL, selection->pixels);
+                                 pieces ? pieces->n_events : count, path ? &pass : NULL, steady, selection->pixels);
     if (path) {
         g_auto(SpuTraffic) traffic = spu_traffic_follow(analysis, selection->loop, path);
         spu_bounds_add_memory(&figures.bounds, analysis->model.cpu, &pass, traffic.relays);
@@ -159,20 +163,26 @@ static SpuFigures measure_selection(const SpuAnalysis *analysis, const SpuSelect
 }
 
 /* Lists of loops, advice and reports all ask for the same loop's figures. */
-SpuFigures spu_figures_measure(const SpuAnalysis *analysis, const SpuSelection *selection)
+SpuFigures spu_figures_complete(const SpuAnalysis *analysis, const SpuSelection *selection, const SpuPath *path,
+                                const SpuSteady *steady)
 {
     const SpuLoop *loop = selection->loop;
     if (!loop || selection->first != loop->first || selection->last != loop->last ||
         spu_selection_is_range(selection) != spu_loop_is_one_piece(loop))
-        return measure_selection(analysis, selection);
+        return measure_selection(analysis, selection, path, steady);
     gpointer *kept = &analysis->cache->figures[loop - analysis->flow->loops];
     if (g_once_init_enter(kept)) {
-        SpuFigures measured = measure_selection(analysis, selection);
+        SpuFigures measured = measure_selection(analysis, selection, path, steady);
         g_once_init_leave(kept, g_memdup2(&measured, sizeof measured));
     }
     SpuFigures figures = *(const SpuFigures *)*kept;
     figures.pixels = selection->pixels;
     return figures;
+}
+
+SpuFigures spu_figures_measure(const SpuAnalysis *analysis, const SpuSelection *selection)
+{
+    return spu_figures_complete(analysis, selection, NULL, NULL);
 }
 
 double spu_loop_cost(const SpuAnalysis *analysis, const SpuLoop *loop)
@@ -187,7 +197,7 @@ SpuTimeline *spu_selection_timeline(const SpuAnalysis *analysis, const SpuSelect
     if (view == SPU_VIEW_STEADY && selection->loop) {
         g_autoptr(SpuPath) path = spu_path_new(analysis, selection->loop);
         SpuPass pass = spu_path_pass(path);
-        return spu_steady_record(analysis->model.cpu, &pass);
+        return spu_steady_record(analysis->model.cpu, &pass, NULL);
     }
     if (!spu_selection_is_range(selection))
         return record_pieces(analysis, selection->loop);

@@ -1,5 +1,6 @@
 /* The numbers and timelines of a selection. */
 #pragma once
+#include "analysis/path.h"
 #include "analysis/selection.h"
 #include "timing/steady.h"
 
@@ -42,6 +43,9 @@ typedef struct {
 } SpuFigures;
 
 SpuFigures spu_figures_measure(const SpuAnalysis *analysis, const SpuSelection *selection);
+/* The same, for a caller that has the @path of the selection's loop and its @steady cycles already. */
+SpuFigures spu_figures_complete(const SpuAnalysis *analysis, const SpuSelection *selection, const SpuPath *path,
+                                const SpuSteady *steady);
 /* The same for instructions that are in no Program yet. @pass is NULL unless they are a loop. Addresses need
  * a Program, so the stride and the memory bound are 0. */
 SpuFigures spu_figures_of(const SpuTimeline *straight, const SpuPass *pass, double pixels);

@@ -78,7 +78,7 @@ static void add_entry(SpuJson *json, const char *key, const SpuAnalysis *analysi
 
 static void add_advice(SpuJson *json, SpuSink *sink, const SpuFindings *findings)
 {
-    g_autoptr(GPtrArray) list = spu_findings_advice(findings);
+    const GPtrArray *list = findings->advice;
     spu_json_open_array(json, "advice");
     for (guint i = 0; i < list->len; i++) {
         const SpuAdvice *advice = list->pdata[i];

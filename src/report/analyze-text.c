@@ -134,7 +134,7 @@ static SpuPhrase *advice_heading(const SpuAdvice *advice)
 
 static void write_advice(const SpuFindings *self, const SpuTerminal *terminal, SpuSink *sink)
 {
-    g_autoptr(GPtrArray) list = spu_findings_advice(self);
+    const GPtrArray *list = self->advice;
     if (list->len > 0)
         write_heading(terminal, _("Advice"));
     for (guint i = 0; i < list->len; i++) {

@@ -28,7 +28,7 @@ static SpuFindings gather_selection(const SpuReport *report, SpuReport *narrowed
 {
     *narrowed = *report;
     narrowed->whole_file = false;
-    return spu_findings_gather(narrowed);
+    return spu_findings_gather(narrowed, false);
 }
 
 static void make_poster(Poster *self, const SpuReport *report)
@@ -69,7 +69,7 @@ bool spu_report_write(const SpuReport *self, SpuFormat format, const char *path,
         return spu_picture_write(poster.picture, spu_format_picture(format), self->theme, path, messages);
     }
     g_return_val_if_fail(writers[format], false);
-    g_auto(SpuFindings) findings = spu_findings_gather(self);
+    g_auto(SpuFindings) findings = spu_findings_gather(self, format == SPU_FORMAT_TEXT || format == SPU_FORMAT_JSON);
     g_autoptr(GString) out = g_string_new(NULL);
     SpuSink sink = {.out = out, .path = path, .messages = messages};
     writers[format](&findings, &sink);

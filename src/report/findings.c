@@ -17,14 +17,17 @@ static void add_loops(SpuFindings *self)
     }
 }
 
-SpuFindings spu_findings_gather(const SpuReport *report)
+SpuFindings spu_findings_gather(const SpuReport *report, bool with_advice)
 {
     const SpuAnalysis *analysis = report->revision->analysis;
     const SpuSelection *selection = &report->selection;
+    /* Advice comes first, since it finds the loops' figures on its way. */
+    GPtrArray *advice = with_advice ? spu_advice_list(report->revision, report->whole_file ? NULL : selection) : NULL;
     SpuFindings self = {.report = report,
                         .analysis = analysis,
                         .drawn = {*selection, spu_figures_measure(analysis, selection)},
-                        .loops = g_array_new(FALSE, FALSE, sizeof(SpuMeasured))};
+                        .loops = g_array_new(FALSE, FALSE, sizeof(SpuMeasured)),
+                        .advice = advice};
     if (report->whole_file) {
         add_loops(&self);
         self.end = analysis->straight->n_events;
@@ -42,11 +45,7 @@ SpuFindings spu_findings_gather(const SpuReport *report)
 void spu_findings_clear(SpuFindings *self)
 {
     g_array_unref(self->loops);
-}
-
-GPtrArray *spu_findings_advice(const SpuFindings *self)
-{
-    return spu_advice_list(self->report->revision, self->report->whole_file ? NULL : &self->drawn.selection);
+    g_clear_pointer(&self->advice, g_ptr_array_unref);
 }
 
 /* Takes @phrase, which may be NULL. */

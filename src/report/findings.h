@@ -13,14 +13,13 @@ typedef struct {
     const SpuReport *report;
     const SpuAnalysis *analysis;
     SpuMeasured drawn;
-    GArray *loops;    /* SpuMeasured: every loop of the file, or what the user named */
-    guint begin, end; /* the events of the straight view that may be listed */
+    GArray *loops;     /* SpuMeasured: every loop of the file, or what the user named */
+    GPtrArray *advice; /* as from spu_advice_list(), if it was asked for */
+    guint begin, end;  /* the events of the straight view that may be listed */
 } SpuFindings;
 
-SpuFindings spu_findings_gather(const SpuReport *report);
+SpuFindings spu_findings_gather(const SpuReport *report, bool with_advice);
 void spu_findings_clear(SpuFindings *self);
-/* As spu_advice_list(), for what is reported. */
-GPtrArray *spu_findings_advice(const SpuFindings *self);
 /* The sentences under the drawn figures: the bottleneck, the path and what is assumed. May be empty, never NULL. */
 GPtrArray *spu_findings_notes(const SpuFindings *self, SpuWording wording);
 /* The view that is drawn, which is the straight one for what is no loop. */

@@ -81,58 +81,90 @@ static guint settle(SpuEngine *engine, const SpuPass *pass, guint most, gint64 c
     return done;
 }
 
-SpuSteady spu_steady_measure(const SpuCpu *cpu, const SpuPass *pass)
+/* How many of the passes before the @end-th are like the @nth, which is one of a repetition of @period. */
+static guint count_repeats(guint nth, guint period, guint end)
 {
-    SpuEngine engine;
-    gint64 counts[LAST_PASS][SPU_N_CYCLE_KINDS] = {{0}}, total = 0;
-    guint period;
-    begin(cpu, pass, &engine);
-    for (guint done = settle(&engine, pass, LAST_PASS, counts, NULL, &period); done < LAST_PASS; done++)
-        memcpy(counts[done], counts[done - period], sizeof *counts);
+    return end > nth ? (end - nth + period - 1) / period : 0;
+}
 
+/* Of the passes that count. The first @done are in @counts, and any others repeat the last @period of those. */
+static SpuSteady average(gint64 counts[][SPU_N_CYCLE_KINDS], guint done, guint period)
+{
+    gint64 sums[SPU_N_CYCLE_KINDS] = {0}, total = 0;
+    for (guint i = 0; i < done; i++) {
+        guint weight = i + period < done
+                           ? i >= WARM_UP_PASSES
+                           : count_repeats(i, period, LAST_PASS) - count_repeats(i, period, WARM_UP_PASSES);
+        for (guint kind = 0; kind < SPU_N_CYCLE_KINDS; kind++)
+            sums[kind] += weight * counts[i][kind];
+    }
     SpuSteady steady;
     for (guint kind = 0; kind < SPU_N_CYCLE_KINDS; kind++) {
-        gint64 sum = 0;
-        for (guint i = WARM_UP_PASSES; i < LAST_PASS; i++)
-            sum += counts[i][kind];
-        steady.breakdown[kind] = (double)sum / (LAST_PASS - WARM_UP_PASSES);
-        total += sum;
+        steady.breakdown[kind] = (double)sums[kind] / (LAST_PASS - WARM_UP_PASSES);
+        total += sums[kind];
     }
     steady.cycles = (double)total / (LAST_PASS - WARM_UP_PASSES);
     return steady;
 }
 
-/* Sets @issues to those of the next pass. If every pass is like the last, that takes no stepping. */
-static void next_pass(SpuEngine *engine, const SpuPass *pass, bool repeats, SpuIssue *issues)
+SpuSteady spu_steady_measure(const SpuCpu *cpu, const SpuPass *pass)
 {
-    gint64 before = issues[0].cycle - issues[0].empty - !issues[0].joined;
-    gint64 cycles = issues[pass->n_steps - 1].cycle - before;
-    for (guint i = 0; i < pass->n_steps; i++) {
-        if (repeats)
-            issues[i].cycle += cycles;
-        else
-            issues[i] = issue_step(engine, pass, i);
+    SpuEngine engine;
+    gint64 counts[LAST_PASS][SPU_N_CYCLE_KINDS] = {{0}};
+    guint period;
+    begin(cpu, pass, &engine);
+    guint done = settle(&engine, pass, LAST_PASS, counts, NULL, &period);
+    return average(counts, done, period);
+}
+
+/* From the last issue of the pass before that of @issues to its own. */
+static gint64 cycles_of_pass(const SpuPass *pass, const SpuIssue *issues)
+{
+    return issues[pass->n_steps - 1].cycle - (issues[0].cycle - issues[0].empty - !issues[0].joined);
+}
+
+/* Where every pass is like that of @issues, which takes no stepping. */
+static void record_repeats(SpuTimeline *timeline, const SpuPass *pass, const SpuIssue *issues)
+{
+    gint64 cycles = cycles_of_pass(pass, issues);
+    for (int iteration = -1; iteration <= 1; iteration++) {
+        for (guint i = 0; i < pass->n_steps; i++) {
+            SpuEvent *event = spu_timeline_record(timeline, &pass->steps[i], &issues[i]);
+            event->iteration = (gint8)iteration;
+            event->issue.cycle += iteration * cycles - issues[0].cycle;
+        }
     }
 }
 
-SpuTimeline *spu_steady_record(const SpuCpu *cpu, const SpuPass *pass)
+static void record_next_passes(SpuTimeline *timeline, const SpuPass *pass, SpuEngine *engine)
+{
+    for (int iteration = -1; iteration <= 1; iteration++) {
+        for (guint i = 0; i < pass->n_steps; i++) {
+            SpuIssue issue = issue_step(engine, pass, i);
+            spu_timeline_record(timeline, &pass->steps[i], &issue)->iteration = (gint8)iteration;
+        }
+    }
+    gint64 zero = timeline->events[pass->n_steps].issue.cycle;
+    for (guint i = 0; i < timeline->n_events; i++)
+        timeline->events[i].issue.cycle -= zero;
+}
+
+SpuTimeline *spu_steady_record(const SpuCpu *cpu, const SpuPass *pass, SpuSteady *steady)
 {
     SpuEngine engine;
     gint64 counts[WARM_UP_PASSES][SPU_N_CYCLE_KINDS] = {{0}};
     g_autofree SpuIssue *issues = g_new0(SpuIssue, pass->n_steps);
     guint period;
     begin(cpu, pass, &engine);
-    settle(&engine, pass, WARM_UP_PASSES, counts, issues, &period);
+    guint done = settle(&engine, pass, WARM_UP_PASSES, counts, issues, &period);
+    if (steady)
+        *steady = period ? average(counts, done, period) : spu_steady_measure(cpu, pass);
 
     SpuTimeline *timeline = spu_timeline_new(cpu, 3 * pass->n_steps);
-    for (int iteration = -1; iteration <= 1; iteration++) {
-        next_pass(&engine, pass, period == 1, issues);
-        for (guint i = 0; i < pass->n_steps; i++)
-            spu_timeline_record(timeline, &pass->steps[i], &issues[i])->iteration = (gint8)iteration;
-    }
-    gint64 zero = timeline->events[pass->n_steps].issue.cycle;
-    for (guint i = 0; i < timeline->n_events; i++)
-        timeline->events[i].issue.cycle -= zero;
+    if (period == 1)
+        record_repeats(timeline, pass, issues);
+    else
+        record_next_passes(timeline, pass, &engine);
     /* The first ghost repeats what came before it, so its stalls have the same culprits as the iteration after. */
     for (guint i = 0; i < pass->n_steps; i++)
         if (timeline->events[i].issue.stall && timeline->events[i].blame < 0)

@@ -16,5 +16,6 @@ typedef struct {
 } SpuSteady;
 
 SpuSteady spu_steady_measure(const SpuCpu *cpu, const SpuPass *pass);
-/* A settled iteration, whose first issue is in cycle 0, between its two neighbours. */
-SpuTimeline *spu_steady_record(const SpuCpu *cpu, const SpuPass *pass);
+/* A settled iteration, whose first issue is in cycle 0, between its two neighbours. Unless @steady is NULL it gets
+ * what spu_steady_measure() returns, which then seldom takes a step more. */
+SpuTimeline *spu_steady_record(const SpuCpu *cpu, const SpuPass *pass, SpuSteady *steady);

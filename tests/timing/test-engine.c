@@ -90,7 +90,7 @@ static GArray *random_loop(GRand *rand, guint32 top)
 /* @cycles has every issue of 80 passes. */
 static void assert_recorded_passes_occur(const SpuCpu *cpu, const SpuPass *pass, const gint64 *cycles)
 {
-    g_autoptr(SpuTimeline) timeline = spu_steady_record(cpu, pass);
+    g_autoptr(SpuTimeline) timeline = spu_steady_record(cpu, pass, NULL);
     for (guint first = 20; first < 77; first++) {
         const gint64 *from = cycles + first * pass->n_steps;
         guint same = 0;
