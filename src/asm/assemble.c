@@ -19,8 +19,7 @@
 static void reserve_statements(SpuObject *object, gsize source_length)
 {
     const gsize short_line_bytes = 12;
-    g_array_set_size(object->statements, MIN(source_length / short_line_bytes, SPU_LOCAL_STORE_SIZE));
-    g_array_set_size(object->statements, 0);
+    spu_object_reserve_statements(object, MIN(source_length / short_line_bytes, SPU_LOCAL_STORE_SIZE));
 }
 
 static Assembler *assembler_new(Assembly *assembly)
@@ -91,7 +90,7 @@ static bool run_pass(Assembler *self, bool is_last)
 
 static void measure_calls(const Assembler *self)
 {
-    for (gint32 i = 0; i < (gint32)self->object->statements->len; i++) {
+    for (gint32 i = 0; i < (gint32)self->object->n_statements; i++) {
         const SpuStatement *statement = asm_statement(self, i);
         if (statement->kind == SPU_STATEMENT_CALL || statement->size == 0)
             continue;
@@ -114,6 +113,7 @@ static void finish_object(Assembler *self)
     asm_join_subsections(self);
     asm_apply_fixups(self);
     asm_export_symbols(self);
+    spu_object_reserve_statements(self->object, 0);
     measure_calls(self);
     g_hash_table_foreach(self->named_texts, name_text, self);
     for (guint i = 1; i < sources->files->len; i++)

@@ -62,7 +62,7 @@ typedef struct {
 
 static inline SpuStatement *asm_statement(const Assembler *self, gint32 index)
 {
-    return &g_array_index(self->object->statements, SpuStatement, index);
+    return &self->object->statements[index];
 }
 
 /* @at points into the current clause. */

@@ -174,10 +174,11 @@ bool asm_next_clause(Assembler *self)
 
 static gint32 add_statement(Assembler *self, const Clause *clause, SpuStatementKind kind, gint32 parent)
 {
-    SpuStatement statement = {
-        .text = clause->flags & CLAUSE_NOT_ASCII
-                    ? asm_keep_text(self, clause->text)
-                    : g_string_chunk_insert_len(self->object->strings, clause->text, clause->length),
+    const char *text = clause->flags & CLAUSE_NOT_ASCII
+                           ? asm_keep_text(self, clause->text)
+                           : g_string_chunk_insert_len(self->object->strings, clause->text, clause->length);
+    *spu_object_add_statement(self->object) = (SpuStatement){
+        .text = text,
         .file = clause->file,
         .line = clause->line,
         .begin = clause->begin,
@@ -187,8 +188,7 @@ static gint32 add_statement(Assembler *self, const Clause *clause, SpuStatementK
         .offset = asm_offset(self),
         .kind = kind,
     };
-    g_array_append_val(self->object->statements, statement);
-    return (gint32)self->object->statements->len - 1;
+    return (gint32)self->object->n_statements - 1;
 }
 
 void asm_list_clause(Assembler *self, SpuStatementKind kind)

@@ -10,6 +10,7 @@
 #include "isa/registers.h"
 
 #define WORD_BYTES 4u
+#define PLAIN_NUMBER_LIMIT 1000000 /* above every field, and far from overflow */
 
 typedef struct {
     SpuOp op;
@@ -229,38 +230,73 @@ static bool parse_operand(Assembler *self, Instruction *instruction, SpuOperand 
                                       : parse_immediate(self, instruction, operand);
 }
 
-/* Reads the leading operands that are written as plainly as $12, which most are, without making tokens of them.
- * Returns the index of the first operand that is left. */
-static guint read_plain_registers(Assembler *self, Instruction *instruction, guint index)
+/* Just after the few decimal digits at @at, which is one. Whether there is a second is too random to branch on. */
+static inline const char *read_digits(const char *at, gint32 *number)
+{
+    gint32 has_second = asm_is_digit(at[1]);
+    *number = at[0] - '0' + has_second * (9 * (at[0] - '0') + at[1] - '0');
+    for (at += 1 + has_second; asm_is_digit(*at) && *number < PLAIN_NUMBER_LIMIT; at++)
+        *number = *number * 10 + (*at - '0');
+    return at;
+}
+
+/* Just after the operand at @at if it is written as plainly as $12, ($12) or -12, else NULL. */
+static const char *read_plain_operand(const char *at, SpuOperand operand, gint32 *number)
+{
+    if (operand > SPU_OPERAND_SPR) {
+        const char *digits = at + (*at == '-');
+        if (!asm_is_digit(*digits))
+            return NULL;
+        const char *end = read_digits(digits, number);
+        *number = digits == at ? *number : -*number;
+        bool is_decimal = end == digits + 1 || *digits != '0';
+        return is_decimal && (*end == '\0' || *end == ',' || *end == '(') ? end : NULL;
+    }
+    bool is_base = operand == SPU_OPERAND_BASE;
+    if (operand > SPU_OPERAND_BASE || (is_base && *at++ != '(') || at[0] != '$' || !asm_is_digit(at[1]))
+        return NULL;
+    const char *end = read_digits(at + 1, number);
+    if (*number >= SPU_N_REGISTERS || (is_base && *end++ != ')'))
+        return NULL;
+    return *end == '\0' || *end == ',' ? end : NULL;
+}
+
+/* Goes from the mnemonic past the plain operands, which most are, without making tokens of them. @index follows. */
+static bool parse_plain_operands(Assembler *self, Instruction *instruction, guint *index)
 {
     const guint8 *operands = spu_ops[instruction->op].operands;
-    const char *at = self->token.start, *done = NULL;
-    for (; index < SPU_MAX_OPERANDS && operands[index] >= SPU_OPERAND_RT && operands[index] <= SPU_OPERAND_RC &&
-           at[0] == '$' && asm_is_digit(at[1]);
-         index++) {
-        gint32 number = 0;
-        for (at++; asm_is_digit(*at) && number < SPU_N_REGISTERS; at++)
-            number = number * 10 + (*at - '0');
-        if (number >= SPU_N_REGISTERS || (*at != ',' && *at != '\0'))
+    const char *mnemonic_end = self->token.end, *done = mnemonic_end;
+    for (; *index < SPU_MAX_OPERANDS && operands[*index] != SPU_OPERAND_NONE; ++*index) {
+        SpuOperand operand = operands[*index];
+        const char *at = done;
+        gint32 number;
+        if (done != mnemonic_end && operand != SPU_OPERAND_BASE && *at++ != ',')
             break;
-        instruction->word = spu_operand_insert(instruction->op, operands[index], instruction->word, number);
-        done = at;
-        at += *at == ',';
         at += *at == ' ';
+        const char *end = read_plain_operand(at, operand, &number);
+        if (!end)
+            break;
+        done = end;
+        instruction->has_dollar |= operand <= SPU_OPERAND_BASE;
+        if (operand <= SPU_OPERAND_BASE)
+            instruction->word |= (guint32)number << spu_operand_shift(instruction->op, operand);
+        else if (!asm_fill_field(self, (Field){instruction->op, operand, SUFFIX_NONE}, asm_number(number),
+                                 asm_spot(self, at), &instruction->word))
+            return false;
     }
-    instruction->has_dollar = done != NULL;
-    if (done)
-        asm_seek(self, done);
-    return index;
+    asm_seek(self, done);
+    return true;
 }
 
 static bool parse_operands(Assembler *self, Instruction *instruction)
 {
     const SpuOpInfo *info = &spu_ops[instruction->op];
     guint first =
-        info->flags & SPU_IS_OPTIONAL && count_written(self->token.start) < spu_op_count_operands(instruction->op);
-    for (guint i = read_plain_registers(self, instruction, first);
-         i < SPU_MAX_OPERANDS && info->operands[i] != SPU_OPERAND_NONE; i++)
+        info->flags & SPU_IS_OPTIONAL && count_written(self->token.end) < spu_op_count_operands(instruction->op);
+    guint i = first;
+    if (!parse_plain_operands(self, instruction, &i))
+        return false;
+    for (; i < SPU_MAX_OPERANDS && info->operands[i] != SPU_OPERAND_NONE; i++)
         if (!parse_operand(self, instruction, info->operands[i], i == first))
             return false;
     if (self->token.kind == ',' || (self->token.kind == TOKEN_REGISTER && info->operands[0] == SPU_OPERAND_NONE))

@@ -5,10 +5,7 @@
 #define IS_NAME(c)                                                                                                     \
     ((((c) | 0x20) >= 'a' && ((c) | 0x20) <= 'z') || ((c) >= '0' && (c) <= '9') || (c) == '_' || (c) == '.' ||         \
      (c) == '$' || (c) >= 0x80)
-#define IS_PLAIN(c)                                                                                                    \
-    ((c) > ' ' && (c) < 0x80 && (c) != '"' && (c) != '#' && (c) != '\'' && (c) != '/' && (c) != ':' && (c) != ';' &&   \
-     (c) != '\\')
-#define CLASS(c) (IS_NAME(c) * CHARACTER_NAME | IS_PLAIN(c) * CHARACTER_PLAIN)
+#define CLASS(c) (IS_NAME(c) * CHARACTER_NAME | ASM_IS_PLAIN(c) * CHARACTER_PLAIN)
 #define CLASSES_4(c) CLASS(c), CLASS((c) + 1), CLASS((c) + 2), CLASS((c) + 3)
 #define CLASSES_16(c) CLASSES_4(c), CLASSES_4((c) + 4), CLASSES_4((c) + 8), CLASSES_4((c) + 12)
 #define CLASSES_64(c) CLASSES_16(c), CLASSES_16((c) + 16), CLASSES_16((c) + 32), CLASSES_16((c) + 48)

@@ -48,9 +48,14 @@ static inline bool asm_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* No blank, and no part of a comment, quotation, label's end or separator. @c may be a vector of bytes. */
+#define ASM_IS_PLAIN(c)                                                                                                \
+    (((c) > ' ') & ((c) < 0x80) & ((c) != '"') & ((c) != '#') & ((c) != '\'') & ((c) != '/') & ((c) != ':') &          \
+     ((c) != ';') & ((c) != '\\'))
+
 enum {
     CHARACTER_NAME = 1 << 0,
-    CHARACTER_PLAIN = 1 << 1, /* no blank, and no part of a comment, quotation, label's end or separator */
+    CHARACTER_PLAIN = 1 << 1,
 };
 extern const guint8 asm_character_classes[256];
 

@@ -242,11 +242,33 @@ static bool ends_statement(const AsmScanner *self, ClauseKind kind)
            (*self->at == '/' && find_comment(self, &comment) && is_note(&comment));
 }
 
+typedef guint8 Chunk __attribute__((vector_size(16)));
+
+/* How many of a chunk's bytes, from @at on, are plain or a space before a plain one. Looks one byte further. */
+static inline guint count_tidy(const char *at)
+{
+    Chunk here, next;
+    guint64 halves[2];
+    memcpy(&here, at, sizeof here);
+    memcpy(&next, at + 1, sizeof next);
+    Chunk is_other = (Chunk) ~(ASM_IS_PLAIN(here) | ((here == ' ') & ASM_IS_PLAIN(next)));
+    memcpy(halves, &is_other, sizeof halves);
+    if (halves[0])
+        return __builtin_ctzll(GUINT64_FROM_LE(halves[0])) / 8;
+    return 8 + (halves[1] ? __builtin_ctzll(GUINT64_FROM_LE(halves[1])) / 8 : 8);
+}
+
 /* Copies plain words and the spaces and tabs between them, which is all of most statements. */
 static char *copy_plain(AsmScanner *self, char *out)
 {
     const char *at = self->at, *end = self->end;
     for (;;) {
+        /* The copy is never ahead of the source, so there is room for a whole chunk. */
+        for (guint count = sizeof(Chunk); count == sizeof(Chunk) && (gsize)(end - at) > sizeof(Chunk);
+             at += count, out += count) {
+            count = count_tidy(at);
+            memcpy(out, at, sizeof(Chunk));
+        }
         for (char c; at < end && is_plain(c = *at); at++)
             *out++ = c;
         self->at = at;

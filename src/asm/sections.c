@@ -3,6 +3,7 @@
 #include "asm/parser.h"
 
 #define WORD_BYTES 4u
+#define SPARE_BYTES 256 /* so that few instructions pay for growing the array */
 
 typedef struct {
     Subsection *current, *previous;
@@ -183,7 +184,7 @@ void asm_check_code_section(Assembler *self)
     *use = USE_WARNED;
 }
 
-static bool reserve(Assembler *self, guint64 length)
+static inline bool reserve(Assembler *self, guint64 length)
 {
     Sections *sections = self->sections;
     if (!(asm_section(self)->flags & SPU_SECTION_UNLOADED)) {
@@ -218,13 +219,22 @@ static bool check_zeros(Assembler *self, const guint8 *bytes, gsize length)
                      N_("section %s holds only zeros; put this in .data or .text"), asm_section(self)->name);
 }
 
+/* Where the last @length bytes that were reserved go. */
+static inline guint8 *reserved_bytes(const Subsection *subsection, gsize length)
+{
+    if (subsection->size > subsection->bytes->len)
+        g_byte_array_set_size(subsection->bytes, subsection->size + SPARE_BYTES);
+    return subsection->bytes->data + subsection->size - length;
+}
+
 bool asm_emit(Assembler *self, const void *bytes, gsize length)
 {
     if (!reserve(self, length))
         return false;
     if (!self->here->bytes)
         return check_zeros(self, bytes, length);
-    g_byte_array_append(self->here->bytes, bytes, length);
+    if (length)
+        memcpy(reserved_bytes(self->here, length), bytes, length);
     return true;
 }
 
@@ -237,7 +247,6 @@ bool asm_emit_number(Assembler *self, guint64 number, guint size)
 bool asm_emit_repeated(Assembler *self, const guint8 *pattern, guint size, guint64 count)
 {
     guint64 length = MIN(count, G_MAXUINT32) * size;
-    GByteArray *bytes = self->here->bytes;
     if (length >= WORD_BYTES && self->here->runs_on_to && self->here->runs_on_to == self->here->size &&
         are_zeros(pattern, size))
         asm_warning(self, asm_statement_spot(self), "zeros-in-code",
@@ -245,10 +254,9 @@ bool asm_emit_repeated(Assembler *self, const guint8 *pattern, guint size, guint
                        "a fill"));
     if (length == 0 || !reserve(self, length))
         return length == 0;
-    if (!bytes)
+    if (!self->here->bytes)
         return check_zeros(self, pattern, size);
-    g_byte_array_set_size(bytes, bytes->len + length);
-    guint8 *out = bytes->data + bytes->len - length;
+    guint8 *out = reserved_bytes(self->here, length);
     memcpy(out, pattern, size);
     for (gsize done = size; done < length; done *= 2)
         memcpy(out + done, out, MIN(done, length - done));
@@ -336,7 +344,7 @@ void asm_join_subsections(Assembler *self)
         if (!next || next->section != self->here->section)
             pad_section(self);
         if (self->here->bytes)
-            g_byte_array_append(section->bytes, self->here->bytes->data, self->here->bytes->len);
+            g_byte_array_append(section->bytes, self->here->bytes->data, self->here->size);
         else
             section->size += self->here->size;
     }

@@ -7,7 +7,7 @@ struct Subsection {
     gint32 number;
     guint32 base, size;
     guint32 runs_on_to; /* the size just after the last instruction that execution goes on from, or 0 */
-    GByteArray *bytes;  /* NULL in a section of zeros */
+    GByteArray *bytes;  /* @size of them, and then spare room; NULL in a section of zeros */
     bool is_absolute;   /* after .struct: its labels are numbers */
 };
 

@@ -77,16 +77,11 @@ static void named_statement(Assembler *self, const Token *name)
     bool has_dot = *name->start == '.';
     const Directive *directive = has_dot ? asm_find_directive(self, name->start) : NULL;
     const Macro *macro;
-    SpuOp op;
     if (directive) {
         run_directive(self, directive);
     } else if ((macro = asm_find_macro(self, name))) {
         set_kind(self, SPU_STATEMENT_CALL);
         asm_call_macro(self, macro);
-    } else if ((op = spu_op_find(name->start, asm_token_length(name))) != SPU_OP_INVALID) {
-        asm_instruction(self, op);
-        if (self->clause.with_names)
-            g_hash_table_insert(self->named_texts, GINT_TO_POINTER(self->statement), (gpointer)self->clause.with_names);
     } else if (asm_parse_macro_locals(self)) {
         set_kind(self, SPU_STATEMENT_DEFINITION);
     } else if ((directive = asm_find_directive(self, name->start))) {
@@ -96,12 +91,18 @@ static void named_statement(Assembler *self, const Token *name)
     }
 }
 
-/* statement = assignment | (directive | macro | mnemonic) operands */
-static void statement(Assembler *self)
+/* The instruction that the first token names, unless a macro has taken that name or it is being assigned to. */
+static SpuOp find_instruction(Assembler *self)
+{
+    const Token *first = &self->token;
+    if (first->kind != TOKEN_NAME || first->end[first->end[0] == ' '] == '=' || asm_find_macro(self, first))
+        return SPU_OP_INVALID;
+    return spu_op_find(first->start, asm_token_length(first));
+}
+
+static void other_statement(Assembler *self)
 {
     Token first = self->token;
-    const Subsection *subsection = self->here;
-    guint32 size_before = subsection->size;
     asm_advance(self);
     if (self->token.kind == '=' || self->token.kind == TOKEN_EQUAL)
         assignment(self, &first);
@@ -109,6 +110,21 @@ static void statement(Assembler *self)
         named_statement(self, &first);
     else
         asm_report_unknown_statement(self, &first);
+}
+
+/* statement = assignment | (directive | macro | mnemonic) operands */
+static void statement(Assembler *self)
+{
+    const Subsection *subsection = self->here;
+    guint32 size_before = subsection->size;
+    SpuOp op = find_instruction(self);
+    if (op == SPU_OP_INVALID) {
+        other_statement(self);
+    } else {
+        asm_instruction(self, op);
+        if (self->clause.with_names)
+            g_hash_table_insert(self->named_texts, GINT_TO_POINTER(self->statement), (gpointer)self->clause.with_names);
+    }
     /* .lcomm takes room in .bss, but that is not the statement's own. */
     if (asm_statement(self, self->statement)->kind != SPU_STATEMENT_ANNOTATION)
         asm_statement(self, self->statement)->size = subsection->size - size_before;

@@ -78,8 +78,8 @@ static guint line_of_nop(const SpuRevision *before, const SpuObject *after, Shif
     guint nearest = 0;
     const SpuFunction *function = spu_function_at(before->analysis, (shift.address - 4) & SPU_ADDRESS_MASK);
     const GByteArray *bytes = spu_object_section(after, shift.section)->bytes;
-    for (guint i = after->statements->len; function && i-- > 0;) {
-        const SpuStatement *each = &g_array_index(after->statements, SpuStatement, i);
+    for (guint i = after->n_statements; function && i-- > 0;) {
+        const SpuStatement *each = &after->statements[i];
         if (each->kind != SPU_STATEMENT_INSTRUCTION || each->section != shift.section || each->offset >= shift.offset ||
             shift.offset - each->offset > shift.address - function->first + (guint32)shift.distance)
             continue;

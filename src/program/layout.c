@@ -140,8 +140,8 @@ static guint32 output_alignment(const SpuPlacement *first, const SpuPlacement *e
 static SpuPosition overflow_position(const SpuObject *object, const SpuPlacement *placement, guint64 address)
 {
     SpuPosition position = {.file = object->files->pdata[0]};
-    for (guint i = 0; i < object->statements->len && !placement->is_common; i++) {
-        const SpuStatement *statement = &g_array_index(object->statements, SpuStatement, i);
+    for (guint i = 0; i < object->n_statements && !placement->is_common; i++) {
+        const SpuStatement *statement = &object->statements[i];
         if (statement->section == placement->index && statement->size &&
             address + statement->offset + statement->size > SPU_LOCAL_STORE_SIZE)
             return (SpuPosition){.file = object->files->pdata[statement->file], .line = statement->line};

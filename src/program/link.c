@@ -32,7 +32,7 @@ static SpuProgram *program_new(SpuObject *const *objects, guint n_objects, Part 
         g_ptr_array_add(self->objects, spu_object_ref(object));
         g_ptr_array_extend(self->files, object->files, NULL, NULL);
         self->n_symbols += object->symbols->len;
-        self->n_statements += object->statements->len;
+        self->n_statements += object->n_statements;
         n_relocations += object->relocations->len;
         n_compiled_lines += object->compiled_lines->len;
         self->fixed_addresses |= object->fixed_addresses;
@@ -41,8 +41,7 @@ static SpuProgram *program_new(SpuObject *const *objects, guint n_objects, Part 
     }
     self->symbols = g_new0(SpuSymbol, self->n_symbols + 1);
     self->borrows_statements = n_objects == 1;
-    self->statements = self->borrows_statements ? (SpuStatement *)(void *)objects[0]->statements->data
-                                                : g_new(SpuStatement, self->n_statements + 1);
+    self->statements = self->borrows_statements ? objects[0]->statements : g_new(SpuStatement, self->n_statements + 1);
     self->relocations = g_new(SpuRelocation, n_relocations);
     self->compiled_lines = g_new(SpuCompiledLine, n_compiled_lines);
     return self;
@@ -84,8 +83,8 @@ static gint32 rebase(gint32 index, guint first)
 static void copy_statements(Linker *linker, const SpuObject *object, const Part *part)
 {
     SpuProgram *program = linker->program;
-    for (guint i = 0; i < object->statements->len; i++) {
-        const SpuStatement *original = &g_array_index(object->statements, SpuStatement, i);
+    for (guint i = 0; i < object->n_statements; i++) {
+        const SpuStatement *original = &object->statements[i];
         SpuStatement statement = *original;
         statement.file += part->first_file;
         statement.parent = rebase(statement.parent, part->first_statement);

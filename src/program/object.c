@@ -15,7 +15,7 @@ SpuObject *spu_object_new(const char *file)
     self->sections = g_array_new(FALSE, TRUE, sizeof(SpuSection));
     self->symbols = g_array_sized_new(FALSE, TRUE, sizeof(SpuSymbol), 1);
     self->relocations = g_array_new(FALSE, TRUE, sizeof(SpuRelocation));
-    self->statements = g_array_sized_new(FALSE, FALSE, sizeof(SpuStatement), 1);
+    spu_object_reserve_statements(self, 0);
     self->compiled_lines = g_array_new(FALSE, TRUE, sizeof(SpuCompiledLine));
     self->entry = SPU_NO_ADDRESS;
     g_array_set_clear_func(self->sections, section_clear);
@@ -36,7 +36,7 @@ static void object_clear(gpointer data)
     g_array_unref(self->sections);
     g_array_unref(self->symbols);
     g_array_unref(self->relocations);
-    g_array_unref(self->statements);
+    g_free(self->statements);
     g_array_unref(self->compiled_lines);
 }
 
@@ -53,4 +53,10 @@ gint32 spu_object_add_section(SpuObject *self, const char *name, guint flags, gu
                           .bytes = g_byte_array_new()};
     g_array_append_val(self->sections, section);
     return (gint32)self->sections->len - 1;
+}
+
+void spu_object_reserve_statements(SpuObject *self, guint more)
+{
+    self->statements_reserved = self->n_statements + MAX(more, 1);
+    self->statements = g_renew(SpuStatement, self->statements, self->statements_reserved);
 }

@@ -107,16 +107,17 @@ typedef struct {
 
 /* Reference-counted. Its maker fills it in; once linked it never changes. */
 typedef struct {
-    GStringChunk *strings;  /* owns every name and text */
-    GPtrArray *files;       /* const char *: the file that was named, then those it includes */
-    GArray *sections;       /* SpuSection */
-    GArray *symbols;        /* SpuSymbol */
-    GArray *relocations;    /* SpuRelocation */
-    GArray *statements;     /* SpuStatement; empty for a binary */
-    GArray *compiled_lines; /* SpuCompiledLine */
-    guint32 entry;          /* or SPU_NO_ADDRESS */
-    guint32 base;           /* where the program's sections start, but for .interrupt and FIXED ones */
-    bool fixed_addresses;   /* it has addresses that look like numbers, so no edit may shift code */
+    GStringChunk *strings;    /* owns every name and text */
+    GPtrArray *files;         /* const char *: the file that was named, then those it includes */
+    GArray *sections;         /* SpuSection */
+    GArray *symbols;          /* SpuSymbol */
+    GArray *relocations;      /* SpuRelocation */
+    GArray *compiled_lines;   /* SpuCompiledLine */
+    SpuStatement *statements; /* none for a binary */
+    guint n_statements, statements_reserved;
+    guint32 entry;        /* or SPU_NO_ADDRESS */
+    guint32 base;         /* where the program's sections start, but for .interrupt and FIXED ones */
+    bool fixed_addresses; /* it has addresses that look like numbers, so no edit may shift code */
 } SpuObject;
 
 SpuObject *spu_object_new(const char *file);
@@ -134,6 +135,17 @@ static inline SpuSection *spu_object_section(const SpuObject *self, gint32 index
 static inline guint32 spu_section_size(const SpuSection *self)
 {
     return self->bytes && !(self->flags & SPU_SECTION_ZEROS) ? self->bytes->len : self->size;
+}
+
+/* Leaves room for @more and no others: a GArray would round the largest list of all up to a power of two. */
+void spu_object_reserve_statements(SpuObject *self, guint more);
+
+/* For the caller to fill in. */
+static inline SpuStatement *spu_object_add_statement(SpuObject *self)
+{
+    if (self->n_statements == self->statements_reserved)
+        spu_object_reserve_statements(self, self->n_statements);
+    return &self->statements[self->n_statements++];
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpuObject, spu_object_unref)

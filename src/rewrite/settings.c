@@ -471,8 +471,8 @@ static void guard_macros(Guard *self, GString *lines)
     g_autoptr(GBytes) source = spu_edit_apply(edit, revision->source);
     g_autoptr(SpuObject) object = spu_assemble(source, &revision->options, NULL);
     guint asked = self->names->len;
-    for (guint i = object ? object->statements->len : 0; asked > 0 && i-- > 0;) {
-        const char *text = g_array_index(object->statements, SpuStatement, i).text;
+    for (guint i = object ? object->n_statements : 0; asked > 0 && i-- > 0;) {
+        const char *text = object->statements[i].text;
         if (!g_str_has_prefix(text, ".ifb"))
             continue;
         const char *name = self->names->pdata[--asked], *value = text + strlen(".ifb") + (text[strlen(".ifb")] == ' ');

@@ -28,7 +28,7 @@ static void define(SpuObject *object, gint32 section, const char *name, SpuBuilt
     SpuSymbol symbol = {name, section, bytes->len, FUNCTION_BYTES, SPU_SYMBOL_GLOBAL | SPU_SYMBOL_FUNCTION, SPU_NONE};
     SpuStatement statement = {
         .text = name,
-        .line = object->statements->len + 1,
+        .line = object->n_statements + 1,
         .parent = SPU_NONE,
         .section = section,
         .offset = bytes->len,
@@ -40,7 +40,7 @@ static void define(SpuObject *object, gint32 section, const char *name, SpuBuilt
     spu_write_word(body + 4, spu_ops[SPU_OP_BI].base_word);
     g_byte_array_append(bytes, body, sizeof body);
     g_array_append_val(object->symbols, symbol);
-    g_array_append_val(object->statements, statement);
+    *spu_object_add_statement(object) = statement;
 }
 
 SpuProgram *spu_link_with_builtins(const GPtrArray *objects, SpuMessages *messages)

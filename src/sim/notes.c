@@ -80,8 +80,8 @@ static bool read_notes(SpuSetup *self, const SpuObject *object, SpuMessages *mes
     g_autoptr(GFile) folder = folder_of(object->files->pdata[0]);
     SpuPosition position = {0};
     NoteContext context = {folder, 1, &position, messages};
-    for (guint i = 0; i < object->statements->len; i++) {
-        const SpuStatement *statement = &g_array_index(object->statements, SpuStatement, i);
+    for (guint i = 0; i < object->n_statements; i++) {
+        const SpuStatement *statement = &object->statements[i];
         position = (SpuPosition){.file = object->files->pdata[statement->file], .line = statement->line};
         if (statement->kind == SPU_STATEMENT_NOTE && g_str_has_prefix(statement->text, "run ") &&
             !parse_note(self, statement->text, &context))

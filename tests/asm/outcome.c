@@ -48,9 +48,9 @@ char *outcome_outline(const Outcome *self, const char *source)
     static const char *const kinds[] = {"label",   "insn", "call",   "align",  "data", "set",
                                         "section", "if",   "define", "remark", "note"};
     g_assert_nonnull(self->object);
-    const SpuStatement *statements = (const SpuStatement *)(void *)self->object->statements->data;
+    const SpuStatement *statements = self->object->statements;
     GString *out = g_string_new(NULL);
-    for (guint i = 0; i < self->object->statements->len; i++) {
+    for (guint i = 0; i < self->object->n_statements; i++) {
         const SpuStatement *statement = &statements[i];
         if (statement->file != 0)
             continue;

@@ -84,7 +84,7 @@ static void test_register_names(void)
                                  "SLOT(n)=n*16($1)", NULL};
         g_auto(Outcome) outcome = preprocessed(cases[i][0], (SpuAsmOptions){.defines = defines});
         g_assert_nonnull(outcome.object);
-        g_assert_cmpstr(g_array_index(outcome.object->statements, SpuStatement, 0).text, ==, cases[i][1]);
+        g_assert_cmpstr(outcome.object->statements[0].text, ==, cases[i][1]);
     }
 }
 

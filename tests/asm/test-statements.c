@@ -128,12 +128,57 @@ static void test_compiled_lines(void)
     g_assert_cmpuint(spu_program_compiled_line(program, 8)->line, ==, 9);
 }
 
+/* Text is scanned a chunk at a time, and so a blank or a comment may fall at any place in one. */
+static void test_text_of_any_length(void)
+{
+    static const char *const gaps[] = {" ", "  ", "\t", " \t ", " /**/ "};
+    static const char *const ends[] = {"", " ", "\r\n", " # a comment as long as a chunk\n", ";"};
+    for (guint length = 1; length < 40; length++) {
+        g_autofree char *name = g_strnfill(length, 'n'), *expected = g_strdup_printf("%s = 12", name);
+        for (guint i = 0; i < G_N_ELEMENTS(gaps) * G_N_ELEMENTS(ends); i++) {
+            const char *gap = gaps[i % G_N_ELEMENTS(gaps)];
+            g_autofree char *source = g_strconcat(name, gap, "=", gap, "12", ends[i / G_N_ELEMENTS(gaps)], NULL);
+            g_auto(Outcome) outcome = outcome_of(source, NULL);
+            g_assert_cmpuint(outcome.object->n_statements, ==, 1);
+            g_assert_cmpstr(outcome.object->statements[0].text, ==, expected);
+            g_assert_cmpuint(outcome.object->statements[0].end, ==, length + 2 * strlen(gap) + strlen("=12"));
+        }
+    }
+}
+
+/* Plain operands take a short cut past the parser, which those on the right cannot. */
+static void test_plain_operands(void)
+{
+    static const char *const twins[][2] = {
+        {"lqd $127,-8192($10)", "lqd $127+0,-8192+0($10+0)"},
+        {"selb $1, $22, $100, $009", "selb $1+0,$22,$100,$9"},
+        {"ai $3,$4,010", "ai $3,$4,4+4"},
+        {"ila $3,262143", "ila $3,0x3ffff"},
+        {"br -8", "br .-8"},
+        {"heq $4,$5", "heq $0+0,$4,$5"},
+        {"1: hbrr 1f,1b; 1: stop 0", "hbrr .+4,.; stop"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(twins); i++) {
+        g_auto(Outcome) plain = outcome_of(twins[i][0], NULL), parsed = outcome_of(twins[i][1], NULL);
+        g_autofree char *found = outcome_words(&plain), *expected = outcome_words(&parsed);
+        g_assert_cmpstr(found, ==, expected);
+    }
+    static const char *const wrong[] = {"lqd $3,16,($2)", "lqd $3,16($2", "ai $3,$4,512", "a $3,$4,$128",
+                                        "il $3,1($2)"};
+    for (guint i = 0; i < G_N_ELEMENTS(wrong); i++) {
+        g_auto(Outcome) outcome = outcome_of(wrong[i], NULL);
+        g_assert_null(outcome.object);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/asm/ranges", test_ranges);
     g_test_add_func("/asm/expansions", test_expansions);
     g_test_add_func("/asm/text", test_text);
+    g_test_add_func("/asm/text-of-any-length", test_text_of_any_length);
+    g_test_add_func("/asm/plain-operands", test_plain_operands);
     g_test_add_func("/asm/alignments", test_alignments);
     g_test_add_func("/asm/dropped-offsets", test_dropped_offsets);
     g_test_add_func("/asm/relocations", test_relocations);

@@ -78,7 +78,7 @@ static void test_linking_leaves_the_object_alone(void)
     g_autoptr(SpuObject) object = assemble("one.s", "nop\n.data\n.long 1\n");
     g_autoptr(SpuProgram) program = spu_link(&object, 1, SPU_LINK_WHOLE, NULL);
     g_assert_cmphex(program->statements[2].offset, ==, 16);
-    g_assert_cmphex(g_array_index(object->statements, SpuStatement, 2).offset, ==, 0);
+    g_assert_cmphex(object->statements[2].offset, ==, 0);
 }
 
 static void test_symbols_between_files(void)
