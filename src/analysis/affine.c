@@ -20,12 +20,6 @@ static SpuAffine of_constant(guint32 constant)
 /* Adds @factor times @addend to @sum. False if that has too many terms. */
 static bool accumulate(SpuAffine *sum, const SpuAffine *addend, guint32 factor)
 {
-    if (sum->n_terms == 0 && factor == 1) {
-        guint32 constant = sum->constant;
-        *sum = *addend;
-        sum->constant += constant;
-        return true;
-    }
     const SpuAffine before = *sum;
     *sum = of_constant(before.constant + factor * addend->constant);
     for (guint i = 0, k = 0; i < before.n_terms || k < addend->n_terms;) {
@@ -70,6 +64,11 @@ static const SpuSection *aligned_section(const SpuProgram *program, const SpuAff
 /* False if the @value of @form has too many terms. */
 static bool find_linear(const SpuAffineRegisters *registers, const SpuLinear *form, SpuAffine *value)
 {
+    if (form->n_terms == 1 && form->terms[0].factor == 1) {
+        *value = registers->of[form->terms[0].reg];
+        value->constant += form->constant;
+        return true;
+    }
     *value = of_constant(form->constant);
     for (guint i = 0; i < form->n_terms; i++)
         if (!accumulate(value, &registers->of[form->terms[i].reg], form->terms[i].factor))

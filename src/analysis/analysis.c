@@ -25,8 +25,7 @@ static void record_straight(SpuAnalysis *self, SpuMessages *messages)
         if (!spu_program_is_code(self->program, at))
             continue;
         SpuStep step = spu_analysis_step(self, at);
-        SpuIssue issue = spu_engine_step(&engine, &step, at + 4, 0);
-        spu_timeline_record(self->straight, &step, &issue);
+        spu_timeline_step(self->straight, &engine, &step, at + 4);
         if (!spu_cpu_has(cpu, &step.insn)) {
             SpuPosition position = spu_program_written_position(self->program, at);
             spu_warning(messages, "missing-instruction", &position,

@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define NO_CHAIN (-INFINITY)
-#define LANES 8           /* rows are padded to a multiple, so that the compiler uses vector instructions */
+#define LANES 4           /* rows are padded to a multiple, so that the compiler uses vector instructions */
 #define STORE_TO_LOAD 1   /* cycles: a load sees the store that issued before it */
 #define MOST_CARRIERS 256 /* relays past this are left out, which leaves a bound true */
 #define MOST_STORES 4096  /* likewise */
@@ -40,6 +40,7 @@ static void carry_registers(Chains *self)
 {
     bool written[SPU_N_REGISTERS + 1] = {false}, inherited[SPU_N_REGISTERS + 1] = {false};
     for (const SpuStep *step = self->steps; step < self->steps + self->n_steps; step++) {
+        SPU_UNROLLED
         for (guint slot = 0; slot < SPU_MAX_READS; slot++)
             inherited[step->insn.reads[slot]] |= !written[step->insn.reads[slot]];
         written[step->insn.write] = true;
@@ -78,9 +79,11 @@ static void extend_chains(float *result, const float *a, const float *b, const f
  * leaves it; negative if there is none. */
 static float *find_lengths(const Chains *self, guint width)
 {
-    float *lengths = g_new(float, self->n_places *width);
-    for (guint i = 0; i < self->n_places * width; i++)
-        lengths[i] = NO_CHAIN;
+    guint count = self->n_places * width;
+    float *lengths = g_new(float, count);
+    for (float *lanes = lengths; lanes < lengths + count; lanes += LANES)
+        for (guint lane = 0; lane < LANES; lane++)
+            lanes[lane] = NO_CHAIN;
     for (guint k = 0; k < self->n_carriers; k++)
         if (self->carriers[k].found != SPU_NO_REGISTER)
             lengths[self->carriers[k].found * width + k] = 0;
@@ -105,13 +108,13 @@ static GArray *find_links(const Chains *self)
         return links;
     g_autofree float *lengths = find_lengths(self, width);
     Link *link = (Link *)(void *)g_array_set_size(links, self->n_carriers * self->n_carriers)->data;
-    for (guint to = 0; to < self->n_carriers; to++) {
-        guint place = self->carriers[to].left;
-        if (place == SPU_NO_REGISTER)
-            *link++ = (Link){to + 1, to, 0};
-        for (guint from = 0; from < self->n_carriers && place != SPU_NO_REGISTER; from++)
-            if (lengths[place * width + from] >= 0)
-                *link++ = (Link){from, to, (gint32)lengths[place * width + from]};
+    for (guint from = 0; from < self->n_carriers; from++) {
+        for (guint to = 0; to < self->n_carriers; to++) {
+            guint place = self->carriers[to].left;
+            float length = place == SPU_NO_REGISTER && from == to + 1 ? 0 : lengths[place * width + from];
+            *link = (Link){from, to, (gint32)MAX(length, 0)};
+            link += length >= 0;
+        }
     }
     return g_array_set_size(links, link - &g_array_index(links, Link, 0));
 }
@@ -198,8 +201,8 @@ SpuBounds spu_bounds_measure(const SpuCpu *cpu, const SpuStep *steps, guint n_st
     guint blocking = 0;
     for (guint i = 0; i < n_steps; i++) {
         const SpuInsn *insn = &steps[i].insn;
-        if (!spu_insn_is_nop(insn))
-            ++*(spu_insn_pipe(insn) == SPU_PIPE_EVEN ? &bounds.even : &bounds.odd);
+        bounds.even += !spu_insn_is_nop(insn) & (spu_insn_pipe(insn) == SPU_PIPE_EVEN);
+        bounds.odd += !spu_insn_is_nop(insn) & (spu_insn_pipe(insn) == SPU_PIPE_ODD);
         blocking += insn->unit == SPU_UNIT_DP && cpu->double_block;
     }
     guint pipes = blocking * (1 + cpu->double_block) + MAX(bounds.even - blocking, bounds.odd);

@@ -3,7 +3,6 @@
 #include "analysis/analysis-private.h"
 #include "analysis/traffic.h"
 #include "isa/channel.h"
-#include "isa/registers.h"
 
 #define LEAD_IN_EVENTS 32 /* enough to hold whatever a loop's first instructions wait for */
 
@@ -62,8 +61,8 @@ static guint assumptions_of_pass(const SpuPass *pass)
 
 static void measure_straight(SpuFigures *self, const SpuEvent *events, guint count)
 {
-    SpuRegisters used = {{0}};
-    gint64 ready[SPU_N_REGISTERS] = {0};
+    bool is_used[SPU_N_REGISTERS + 1] = {false};
+    gint64 ready[SPU_N_REGISTERS + 1] = {0};
     self->instructions = count;
     self->cycles = events[count - 1].issue.cycle - events[0].issue.cycle + 1;
     self->breakdown[SPU_CYCLE_SINGLE] = 1;
@@ -73,16 +72,17 @@ static void measure_straight(SpuFigures *self, const SpuEvent *events, guint cou
             spu_issue_count(&events[i].issue, self->breakdown);
         self->nops += spu_insn_is_nop(insn);
         self->assumptions |= assumptions_of_instruction(insn);
-        spu_registers_add_reads(&used, insn);
-        if (insn->write == SPU_NO_REGISTER)
-            continue;
-        spu_registers_add(&used, insn->write);
+        SPU_UNROLLED
+        for (guint slot = 0; slot < SPU_MAX_READS; slot++)
+            is_used[insn->reads[slot]] = true;
+        is_used[insn->write] = true;
         gint64 due = events[i].issue.cycle - events[0].issue.cycle + events[i].latency;
-        if (due < ready[insn->write])
-            self->assumptions |= SPU_ASSUMES_WRITE_ORDER;
+        self->assumptions |= due < ready[insn->write] ? SPU_ASSUMES_WRITE_ORDER : 0;
         ready[insn->write] = due;
+        ready[SPU_NO_REGISTER] = 0;
     }
-    self->registers = spu_registers_count(used);
+    for (guint reg = 0; reg < SPU_N_REGISTERS; reg++)
+        self->registers += is_used[reg];
 }
 
 static void measure_pass(SpuFigures *self, const SpuCpu *cpu, const SpuPass *pass, const SpuSteady *steady)
@@ -137,8 +137,7 @@ static SpuTimeline *record_pieces(const SpuAnalysis *analysis, const SpuLoop *lo
     for (const SpuBlock *block = NULL; (block = spu_flow_loop_next_block(analysis->flow, loop, block));) {
         for (guint32 at = block->first; at <= block->last; at += 4) {
             SpuStep step = spu_analysis_step(analysis, at);
-            SpuIssue issue = spu_engine_step(&engine, &step, at + 4, 0);
-            spu_timeline_record(whole, &step, &issue);
+            spu_timeline_step(whole, &engine, &step, at + 4);
         }
     }
     return spu_timeline_slice(whole, n_ahead, loop->n_instructions, whole->events[n_ahead].issue.cycle);

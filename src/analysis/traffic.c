@@ -150,7 +150,7 @@ static guint commonest_stride(const GArray *accesses, bool of_stores)
     for (guint i = 0; i < accesses->len; i++) {
         const Access *access = &g_array_index(accesses, Access, i);
         guint stride = MIN(access->step, -access->step);
-        if (access->is_store != of_stores || !access->is_steady || !stride || stride >= SPU_LOCAL_STORE_SIZE)
+        if (!stride || stride >= SPU_LOCAL_STORE_SIZE || !access->is_steady || access->is_store != of_stores)
             continue;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(stride))) + 1;
         g_hash_table_insert(counts, GUINT_TO_POINTER(stride), GUINT_TO_POINTER(count));

@@ -46,13 +46,11 @@ gint32 spu_operand_extract(SpuOp op, SpuOperand operand, guint32 word)
     gint32 field = (gint32)(word >> spu_operand_shift(op, operand) & ((1u << info->bits) - 1));
     if (is_hinted(operand))
         field = (gint32)((word & 0x7f) | (word >> hinted_high_shift(operand) & 3) << HINTED_LOW_BITS);
-    if (info->is_signed && field >> (info->bits - 1))
-        field -= 1 << info->bits;
-    return unbias(operand, field * (1 << info->dropped));
+    gint32 sign = info->is_signed << info->bits >> 1;
+    return unbias(operand, ((field ^ sign) - sign) * (1 << info->dropped));
 }
 
-/* The result is built once, from scalars: copying a structure just after small stores to it stalls the processor. */
-SpuInsn spu_insn_decode(guint32 word)
+void spu_insn_decode_into(guint32 word, SpuInsn *result)
 {
     SpuOp op = spu_op_of_word(word);
     const SpuOpInfo *info = &spu_ops[op];
@@ -68,24 +66,26 @@ SpuInsn spu_insn_decode(guint32 word)
     if (info->fields_read & 1 << SPU_OPERAND_RA)
         reads = reads << 8 | ra;
 
-    gint32 immediate = 0, hinted = 0;
-    for (guint i = 0; i < SPU_MAX_OPERANDS; i++) {
-        SpuOperand operand = info->operands[i];
-        if (operand > SPU_OPERAND_BASE)
-            *(is_hinted(operand) ? &hinted : &immediate) = spu_operand_extract(op, operand, word);
-    }
-    return (SpuInsn){.word = word,
-                     .flags = info->flags,
-                     .immediate = immediate,
-                     .hinted = (gint16)hinted,
-                     .op = op,
-                     .unit = info->unit,
-                     .rt = rt,
-                     .ra = ra,
-                     .rb = rb,
-                     .rc = rc,
-                     .reads = {reads & 0xff, reads >> 8 & 0xff, reads >> 16 & 0xff},
-                     .write = info->flags & SPU_IS_WRITES ? rt : SPU_NO_REGISTER};
+    /* A hinted branch comes first, and the immediate is the highest of the other operands. */
+    bool has_hinted = is_hinted(info->operands[0]);
+    guint highest = has_hinted ? SPU_OPERAND_NONE : info->operands[0];
+    SPU_UNROLLED
+    for (guint i = 1; i < SPU_MAX_OPERANDS; i++)
+        highest = MAX(highest, info->operands[i]);
+    gint32 immediate = spu_operand_extract(op, highest, word) * (highest > SPU_OPERAND_BASE);
+    gint32 hinted = has_hinted ? spu_operand_extract(op, info->operands[0], word) : 0;
+    *result = (SpuInsn){.word = word,
+                        .flags = info->flags,
+                        .immediate = immediate,
+                        .hinted = (gint16)hinted,
+                        .op = op,
+                        .unit = info->unit,
+                        .rt = rt,
+                        .ra = ra,
+                        .rb = rb,
+                        .rc = rc,
+                        .reads = {reads & 0xff, reads >> 8 & 0xff, reads >> 16 & 0xff},
+                        .write = info->flags & SPU_IS_WRITES ? rt : SPU_NO_REGISTER};
 }
 
 SpuInsn spu_insn_with_operand(const SpuInsn *self, SpuOperand operand, gint32 value)

@@ -15,6 +15,9 @@
 #define SPU_HINT_REACH_BYTES 1024 /* a hint names a branch up to this far back, or a word less ahead */
 #define SPU_WORD_NOP 0x40200000u
 #define SPU_WORD_LNOP 0x00200000u
+
+/* Before a hot loop over operands, which -O2 would leave a loop. */
+#define SPU_UNROLLED _Pragma("GCC unroll 4")
 #define SPU_WORD_HBRP 0x35900000u
 
 typedef enum {
@@ -145,7 +148,16 @@ bool spu_operand_is_distance(SpuOperand operand);
 guint32 spu_operand_insert(SpuOp op, SpuOperand operand, guint32 word, gint32 value);
 gint32 spu_operand_extract(SpuOp op, SpuOperand operand, guint32 word);
 
-SpuInsn spu_insn_decode(guint32 word);
+void spu_insn_decode_into(guint32 word, SpuInsn *result);
+
+/* Copying the result at once waits for each of the small stores to it, so hot loops say where it goes instead. */
+static inline SpuInsn spu_insn_decode(guint32 word)
+{
+    SpuInsn insn;
+    spu_insn_decode_into(word, &insn);
+    return insn;
+}
+
 SpuInsn spu_insn_with_operand(const SpuInsn *self, SpuOperand operand, gint32 value);
 /* Whether its text assembles to the same word: no unused bit is set and every operand is in range. */
 bool spu_insn_is_canonical(const SpuInsn *self);

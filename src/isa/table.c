@@ -77,14 +77,25 @@ typedef struct {
     guint8 by_opcode[1 << OPCODE_BITS];
     guint8 plainer[SPU_N_OPS]; /* the next op with this opcode, which has fewer feature bits set */
     guint8 by_name[NAME_SLOTS];
+    guint64 names[SPU_N_OPS]; /* as pack_name() makes them */
 } Index;
 
-static guint hash_name(const char *name, gsize length)
+/* Seven bits for each of at most LONGEST_MNEMONIC characters, in lower case; 0 unless all are ASCII. */
+static guint64 pack_name(const char *name, gsize length)
 {
-    guint hash = 0;
-    for (gsize i = 0; i < length; i++)
-        hash = hash * 37 + (guint8)(name[i] | 0x20);
-    return hash % NAME_SLOTS;
+    guint64 packed = 0;
+    guint all = 0;
+    for (gsize i = 0; i < length; i++) {
+        packed = packed << 7 | (guint8)name[i] | 0x20;
+        all |= (guint8)name[i];
+    }
+    return all < 0x80 ? packed : 0;
+}
+
+static guint first_slot(guint64 packed)
+{
+    const guint64 golden_ratio = 0x9e3779b97f4a7c15;
+    return (packed * golden_ratio >> 32) % NAME_SLOTS;
 }
 
 static void index_opcode(Index *index, SpuOp op)
@@ -106,7 +117,8 @@ static const Index *get_index(void)
     if (g_once_init_enter(&built)) {
         memset(&index, SPU_OP_INVALID, sizeof index);
         for (SpuOp op = 0; op < SPU_N_OPS; op++) {
-            guint slot = hash_name(spu_ops[op].mnemonic, strlen(spu_ops[op].mnemonic));
+            index.names[op] = pack_name(spu_ops[op].mnemonic, strlen(spu_ops[op].mnemonic));
+            guint slot = first_slot(index.names[op]);
             while (index.by_name[slot] != SPU_OP_INVALID)
                 slot = (slot + 1) % NAME_SLOTS;
             index.by_name[slot] = op;
@@ -118,23 +130,15 @@ static const Index *get_index(void)
     return &index;
 }
 
-/* Mnemonics hold only lower-case letters. */
-static bool is_spelt(const char *mnemonic, const char *text, gsize length)
-{
-    gsize i = 0;
-    while (i < length && mnemonic[i] == (text[i] | 0x20))
-        i++;
-    return i == length && !mnemonic[i];
-}
-
 SpuOp spu_op_find(const char *mnemonic, gsize length)
 {
     const Index *index = get_index();
     if (length > LONGEST_MNEMONIC)
         return SPU_OP_INVALID;
-    for (guint slot = hash_name(mnemonic, length);; slot = (slot + 1) % NAME_SLOTS) {
+    guint64 packed = pack_name(mnemonic, length);
+    for (guint slot = first_slot(packed);; slot = (slot + 1) % NAME_SLOTS) {
         SpuOp op = index->by_name[slot];
-        if (op == SPU_OP_INVALID || is_spelt(spu_ops[op].mnemonic, mnemonic, length))
+        if (op == SPU_OP_INVALID || index->names[op] == packed)
             return op;
     }
 }

@@ -10,18 +10,19 @@ static void decode_sections(SpuProgram *self)
     /* The extra word is what spu_program_word() gives for every address past the code. */
     self->words = g_new(SpuWord, self->n_words + 1);
     const SpuWord outside = {.insn = spu_insn_decode(0), .statement = SPU_NONE, .kind = SPU_WORD_OUTSIDE};
-    for (guint i = 0; i <= self->n_words; i++)
-        self->words[i] = outside;
-
+    guint done = 0;
     for (guint i = 0; i < self->n_sections; i++) {
         const SpuSection *section = &self->sections[i];
         if (!(section->flags & SPU_SECTION_CODE) || !section->size)
             continue;
-        for (guint32 at = section->address & ~3u; at < section->address + section->size; at += 4) {
-            self->words[at / 4].insn = spu_insn_decode(spu_read_word(self->image + at));
-            self->words[at / 4].kind = SPU_WORD_UNCLAIMED;
+        for (; done < section->address / 4; done++)
+            self->words[done] = outside;
+        for (; 4 * done < section->address + section->size; done++) {
+            self->words[done] = (SpuWord){.statement = SPU_NONE, .kind = SPU_WORD_UNCLAIMED};
+            spu_insn_decode_into(spu_read_word(self->image + 4 * done), &self->words[done].insn);
         }
     }
+    self->words[done] = outside;
 }
 
 static void claim_words(SpuProgram *self, guint index)

@@ -172,8 +172,7 @@ static SpuTimeline *record_straight(const SpuArrangement *self)
     find_selection(self, &first, &end);
     for (guint i = 0; i < steps->len; i++) {
         const SpuStep *step = &g_array_index(steps, SpuStep, i);
-        SpuIssue issue = spu_engine_step(&engine, step, SPU_NO_ADDRESS, 0);
-        spu_timeline_record(whole, step, &issue);
+        spu_timeline_step(whole, &engine, step, SPU_NO_ADDRESS);
         n_before += step->address < first;
         count += step->address >= first && step->address < end;
     }

@@ -89,6 +89,7 @@ static inline void wait_for_units(const SpuEngine *self, const SpuInsn *insn, Sp
     wait_until(issue, self->free, SPU_CYCLE_DOUBLE_PRECISION);
     gint64 cycle = issue->cycle;
     guint reg = SPU_NO_REGISTER;
+    SPU_UNROLLED
     for (guint i = 0; i < SPU_MAX_READS; i++) {
         guint read = insn->reads[i];
         reg = self->ready[read] > cycle ? read : reg;
@@ -192,7 +193,7 @@ static void follow_control(SpuEngine *self, const SpuStep *step, guint32 next)
     }
 }
 
-SpuIssue spu_engine_step(SpuEngine *self, const SpuStep *step, guint32 next, gint64 earliest)
+void spu_engine_step_into(SpuEngine *self, const SpuStep *step, guint32 next, gint64 earliest, SpuIssue *result)
 {
     const SpuInsn *insn = &step->insn;
     const gint64 previous = self->cycle;
@@ -217,13 +218,13 @@ SpuIssue spu_engine_step(SpuEngine *self, const SpuStep *step, guint32 next, gin
             follow_control(self, step, next);
     }
     /* Built afresh, because reading @issue as a whole would wait for each of the small stores to it. */
-    return (SpuIssue){.cycle = issue.cycle,
-                      .stall = issue.cycle - base,
-                      .empty = MAX(issue.cycle - previous - 1, 0),
-                      .cause = issue.cause,
-                      .reg = issue.reg,
-                      .can_pair = can_pair,
-                      .joined = issue.cycle == previous};
+    *result = (SpuIssue){.cycle = issue.cycle,
+                         .stall = issue.cycle - base,
+                         .empty = MAX(issue.cycle - previous - 1, 0),
+                         .cause = issue.cause,
+                         .reg = issue.reg,
+                         .can_pair = can_pair,
+                         .joined = issue.cycle == previous};
 }
 
 guint spu_engine_backlog(const SpuEngine *self)

@@ -108,7 +108,15 @@ void spu_engine_set_hint(SpuEngine *self, guint32 branch, guint32 target);
 void spu_engine_flush(SpuEngine *self, guint32 address);
 
 /* Issues @step, after which execution goes to @next. @earliest is when a blocking channel lets it, else 0. */
-SpuIssue spu_engine_step(SpuEngine *self, const SpuStep *step, guint32 next, gint64 earliest);
+void spu_engine_step_into(SpuEngine *self, const SpuStep *step, guint32 next, gint64 earliest, SpuIssue *result);
+
+/* Copying the result at once waits for each of the small stores to it, so hot loops say where it goes instead. */
+static inline SpuIssue spu_engine_step(SpuEngine *self, const SpuStep *step, guint32 next, gint64 earliest)
+{
+    SpuIssue issue;
+    spu_engine_step_into(self, step, next, earliest, &issue);
+    return issue;
+}
 
 /* The sum of the cycles that results in flight still need. */
 guint spu_engine_backlog(const SpuEngine *self);

@@ -10,20 +10,19 @@ static void begin(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
     spu_engine_set_hint(engine, pass->hint_branch, pass->hint_target);
 }
 
-static SpuIssue issue_step(SpuEngine *engine, const SpuPass *pass, guint index)
+static void issue_step(SpuEngine *engine, const SpuPass *pass, guint index, SpuIssue *issue)
 {
-    return spu_engine_step(engine, &pass->steps[index], pass->steps[index + 1 < pass->n_steps ? index + 1 : 0].address,
-                           0);
+    guint32 next = pass->steps[index + 1 < pass->n_steps ? index + 1 : 0].address;
+    spu_engine_step_into(engine, &pass->steps[index], next, 0, issue);
 }
 
 static void issue_steps(SpuEngine *engine, const SpuPass *pass, guint first, guint end, gint64 *counts,
                         SpuIssue *issues)
 {
     for (guint i = first; i < end; i++) {
-        SpuIssue issue = issue_step(engine, pass, i);
-        spu_issue_count(&issue, counts);
-        if (issues)
-            issues[i] = issue;
+        SpuIssue unwanted, *issue = issues ? &issues[i] : &unwanted;
+        issue_step(engine, pass, i, issue);
+        spu_issue_count(issue, counts);
     }
 }
 
@@ -127,20 +126,20 @@ static gint64 cycles_of_pass(const SpuPass *pass, const SpuIssue *issues)
 static void record_repeats(SpuTimeline *timeline, const SpuPass *pass, const SpuIssue *issues)
 {
     gint64 cycles = cycles_of_pass(pass, issues);
-    for (int iteration = -1; iteration <= 1; iteration++) {
-        for (guint i = 0; i < pass->n_steps; i++) {
-            SpuEvent *event = spu_timeline_record(timeline, &pass->steps[i], &issues[i]);
-            event->iteration = (gint8)iteration;
-            event->issue.cycle += iteration * cycles - issues[0].cycle;
-        }
+    for (guint i = 0; i < pass->n_steps; i++) {
+        SpuEvent *event = spu_timeline_record(timeline, &pass->steps[i], &issues[i]);
+        event->iteration = -1;
+        event->issue.cycle -= cycles + issues[0].cycle;
     }
+    spu_timeline_repeat(timeline, 2, cycles);
 }
 
 static void record_next_passes(SpuTimeline *timeline, const SpuPass *pass, SpuEngine *engine)
 {
     for (int iteration = -1; iteration <= 1; iteration++) {
         for (guint i = 0; i < pass->n_steps; i++) {
-            SpuIssue issue = issue_step(engine, pass, i);
+            SpuIssue issue;
+            issue_step(engine, pass, i, &issue);
             spu_timeline_record(timeline, &pass->steps[i], &issue)->iteration = (gint8)iteration;
         }
     }

@@ -48,11 +48,11 @@ static gint32 find_recent(const SpuTimeline *self, bool (*matches)(const SpuEven
     return -1;
 }
 
-static gint32 find_blame(const SpuTimeline *self, const SpuStep *step, const SpuIssue *issue)
+static gint32 find_other_blame(const SpuTimeline *self, const SpuStep *step, const SpuIssue *issue)
 {
+    if (!issue->stall)
+        return -1;
     switch (issue->cause) {
-    case SPU_CYCLE_DEPENDENCY:
-        return self->last_writer[issue->reg];
     case SPU_CYCLE_DOUBLE_PRECISION:
         return self->last_of_unit[SPU_UNIT_DP];
     case SPU_CYCLE_FP_CONFLICT:
@@ -68,28 +68,73 @@ static gint32 find_blame(const SpuTimeline *self, const SpuStep *step, const Spu
     }
 }
 
-SpuEvent *spu_timeline_record(SpuTimeline *self, const SpuStep *step, const SpuIssue *issue)
+/* Of the event that comes after the last. An issue without a stall waits for no register, which has no writer, so
+ * this seldom branches on what varies from one instruction to the next. */
+static inline void assign_blame(const SpuTimeline *self, SpuEvent *event, const SpuStep *step, const SpuIssue *issue)
+{
+    gint32 blame =
+        issue->cause == SPU_CYCLE_DEPENDENCY ? self->last_writer[issue->reg] : find_other_blame(self, step, issue);
+    event->blame = blame;
+    event->blame_origin = self->events[MAX(blame, 0)].step.origin | (blame < 0 ? SPU_NO_ADDRESS : 0);
+}
+
+static inline SpuEvent *next_event(SpuTimeline *self)
 {
     if (self->n_events == self->capacity) {
         self->capacity *= 2;
         self->events = g_renew(SpuEvent, self->events, self->capacity);
     }
-    gint32 blame = issue->stall ? find_blame(self, step, issue) : -1;
-    gint32 index = (gint32)self->n_events++;
+    return &self->events[self->n_events];
+}
+
+/* Fills in the rest of the next event, which has its @issue. */
+static inline SpuEvent *end_event(SpuTimeline *self, const SpuStep *step, const SpuIssue *issue)
+{
+    gint32 index = (gint32)self->n_events;
     SpuEvent *event = &self->events[index];
     event->step = *step;
-    event->issue = *issue;
-    event->blame = blame;
-    event->blame_origin = blame < 0 ? SPU_NO_ADDRESS : self->events[blame].step.origin;
+    assign_blame(self, event, step, issue);
+    self->n_events++;
     event->latency = self->cpu->latency[step->insn.unit];
     event->dual = issue->joined;
     event->iteration = 0;
-    if (issue->joined && index > 0)
-        self->events[index - 1].dual = true;
-    if (step->insn.write != SPU_NO_REGISTER)
-        self->last_writer[step->insn.write] = index;
+    self->events[MAX(index - 1, 0)].dual |= issue->joined;
+    self->last_writer[step->insn.write] = index;
+    self->last_writer[SPU_NO_REGISTER] = -1;
     self->last_of_unit[step->insn.unit] = index;
     return event;
+}
+
+SpuEvent *spu_timeline_record(SpuTimeline *self, const SpuStep *step, const SpuIssue *issue)
+{
+    next_event(self)->issue = *issue;
+    return end_event(self, step, issue);
+}
+
+SpuEvent *spu_timeline_step(SpuTimeline *self, SpuEngine *engine, const SpuStep *step, guint32 next)
+{
+    SpuIssue *issue = &next_event(self)->issue;
+    spu_engine_step_into(engine, step, next, 0, issue);
+    return end_event(self, step, issue);
+}
+
+void spu_timeline_repeat(SpuTimeline *self, guint times, gint64 cycles)
+{
+    guint count = self->n_events;
+    g_assert(count * (times + 1) <= self->capacity);
+    for (; times > 0; times--) {
+        SpuEvent *copies = self->events + self->n_events;
+        memcpy(copies, copies - count, count * sizeof *copies);
+        for (SpuEvent *event = copies; event < copies + count; event++, self->n_events++) {
+            event->issue.cycle += cycles;
+            event->iteration++;
+            if (G_UNLIKELY((event->blame < 0) & (event->issue.stall > 0)))
+                assign_blame(self, event, &event->step, &event->issue);
+            else
+                event->blame += (event->blame >= 0) * (gint32)count;
+        }
+        copies[-1].dual |= copies->issue.joined;
+    }
 }
 
 SpuTimeline *spu_timeline_slice(const SpuTimeline *self, guint first, guint count, gint64 zero)

@@ -29,6 +29,11 @@ void spu_timeline_unref(SpuTimeline *self);
 
 /* Appends what spu_engine_step() returned for @step. */
 SpuEvent *spu_timeline_record(SpuTimeline *self, const SpuStep *step, const SpuIssue *issue);
+/* Issues @step, after which execution goes to @next, and appends it. */
+SpuEvent *spu_timeline_step(SpuTimeline *self, SpuEngine *engine, const SpuStep *step, guint32 next);
+/* Ends the recording with as many @times more iterations like the one recorded, each @cycles after the one before.
+ * The timeline must have been made with room for them. */
+void spu_timeline_repeat(SpuTimeline *self, guint times, gint64 cycles);
 /* A new timeline of @count events from @first, with @zero subtracted from their cycles. */
 SpuTimeline *spu_timeline_slice(const SpuTimeline *self, guint first, guint count, gint64 zero);
 /* An engine in the straight view, as it stood before the event at @index of a straight timeline. */

@@ -87,16 +87,23 @@ static GArray *random_loop(GRand *rand, guint32 top)
     return steps;
 }
 
-/* @cycles has every issue of 80 passes. */
-static void assert_recorded_passes_occur(const SpuCpu *cpu, const SpuPass *pass, const gint64 *cycles)
+static bool is_same_event(const SpuEvent *found, const SpuEvent *expected, gint32 first, gint64 zero)
 {
-    g_autoptr(SpuTimeline) timeline = spu_steady_record(cpu, pass, NULL);
-    for (guint first = 20; first < 77; first++) {
-        const gint64 *from = cycles + first * pass->n_steps;
+    return found->issue.cycle == expected->issue.cycle - zero && found->dual == expected->dual &&
+           found->blame == MAX(expected->blame - first, -1) &&
+           (found->blame < 0 || found->blame_origin == expected->blame_origin);
+}
+
+/* @plain has every issue of 80 passes. */
+static void assert_recorded_passes_occur(const SpuTimeline *timeline, const SpuTimeline *plain, guint n_steps)
+{
+    for (guint first = 20 * n_steps; first < 77 * n_steps; first += n_steps) {
+        const SpuEvent *from = plain->events + first;
         guint same = 0;
-        while (same < timeline->n_events && timeline->events[same].issue.cycle == from[same] - from[pass->n_steps])
+        while (same < timeline->n_events &&
+               is_same_event(&timeline->events[same], &from[same], (gint32)first, from[n_steps].issue.cycle))
             same++;
-        if (same == timeline->n_events)
+        if (same == 3 * n_steps)
             return;
     }
     g_assert_not_reached();
@@ -118,15 +125,14 @@ static void test_saved_state(void)
         spu_engine_set_hint(&plain, pass.hint_branch, pass.hint_target);
         resumed = plain;
 
-        g_autofree gint64 *cycles = g_new0(gint64, 80 * pass.n_steps);
+        g_autoptr(SpuTimeline) stepped = spu_timeline_new(cpu, 0);
         for (guint i = 0; i < 80 * pass.n_steps; i++) {
             const SpuStep *step = &pass.steps[i % pass.n_steps];
             guint32 next = pass.steps[(i + 1) % pass.n_steps].address;
-            SpuIssue expected = spu_engine_step(&plain, step, next, 0),
-                     found = spu_engine_step(&resumed, step, next, 0);
+            SpuIssue expected = spu_timeline_step(stepped, &plain, step, next)->issue;
+            SpuIssue found = spu_engine_step(&resumed, step, next, 0);
             g_assert_cmpint(found.cycle, ==, expected.cycle);
             g_assert_cmpint(found.cause, ==, expected.cause);
-            cycles[i] = expected.cycle;
             if (i % 7 == 0) {
                 SpuEngineKey key;
                 spu_engine_save(&resumed, &key);
@@ -134,9 +140,12 @@ static void test_saved_state(void)
                 spu_engine_restore(&resumed, &key, found.cycle);
             }
         }
-        g_assert_cmpfloat(spu_steady_measure(cpu, &pass).cycles, ==,
-                          (double)(plain.cycle - cycles[20 * pass.n_steps - 1]) / 60);
-        assert_recorded_passes_occur(cpu, &pass, cycles);
+        double cycles = (double)(plain.cycle - stepped->events[20 * pass.n_steps - 1].issue.cycle) / 60;
+        SpuSteady steady;
+        g_autoptr(SpuTimeline) timeline = spu_steady_record(cpu, &pass, &steady);
+        g_assert_cmpfloat(spu_steady_measure(cpu, &pass).cycles, ==, cycles);
+        g_assert_cmpfloat(steady.cycles, ==, cycles);
+        assert_recorded_passes_occur(timeline, stepped, pass.n_steps);
     }
 }
 
