@@ -80,9 +80,11 @@ static void find_producers(SpuReview *self)
 {
     gint32 writers[SPU_N_REGISTERS + 1];
     memset(writers, -1, sizeof writers);
-    self->producers = g_new(gint32, self->timeline->n_events * SPU_MAX_READS);
-    for (guint i = 0; i < self->timeline->n_events; i++) {
+    guint count = (guint)(self->events - self->timeline->events) + self->n_events;
+    self->producers = g_new(gint32, count * SPU_MAX_READS);
+    for (guint i = 0; i < count; i++) {
         const SpuInsn *insn = &self->timeline->events[i].step.insn;
+        SPU_UNROLLED
         for (guint slot = 0; slot < SPU_MAX_READS; slot++)
             self->producers[i * SPU_MAX_READS + slot] = writers[insn->reads[slot]];
         writers[insn->write] = (gint32)i;

@@ -142,7 +142,7 @@ void spu_check_stack(SpuReview *review)
     guint n_loads = 0;
     for (const SpuEvent *event = review->events; event < review->events + review->n_events; event++) {
         const SpuInsn *insn = &event->step.insn;
-        if ((insn->op == SPU_OP_LQD || insn->op == SPU_OP_STQD) && insn->ra == SPU_REGISTER_STACK &&
+        if (insn->ra == SPU_REGISTER_STACK && (insn->op == SPU_OP_LQD || insn->op == SPU_OP_STQD) &&
             spu_review_owns(review, event->step.origin)) {
             spu_addresses_add(accesses, event->step.origin);
             n_loads += insn->op == SPU_OP_LQD;
@@ -169,10 +169,9 @@ void spu_check_offsets(GPtrArray *list, const SpuAnalysis *analysis, guint32 fir
     guint previous_line = 0;
     for (guint32 address = first; address <= last; address += 4) {
         const SpuInsn *insn = spu_program_insn(program, address);
-        if ((insn->op != SPU_OP_LQD && insn->op != SPU_OP_STQD) || !spu_program_is_code(program, address))
-            continue;
         const SpuStatement *statement = spu_program_statement(program, address);
-        if (!statement || statement->dropped_offset == 0 || spu_program_line(program, address) == previous_line)
+        if (!statement || statement->dropped_offset == 0 || (insn->op != SPU_OP_LQD && insn->op != SPU_OP_STQD) ||
+            !spu_program_is_code(program, address) || spu_program_line(program, address) == previous_line)
             continue;
 
         SpuAdvice *advice = spu_advice_add(list, program, SPU_ADVICE_MISALIGNED_OFFSET, address);

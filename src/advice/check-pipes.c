@@ -72,8 +72,10 @@ static bool is_lost_pair(const SpuReview *review, const SpuEvent *first)
 {
     const SpuEvent *second = first + 1;
     const SpuInsn *a = &first->step.insn, *b = &second->step.insn;
-    if (first->dual || second->dual || second->issue.can_pair || second->issue.stall > 0 ||
-        spu_insn_pipe(a) == spu_insn_pipe(b) || second->step.address != first->step.address + 4)
+    /* One branch on all these costs less than one on each. */
+    bool is_free = !(first->dual | second->dual | second->issue.can_pair | (second->issue.stall > 0) |
+                     (spu_insn_pipe(a) == spu_insn_pipe(b)));
+    if (!is_free || second->step.address != first->step.address + 4)
         return false;
     if (!can_share_a_cycle(review, a) || !can_share_a_cycle(review, b) || !spu_review_owns(review, first->step.origin))
         return false;
@@ -126,11 +128,11 @@ static double gain_of_exchange(const SpuReview *review, guint index)
 }
 
 /* A lost pair often costs nothing, because a later instruction would wait anyway. So the model tries the cures. */
-static double try_cures(const SpuReview *review, const GArray *lost)
+static double try_cures(const SpuReview *review, const guint *lost, guint n_lost)
 {
     double exchanges = 0;
-    for (guint i = 0; i < lost->len; i++)
-        exchanges = MAX(exchanges, gain_of_exchange(review, g_array_index(lost, guint, i)));
+    for (guint i = 0; i < n_lost; i++)
+        exchanges = MAX(exchanges, gain_of_exchange(review, lost[i]));
     double padding = spu_repad_gain(review->revision, &review->selection);
     double shift = review->loop->is_one_block ? gain_of_shift(review) : 0;
     return MAX(exchanges, MAX(padding, shift));
@@ -139,20 +141,20 @@ static double try_cures(const SpuReview *review, const GArray *lost)
 void spu_check_pairs(SpuReview *review)
 {
     double gap = review->figures.steady.cycles - review->figures.bounds.best;
-    g_autoptr(GArray) lost = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) addresses = spu_addresses_new();
-    for (guint i = 0; gap > 0 && i + 1 < review->n_events; i++) {
-        if (is_lost_pair(review, &review->events[i])) {
-            g_array_append_val(lost, i);
-            spu_addresses_add(addresses, review->events[i++].step.origin);
-        }
-    }
-    if (lost->len == 0)
+    g_autofree guint *lost = g_new(guint, review->n_events);
+    guint n_lost = 0;
+    for (guint i = 0; gap > 0 && i + 1 < review->n_events; i++)
+        if (is_lost_pair(review, &review->events[i]))
+            lost[n_lost++] = i++;
+    if (n_lost == 0)
         return;
-    double cycles = lost->len >= MANY_LOST_PAIRS ? MIN(lost->len, gap) : try_cures(review, lost);
+    double cycles = n_lost >= MANY_LOST_PAIRS ? MIN(n_lost, gap) : try_cures(review, lost, n_lost);
     if (spu_round_cycles(cycles) <= 0)
         return;
 
+    g_autoptr(GArray) addresses = g_array_set_size(spu_addresses_new(), n_lost);
+    for (guint i = 0; i < n_lost; i++)
+        g_array_index(addresses, guint32, i) = review->events[lost[i]].step.origin;
     SpuAdvice *advice = spu_review_add_all(review, SPU_ADVICE_LOST_DUAL_ISSUE, addresses, cycles);
     SpuLineList lines = spu_line_list(review->program, advice->addresses);
     advice->reason = spu_phrase_new_plural(

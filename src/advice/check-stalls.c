@@ -12,19 +12,19 @@ typedef struct {
     const SpuEvent *longest; /* NULL if there is none */
 } Stalls;
 
-/* An inner loop answers for its own stalls. Adds the instructions to blame to @culprits. */
+/* An inner loop answers for its own stalls. Adds the instructions to blame to @culprits, unless that is NULL. */
 static Stalls find_stalls(const SpuReview *review, SpuCycleKind kind, GArray *culprits)
 {
     Stalls stalls = {review->figures.steady.breakdown[kind], NULL};
     for (const SpuEvent *event = review->events; stalls.cycles > 0 && event < review->events + review->n_events;
          event++) {
-        if (event->issue.cause != kind || event->issue.empty == 0)
+        if (event->issue.empty == 0 || event->issue.cause != kind)
             continue;
         if (!review->loop->is_innermost && !spu_review_owns(review, event->step.origin)) {
             stalls.cycles -= (double)event->issue.empty;
             continue;
         }
-        if (event->blame_origin != SPU_NO_ADDRESS)
+        if (culprits && event->blame_origin != SPU_NO_ADDRESS)
             spu_addresses_add(culprits, event->blame_origin);
         if (!stalls.longest || event->issue.empty > stalls.longest->issue.empty)
             stalls.longest = event;
@@ -90,8 +90,7 @@ static void check_latency(SpuReview *review)
     const SpuFigures *figures = &review->figures;
     if (spu_round_cycles(LATENCY_SHARE * figures->steady.breakdown[SPU_CYCLE_DEPENDENCY] - figures->steady.cycles) < 0)
         return;
-    g_autoptr(GArray) culprits = spu_addresses_new();
-    Stalls stalls = find_stalls(review, SPU_CYCLE_DEPENDENCY, culprits);
+    Stalls stalls = find_stalls(review, SPU_CYCLE_DEPENDENCY, NULL);
     if (!stalls.longest || spu_round_cycles(LATENCY_SHARE * stalls.cycles - figures->steady.cycles) < 0)
         return;
 
@@ -105,8 +104,7 @@ static void check_latency(SpuReview *review)
 
 static void check_fetch(SpuReview *review)
 {
-    g_autoptr(GArray) culprits = spu_addresses_new();
-    Stalls stalls = find_stalls(review, SPU_CYCLE_FETCH, culprits);
+    Stalls stalls = find_stalls(review, SPU_CYCLE_FETCH, NULL);
     if (!stalls.longest)
         return;
     SpuAdvice *advice = spu_review_add(review, SPU_ADVICE_FETCH_STARVATION, stalls.longest->step.origin, stalls.cycles);
@@ -163,8 +161,7 @@ static bool could_issue_earlier(const SpuReview *review, const SpuEvent *event, 
 /* The longest wait for a result, if it is a long one and that result could have been there. */
 static const SpuEvent *find_needless_wait(const SpuReview *review)
 {
-    g_autoptr(GArray) culprits = spu_addresses_new();
-    const SpuEvent *waiter = find_stalls(review, SPU_CYCLE_DEPENDENCY, culprits).longest;
+    const SpuEvent *waiter = find_stalls(review, SPU_CYCLE_DEPENDENCY, NULL).longest;
     if (!waiter || waiter->issue.empty < LEAST_LOOSE_CYCLES)
         return NULL;
     return could_issue_earlier(review, &review->timeline->events[waiter->blame], waiter->issue.empty) ? waiter : NULL;

@@ -92,8 +92,8 @@ static bool is_constant(SpuReview *review, const SpuEvent *event, guint reg)
 static bool may_have_equivalent(SpuReview *review, const SpuEvent *event, SpuPipe pipe)
 {
     const SpuInsn *insn = &event->step.insn;
-    return spu_insn_pipe(insn) == pipe && spu_op_is_pure(insn->op) &&
-           (insn->op != SPU_OP_SHUFB || is_constant(review, event, insn->rc)) &&
+    return spu_insn_pipe(insn) == pipe &&
+           (insn->op == SPU_OP_SHUFB ? is_constant(review, event, insn->rc) : spu_op_is_pure(insn->op)) &&
            spu_review_owns(review, event->step.origin);
 }
 

@@ -38,7 +38,11 @@ void spu_addresses_tidy(GArray *addresses)
 {
     guint32 *items = (guint32 *)(void *)addresses->data;
     guint kept = 0;
-    g_array_sort(addresses, compare_addresses);
+    guint in_order = 1;
+    while (in_order < addresses->len && items[in_order - 1] <= items[in_order])
+        in_order++;
+    if (in_order < addresses->len)
+        g_array_sort(addresses, compare_addresses);
     for (guint i = 0; i < addresses->len; i++)
         if (kept == 0 || items[i] != items[kept - 1])
             items[kept++] = items[i];

@@ -1,6 +1,7 @@
 #include "base/phrase.h"
 
 #define MAX_ARGUMENTS 10
+#define LONGEST_SPECIFIER 15
 #define MAX_FRAGMENT_CHARACTERS 1000
 #define LEFT_TO_RIGHT_ISOLATE "\xe2\x81\xa6"
 #define POP_ISOLATE "\xe2\x81\xa9"
@@ -16,7 +17,9 @@ struct SpuPhrase {
 /* From just after a '%' to its conversion letter. */
 static const char *conversion_of(const char *specifier)
 {
-    return specifier + strspn(specifier, "0123456789$#+-.lzI'");
+    while (*specifier && strchr("0123456789$#+-.lzI'", *specifier))
+        specifier++;
+    return specifier;
 }
 
 static bool is_short_ascii(const char *text)
@@ -61,15 +64,15 @@ static char *take_argument(const char *specifier, char conversion, va_list *argu
         return g_strdup_printf(specifier, va_arg(*arguments, long));
     if (strchr(specifier, 'z'))
         return g_strdup_printf(specifier, va_arg(*arguments, size_t));
-    return g_strdup_printf(specifier, va_arg(*arguments, int));
+    g_snprintf(number, sizeof number, specifier, va_arg(*arguments, int));
+    return g_strdup(number);
 }
 
 SpuPhrase *spu_phrase_new_valist(const char *format, va_list arguments)
 {
-    SpuPhrase *self = g_new0(SpuPhrase, 1);
+    SpuPhrase *self = g_memdup2(&(SpuPhrase){.format = format}, sizeof *self);
     guint count = 0;
     va_list remaining;
-    self->format = format;
     va_copy(remaining, arguments);
     for (const char *at = strchr(format, '%'); at; at = strchr(at + 1, '%')) {
         const char *start = at;
@@ -77,7 +80,8 @@ SpuPhrase *spu_phrase_new_valist(const char *format, va_list arguments)
         if (*at == '%')
             continue;
         g_assert(*at && count < MAX_ARGUMENTS);
-        g_autofree char *specifier = g_strndup(start, at - start + 1);
+        char specifier[LONGEST_SPECIFIER + 1] = "";
+        memcpy(specifier, start, MIN(at - start + 1, LONGEST_SPECIFIER));
         self->arguments[count++] = take_argument(specifier, *at, &remaining);
     }
     va_end(remaining);
@@ -165,9 +169,9 @@ static void append_sentence(GString *text, const SpuPhrase *self, SpuWording wor
             g_string_append_c(text, *at);
             continue;
         }
-        char *after_number;
-        guint64 position = g_ascii_strtoull(at, &after_number, 10);
-        guint64 index = *after_number == '$' ? position - 1 : next_argument++;
+        char *after_number = NULL;
+        guint64 position = g_ascii_isdigit(*at) ? g_ascii_strtoull(at, &after_number, 10) : 0;
+        guint64 index = position && *after_number == '$' ? position - 1 : next_argument++;
         at = conversion_of(at);
         if (!*at || index >= MAX_ARGUMENTS || !self->arguments[index])
             return;

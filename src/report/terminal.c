@@ -50,8 +50,11 @@ static const char *end_of_line(const char *text, guint room)
 
 void spu_terminal_paragraph(const SpuTerminal *self, const char *ink, const char *text, guint indent)
 {
+    const char *stop = text + strlen(text);
+    guint room = PARAGRAPH_CELLS - indent;
     while (*text) {
-        const char *end = end_of_line(text, PARAGRAPH_CELLS - indent);
+        /* No character has more cells than bytes. */
+        const char *end = stop - text <= room ? stop : end_of_line(text, room);
         spu_text_append_spaces(self->out, indent);
         set_ink(self, ink, true);
         g_string_append_len(self->out, text, end - text);
