@@ -6,14 +6,17 @@ configure_file(output: 'config.h', configuration: config)
 
 libdw = dependency('libdw', required: get_option('libdw'))
 # The core has no GTK among these, which keeps the model testable without a display.
+# The loader seeks each symbol in this order, so the libraries that supply the most come first.
 core_dependencies = [
+  cc.find_library('c', required: false),
+  dependency('glib-2.0'),
+  dependency('z3'),
   dependency('gio-2.0', version: '>= 2.74'),
   dependency('json-glib-1.0'),
   dependency('pangocairo'),
   dependency('libdeflate'),
   dependency('libelf'),
   libdw,
-  dependency('z3'),
   cc.find_library('m', required: false),
 ]
 core_sources = []
@@ -25,7 +28,9 @@ foreach part : [
 endforeach
 
 core = declare_dependency(
-  link_with: static_library('spuvis-core', core_sources, dependencies: core_dependencies),
+  # Hidden, because a function that another library could replace is never inlined.
+  link_with: static_library('spuvis-core', core_sources, dependencies: core_dependencies,
+    gnu_symbol_visibility: 'hidden'),
   include_directories: include_directories('.'),
   dependencies: core_dependencies,
 )

@@ -33,8 +33,8 @@ static GBytes *read_stream(FILE *stream, int *error_number)
         *error_number = ferror(stream) ? errno : EFBIG;
         return NULL;
     }
-    g_byte_array_set_size(bytes, length);
-    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+    /* The array has up to twice the room. */
+    return g_bytes_new_take(g_realloc(g_byte_array_free(g_steal_pointer(&bytes), FALSE), length + 1), length);
 }
 
 GBytes *spu_file_read(const char *path, const SpuPosition *position, SpuMessages *messages)

@@ -1,9 +1,32 @@
+#define _DEFAULT_SOURCE /* for madvise() */
 #include "base/platform.h"
 
 #include "config.h"
 
 #include <libintl.h>
 #include <locale.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE_BYTES (2 << 20)
+#define HEAP_ROOM (6 * HUGE_PAGE_BYTES) /* most of what it takes to analyze a full local store */
+
+/* A fault for every 4 KB would take a sixth of the time of that analysis. The advice outlasts the block. */
+void spu_platform_expect_short_run(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 2 * HEAP_ROOM);
+    mallopt(M_TRIM_THRESHOLD, 4 * HEAP_ROOM);
+    gpointer room = g_aligned_alloc(1, HEAP_ROOM, HUGE_PAGE_BYTES);
+    madvise(room, HEAP_ROOM, MADV_HUGEPAGE);
+    g_aligned_free(room);
+}
+#else
+void spu_platform_expect_short_run(void)
+{
+}
+#endif
 
 #ifdef G_OS_WIN32
 #include <fcntl.h>

@@ -95,8 +95,10 @@ bool spu_linear_result(const SpuInsn *insn, SpuLinear *form)
         *form = immediate & 32 ? (SpuLinear){0} : of_one(0, insn->ra, 1u << immediate % 32);
         return true;
     default:
+        if (!is_neutral(insn))
+            return false;
         *form = of_one(0, insn->ra, 1);
-        return is_neutral(insn);
+        return true;
     }
 }
 
