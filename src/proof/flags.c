@@ -1,11 +1,6 @@
 /* The FPSCR's flags are sticky, so only which operations have been done counts, and not their order or number. */
 #include "proof/prover.h"
 
-static gint compare_terms(gconstpointer a, gconstpointer b)
-{
-    return (*(const SpuTerm *)a > *(const SpuTerm *)b) - (*(const SpuTerm *)a < *(const SpuTerm *)b);
-}
-
 static SpuTerm join(SpuTerms *terms, SpuTerm flags, SpuTerm set)
 {
     return spu_term_make(terms, SPU_TERM_OPAQUE, 32, SPU_FUNCTION_RAISED, (SpuTerm[]){flags, set}, 2);
@@ -26,13 +21,13 @@ static GArray *take_apart(const SpuTerms *terms, SpuTerm *flags)
         g_array_append_vals(sets, &terms->nodes[*flags].arguments[1], 1);
         *flags = terms->nodes[*flags].arguments[0];
     }
-    g_array_sort(sets, compare_terms);
+    g_array_sort(sets, spu_term_compare);
     return sets;
 }
 
 static bool holds(GArray *sets, SpuTerm set)
 {
-    return g_array_binary_search(sets, &set, compare_terms, NULL);
+    return g_array_binary_search(sets, &set, spu_term_compare, NULL);
 }
 
 SpuTerm spu_flags_rebase(SpuProver *prover, SpuTerm flags, SpuTerm known, SpuTerm base)

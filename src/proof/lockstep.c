@@ -122,7 +122,7 @@ static bool is_same_pinned_word(SpuProver *prover, SpuPair pair)
 }
 
 /* Control may come to any word of a pinned stretch, so all of it is held against the other program's. */
-static bool hold_pinned(SpuProver *prover, SpuPair pair, GArray *pairs)
+static bool hold_pinned(SpuProver *prover, SpuPair pair)
 {
     if (g_hash_table_contains(prover->held, &pair))
         return true;
@@ -155,7 +155,7 @@ SpuLockstep spu_lockstep(SpuProver *prover, SpuPair pair, GArray *pairs, SpuPair
     for (;;) {
         *first_change = pair;
         if (is_pinned(prover, pair))
-            return hold_pinned(prover, pair, pairs) ? SPU_LOCKSTEP_SAME : SPU_LOCKSTEP_FAILED;
+            return hold_pinned(prover, pair) ? SPU_LOCKSTEP_SAME : SPU_LOCKSTEP_FAILED;
         if (!spu_program_is_code(prover->versions[SPU_OLD].program, pair.at[SPU_OLD]) &&
             !spu_program_is_code(prover->versions[SPU_NEW].program, pair.at[SPU_NEW]))
             return spu_places_pair_data(prover, pair, pairs) ? SPU_LOCKSTEP_SAME : SPU_LOCKSTEP_FAILED;

@@ -14,18 +14,11 @@ typedef struct {
     Parity bits[32];
 } Word;
 
-static guint shift_of(const SpuTerms *terms, const SpuTermNode *node)
-{
-    bool is_product = node->kind == SPU_TERM_SUM && node->n_arguments == 2 && !node->parameter;
-    guint32 factor = is_product ? terms->nodes[node->arguments[1]].parameter : 1;
-    return factor & (factor - 1) ? 0 : (guint)__builtin_ctz(factor);
-}
-
 static bool is_input(const SpuTerms *terms, SpuTerm term, gpointer data)
 {
     const SpuTermNode *node = &terms->nodes[term];
     return node->kind != SPU_TERM_CONSTANT && node->kind != SPU_TERM_XOR && node->kind != SPU_TERM_NOT &&
-           node->kind != SPU_TERM_EXTRACT && node->kind != SPU_TERM_CONCAT && !shift_of(terms, node);
+           node->kind != SPU_TERM_EXTRACT && node->kind != SPU_TERM_CONCAT && !spu_sum_shift(terms, node);
 }
 
 static void add_bits(Word *self, guint to, const Word *other, guint from, guint count)
@@ -39,7 +32,7 @@ static void add_bits(Word *self, guint to, const Word *other, guint from, guint 
 
 static void combine(const SpuTerms *terms, const SpuTermNode *node, GHashTable *words, Word *word)
 {
-    guint shift = shift_of(terms, node), end = node->width;
+    guint shift = spu_sum_shift(terms, node), end = node->width;
     for (guint i = 0; i < (shift ? 1 : node->n_arguments); i++) {
         const Word *part = g_hash_table_lookup(words, spu_term_key(node->arguments[i]));
         guint width = MIN(spu_term_width(terms, node->arguments[i]), node->width) - shift;

@@ -361,7 +361,7 @@ static bool prove_case(Region *self, const SpuCase *start, const Descent *descen
     return false;
 }
 
-/* Once for each value of the low bits of the registers, from @first on, that an anchor asks for. */
+/* Once for each value of the low bits of the registers in @split, which an anchor asks for. */
 static bool prove_split(Region *self, const SpuCase *start, SpuRegisters split, const Descent *descent)
 {
     guint reg = 0;

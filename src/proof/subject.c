@@ -76,26 +76,22 @@ static guint depth_of(const SpuSubject *self, guint block)
     return loop == SPU_NONE ? 0 : self->flow->loops[loop].depth;
 }
 
-typedef enum { UNSEEN, OPEN, CLOSED } Visit;
-
 /* The ways out of a loop are searched first, which ranks them after all of it. */
-static void rank_from(SpuSubject *self, guint start, guint8 *visits, guint *next_rank)
+static void rank_from(SpuSubject *self, guint start, bool *is_seen, guint *next_rank)
 {
     g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(guint));
     for (g_array_append_val(path, start); path->len;) {
         guint block = g_array_index(path, guint, path->len - 1), next[2];
         guint count = spu_subject_successors(self, block, next), chosen = G_MAXUINT;
-        visits[block] = OPEN;
+        is_seen[block] = true;
         for (guint i = 0; i < count; i++) {
-            self->blocks[next[i]].is_head |= visits[next[i]] == OPEN;
-            if (visits[next[i]] == UNSEEN && (chosen == G_MAXUINT || depth_of(self, next[i]) <= depth_of(self, chosen)))
+            if (!is_seen[next[i]] && (chosen == G_MAXUINT || depth_of(self, next[i]) <= depth_of(self, chosen)))
                 chosen = next[i];
         }
         if (chosen != G_MAXUINT) {
             g_array_append_val(path, chosen);
             continue;
         }
-        visits[block] = CLOSED;
         self->ranked[self->blocks[block].rank = --*next_rank] = block;
         g_array_set_size(path, path->len - 1);
     }
@@ -104,11 +100,11 @@ static void rank_from(SpuSubject *self, guint start, guint8 *visits, guint *next
 static void rank_blocks(SpuSubject *self)
 {
     guint next_rank = self->flow->n_blocks;
-    g_autofree guint8 *visits = g_new0(guint8, next_rank + 1);
+    g_autofree bool *is_seen = g_new0(bool, next_rank + 1);
     for (guint pass = 0; pass < 2; pass++)
         for (guint block = 0; block < self->flow->n_blocks; block++)
-            if (visits[block] == UNSEEN && (pass || self->flow->blocks[block].is_entry))
-                rank_from(self, block, visits, &next_rank);
+            if (!is_seen[block] && (pass || self->flow->blocks[block].is_entry))
+                rank_from(self, block, is_seen, &next_rank);
 }
 
 static guint family_of(SpuSubject *self, guint block)

@@ -22,7 +22,6 @@ typedef struct {
 
 typedef struct {
     guint rank;     /* in an order in which only the branches to heads go back */
-    bool is_head;   /* every cycle passes through one */
     guint family;   /* the first block of those that branches connect */
     bool has_frame; /* the next is known */
     gint32 frame;   /* where $1 is at its start, from where it was at the entry */

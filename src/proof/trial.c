@@ -175,8 +175,8 @@ static bool is_moved_address(const Run *old, const Run *new, guint32 a, guint32 
 
 static char *spell(SpuQuad value)
 {
-    return g_strdup_printf("0x%08x%08x%08x%08x", spu_quad_word(value, 0), spu_quad_word(value, 1),
-                           spu_quad_word(value, 2), spu_quad_word(value, 3));
+    return spu_words_spell(&(SpuWords){
+        {spu_quad_word(value, 0), spu_quad_word(value, 1), spu_quad_word(value, 2), spu_quad_word(value, 3)}});
 }
 
 /* Takes @name. */

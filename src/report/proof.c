@@ -2,12 +2,6 @@
 
 #include "report/json.h"
 
-static char *spell_value(const SpuGiven *given)
-{
-    const guint32 *words = given->value.words;
-    return g_strdup_printf("0x%08x%08x%08x%08x", words[0], words[1], words[2], words[3]);
-}
-
 /* Takes @phrase. */
 static void add_line(GString *out, SpuPhrase *phrase)
 {
@@ -29,12 +23,12 @@ static void write_inputs(const SpuProof *self, GString *out)
     }
     for (guint i = 0; i < self->registers->len; i++) {
         const SpuGiven *given = &g_array_index(self->registers, SpuGiven, i);
-        g_autofree char *value = spell_value(given);
+        g_autofree char *value = spu_words_spell(&given->value);
         g_string_append_printf(out, "  --reg %u=%s\n", given->place, value);
     }
     for (guint i = 0; i < self->memory->len; i++) {
         const SpuGiven *given = &g_array_index(self->memory, SpuGiven, i);
-        g_autofree char *value = spell_value(given);
+        g_autofree char *value = spu_words_spell(&given->value);
         g_string_append_printf(out, "  --load 0x%x=hex:%s\n", given->place, value + strlen("0x"));
     }
 }
@@ -61,7 +55,7 @@ static void write_givens(SpuJson *json, const char *key, const GArray *givens, b
     for (guint i = 0; i < givens->len; i++) {
         const SpuGiven *given = &g_array_index(givens, SpuGiven, i);
         g_autofree char *place = g_strdup_printf(are_registers ? "%u" : "0x%x", given->place),
-                        *value = spell_value(given);
+                        *value = spu_words_spell(&given->value);
         spu_json_string(json, place, value);
     }
     spu_json_close_object(json);

@@ -35,6 +35,12 @@ static inline SpuWords spu_words_read(const guint8 *bytes)
         {spu_read_word(bytes), spu_read_word(bytes + 4), spu_read_word(bytes + 8), spu_read_word(bytes + 12)}};
 }
 
+/* As 0x and 32 digits. The caller frees the result. */
+static inline char *spu_words_spell(const SpuWords *self)
+{
+    return g_strdup_printf("0x%08x%08x%08x%08x", self->words[0], self->words[1], self->words[2], self->words[3]);
+}
+
 static inline bool spu_words_equal(const SpuWords *a, const SpuWords *b)
 {
     return memcmp(a, b, sizeof *a) == 0;

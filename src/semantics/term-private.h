@@ -21,5 +21,3 @@ static inline gint32 spu_signed_value(guint32 value, guint width)
 guint64 spu_sum_most(const SpuTerms *self, const SpuTermNode *sum);
 /* The sum with @arguments for its own, at the width of the first. */
 SpuTerm spu_sum_remake(SpuTerms *self, const SpuTermNode *sum, const SpuTerm *arguments);
-/* The count, if @sum is one term shifted left; else 0. */
-guint spu_sum_shift(const SpuTerms *self, const SpuTermNode *sum);

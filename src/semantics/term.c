@@ -317,7 +317,7 @@ guint32 spu_term_apply(const SpuTerms *self, SpuTerm term, const guint32 *values
     return compute(self, &self->nodes[term], values) & spu_width_mask(self->nodes[term].width);
 }
 
-static gint compare_terms(gconstpointer a, gconstpointer b)
+gint spu_term_compare(gconstpointer a, gconstpointer b)
 {
     return (*(const SpuTerm *)a > *(const SpuTerm *)b) - (*(const SpuTerm *)a < *(const SpuTerm *)b);
 }
@@ -343,6 +343,6 @@ GArray *spu_terms_reach(SpuTerms *self, const SpuTerm *roots, guint n_roots, Spu
         if (!is_leaf || !is_leaf(self, term, data))
             add_unmarked(self, reached, self->nodes[term].arguments, self->nodes[term].n_arguments);
     }
-    g_array_sort(reached, compare_terms);
+    g_array_sort(reached, spu_term_compare);
     return reached;
 }

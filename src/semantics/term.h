@@ -163,6 +163,11 @@ static inline SpuTerm spu_term_or(SpuTerms *self, SpuTerm a, SpuTerm b)
     return spu_term_logic(self, SPU_TERM_OR, a, b);
 }
 
+/* The count, if @sum is one term shifted left; else 0. */
+guint spu_sum_shift(const SpuTerms *self, const SpuTermNode *sum);
+/* For sorting an array of SpuTerm, from the oldest. */
+gint spu_term_compare(gconstpointer a, gconstpointer b);
+
 /* A constant as wide as @model. */
 static inline SpuTerm spu_term_like(SpuTerms *self, SpuTerm model, guint32 value)
 {

@@ -89,8 +89,7 @@ static void take_givens(SpuProveDialog *self, GString *shown, const GArray *give
     bool is_register = setting == SPU_SETTING_REGISTER;
     for (guint i = 0; givens && i < givens->len; i++) {
         const SpuGiven *given = &g_array_index(givens, SpuGiven, i);
-        const guint32 *words = given->value.words;
-        g_autofree char *value = g_strdup_printf("0x%08x%08x%08x%08x", words[0], words[1], words[2], words[3]);
+        g_autofree char *value = spu_words_spell(&given->value);
         g_autofree char *place = g_strdup_printf(is_register ? "$%u" : "0x%x", given->place);
         g_autofree char *option = is_register ? g_strdup_printf("%u=%s", given->place, value)
                                               : g_strdup_printf("%s=hex:%s", place, value + strlen("0x"));
