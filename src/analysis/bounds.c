@@ -137,7 +137,7 @@ static double slowest_cycle(const GArray *array, guint count)
     for (guint k = 0; k < count; k++) {
         gint64 full = walks[count * count + k];
         double least = full < 0 ? 0 : G_MAXDOUBLE;
-        for (guint n = 0; n < count && full >= 0; n++)
+        for (guint n = 0; n < count && least > slowest; n++)
             if (walks[n * count + k] >= 0)
                 least = MIN(least, (double)(full - walks[n * count + k]) / (count - n));
         slowest = MAX(slowest, least);

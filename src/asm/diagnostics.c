@@ -181,18 +181,13 @@ void asm_sort_messages(Assembler *self)
         list->pdata[i] = g_array_index(placed, PlacedMessage, i).message;
 }
 
-bool asm_spend(Assembler *self, guint64 statements, guint64 bytes)
+bool asm_report_overspending(Assembler *self)
 {
-    Assembly *assembly = self->assembly;
-    assembly->statements_spent += statements;
-    assembly->bytes_spent += bytes;
-    if (assembly->statements_spent > SPU_MAX_STATEMENTS)
+    if (self->assembly->statements_spent > SPU_MAX_STATEMENTS)
         return asm_abandon(self, asm_statement_spot(self),
                            N_("the source expands past the limit of %u statements; check its repeats and macros"),
                            SPU_MAX_STATEMENTS);
-    if (assembly->bytes_spent > SPU_MAX_SOURCE_BYTES)
-        return asm_abandon(self, asm_statement_spot(self),
-                           N_("the source expands past the limit of %u MB; check its repeats, macros and includes"),
-                           SPU_MAX_SOURCE_BYTES >> 20);
-    return true;
+    return asm_abandon(self, asm_statement_spot(self),
+                       N_("the source expands past the limit of %u MB; check its repeats, macros and includes"),
+                       SPU_MAX_SOURCE_BYTES >> 20);
 }

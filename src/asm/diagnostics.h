@@ -1,6 +1,7 @@
 /* The assembler's messages. One that a macro or repeat would give again and again is given once for each call. */
 #pragma once
 #include "asm/assembler.h"
+#include "base/limits.h"
 
 SpuPosition asm_position(const Assembler *self, Spot spot);
 
@@ -17,5 +18,14 @@ void asm_report_oddities(Assembler *self, const AsmScanner *scanner);
 /* By the line of the outermost call, since some faults show only at the end of a pass. */
 void asm_sort_messages(Assembler *self);
 
+bool asm_report_overspending(Assembler *self);
+
 /* Counts work against the limits on expansion. Returns false past one. */
-bool asm_spend(Assembler *self, guint64 statements, guint64 bytes);
+static inline bool asm_spend(Assembler *self, guint64 statements, guint64 bytes)
+{
+    Assembly *assembly = self->assembly;
+    assembly->statements_spent += statements;
+    assembly->bytes_spent += bytes;
+    return (assembly->statements_spent <= SPU_MAX_STATEMENTS && assembly->bytes_spent <= SPU_MAX_SOURCE_BYTES) ||
+           asm_report_overspending(self);
+}

@@ -323,7 +323,7 @@ void asm_instruction(Assembler *self, SpuOp op)
         asm_warning(self, asm_statement_spot(self), "alignment",
                     N_("this instruction cannot run, because it is not on a word boundary; put .align 2 above it"));
     /* A bad instruction keeps its room, so that distances on other lines stay true. */
-    asm_emit_number(self, instruction.word, WORD_BYTES);
+    asm_emit_word(self, instruction.word);
     /* A no-op after a jump is as unreachable as what follows it. */
     bool was_reached = self->here->runs_on_to + WORD_BYTES == self->here->size;
     if (runs_on(op) && (was_reached || (op != SPU_OP_NOP && op != SPU_OP_LNOP)))

@@ -234,8 +234,6 @@ static bool skip_gap(AsmScanner *self)
 static bool ends_statement(const AsmScanner *self, ClauseKind kind)
 {
     Comment comment;
-    if (*self->at == self->newline)
-        return true;
     if (kind == CLAUSE_HASH_LINE)
         return false;
     return *self->at == ';' || *self->at == '#' ||
@@ -286,7 +284,7 @@ static void read_statement(AsmScanner *self, Clause *clause, ClauseKind kind)
     const char *source_end = self->at;
     bool may_be_label = kind == CLAUSE_STATEMENT;
     open_clause(self, clause, kind);
-    while (self->at < self->end && clause->kind == kind) {
+    while (self->at < self->end && *self->at != self->newline && clause->kind == kind) {
         bool plain = is_plain(*self->at);
         if (!plain && ends_statement(self, kind))
             break;

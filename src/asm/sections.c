@@ -227,7 +227,7 @@ static inline guint8 *reserved_bytes(const Subsection *subsection, gsize length)
     return subsection->bytes->data + subsection->size - length;
 }
 
-bool asm_emit(Assembler *self, const void *bytes, gsize length)
+static inline bool emit(Assembler *self, const void *bytes, gsize length)
 {
     if (!reserve(self, length))
         return false;
@@ -236,6 +236,16 @@ bool asm_emit(Assembler *self, const void *bytes, gsize length)
     if (length)
         memcpy(reserved_bytes(self->here, length), bytes, length);
     return true;
+}
+
+bool asm_emit(Assembler *self, const void *bytes, gsize length)
+{
+    return emit(self, bytes, length);
+}
+
+bool asm_emit_word(Assembler *self, guint32 word)
+{
+    return emit(self, &(guint32){GUINT32_TO_BE(word)}, sizeof word);
 }
 
 bool asm_emit_number(Assembler *self, guint64 number, guint size)

@@ -40,6 +40,7 @@ void asm_check_code_section(Assembler *self);
 
 /* These return false after an error. */
 bool asm_emit(Assembler *self, const void *bytes, gsize length);
+bool asm_emit_word(Assembler *self, guint32 word);
 /* The low @size bytes of @number, at most 8, most significant first. */
 bool asm_emit_number(Assembler *self, guint64 number, guint size);
 bool asm_emit_repeated(Assembler *self, const guint8 *pattern, guint size, guint64 count);

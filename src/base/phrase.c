@@ -22,22 +22,18 @@ static const char *conversion_of(const char *specifier)
     return specifier;
 }
 
-static bool is_short_ascii(const char *text)
-{
-    guint count = 0;
-    while (count < MAX_FRAGMENT_CHARACTERS && text[count] && g_ascii_isprint(text[count]))
-        count++;
-    return !text[count];
-}
-
 static char *printable(const char *text)
 {
-    if (text && is_short_ascii(text))
+    text = text ? text : "";
+    gsize plain = 0;
+    while (plain < MAX_FRAGMENT_CHARACTERS && g_ascii_isprint(text[plain]))
+        plain++;
+    if (!text[plain])
         return g_strdup(text);
-    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
-    GString *result = g_string_new(NULL);
+    g_autofree char *valid = g_utf8_make_valid(text + plain, -1);
+    GString *result = g_string_new_len(text, (gssize)plain);
     const char *at = valid;
-    for (guint count = 0; *at && count < MAX_FRAGMENT_CHARACTERS; at = g_utf8_next_char(at), count++) {
+    for (gsize count = plain; *at && count < MAX_FRAGMENT_CHARACTERS; at = g_utf8_next_char(at), count++) {
         gunichar character = g_utf8_get_char(at);
         g_string_append_unichar(result, g_unichar_iscntrl(character) ? ' ' : character);
     }

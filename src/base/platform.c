@@ -13,7 +13,7 @@
 #define HUGE_PAGE_BYTES (2 << 20)
 #define HEAP_ROOM (6 * HUGE_PAGE_BYTES) /* most of what it takes to analyze a full local store */
 
-/* A fault for every 4 KB would take a sixth of the time of that analysis. The advice outlasts the block. */
+/* A fault for every 4 KB would take a sixth of the time of that analysis. madvise() outlasts the block. */
 void spu_platform_expect_short_run(void)
 {
     mallopt(M_MMAP_THRESHOLD, 2 * HEAP_ROOM);

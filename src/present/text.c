@@ -37,7 +37,7 @@ char *spu_text_printable(const char *text)
 {
     char *valid = g_utf8_make_valid(text, -1);
     for (char *at = valid; *at; at = g_utf8_next_char(at))
-        if (g_unichar_iscntrl(g_utf8_get_char(at)))
+        if (!g_ascii_isprint(*at) && g_unichar_iscntrl(g_utf8_get_char(at)))
             memset(at, ' ', g_utf8_next_char(at) - at);
     return valid;
 }
