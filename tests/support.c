@@ -25,3 +25,13 @@ guint32 test_address(const SpuProgram *program, const char *label)
     g_assert_nonnull(symbol);
     return symbol->value;
 }
+
+bool test_lacks_cpp(void)
+{
+#ifdef G_OS_WIN32
+    g_autofree char *cpp = g_find_program_in_path("cpp");
+    return !cpp;
+#else
+    return false;
+#endif
+}

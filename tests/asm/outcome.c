@@ -89,7 +89,7 @@ char *scratch_file(const char *name, const char *content)
         g_assert_nonnull(root);
         g_test_queue_destroy(remove_scratch, &root);
     }
-    char *path = g_build_filename(root, name, NULL);
+    char *path = g_canonicalize_filename(name, root);
     g_autofree char *folder = g_path_get_dirname(path);
     g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
     if (content)

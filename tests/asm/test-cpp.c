@@ -1,5 +1,6 @@
 #include "base/process.h"
 #include "outcome.h"
+#include "support.h"
 
 static Outcome preprocessed(const char *source, SpuAsmOptions options)
 {
@@ -140,6 +141,9 @@ static void test_idle_program(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/cpp/missing", test_missing_cpp);
+    if (test_lacks_cpp())
+        return g_test_run();
     g_test_add_func("/cpp/predefined", test_predefined);
     g_test_add_func("/cpp/options", test_options);
     g_test_add_func("/cpp/names-add-no-option", test_names_add_no_option);
@@ -147,7 +151,6 @@ int main(int argc, char **argv)
     g_test_add_func("/cpp/joined-lines", test_joined_lines);
     g_test_add_func("/cpp/register-names", test_register_names);
     g_test_add_func("/cpp/errors", test_errors);
-    g_test_add_func("/cpp/missing", test_missing_cpp);
     g_test_add_func("/cpp/endless-expansion", test_endless_expansion);
     g_test_add_func("/cpp/idle-program", test_idle_program);
     return g_test_run();

@@ -77,6 +77,17 @@ static void test_awkward_names(void)
     assert_contains(opened.text, "\tbr\ta_b\nc:\n\tbr\ta_b.2\n");
 }
 
+/* @file has a table of lines. */
+static bool lacks_libdw(GBytes *file)
+{
+    g_autoptr(SpuMessages) messages = spu_messages_new();
+    g_autoptr(SpuInput) input = spu_input_from_bytes(file, "test", NULL, messages);
+    bool lacks = spu_messages_find(messages, "no-libdw");
+    if (lacks)
+        g_test_skip("this build reads no debug information");
+    return lacks;
+}
+
 static void test_dwarf_lines(void)
 {
     const char *source = "nop; bi $0\n"
@@ -89,6 +100,8 @@ static void test_dwarf_lines(void)
                          ".byte 2, 4, 3, 5, 1\n"       /* a word on, line 12 */
                          ".byte 2, 8, 0, 1, 1; 2:\n";  /* two more, and the end */
     g_autoptr(GBytes) file = build_object(source);
+    if (lacks_libdw(file))
+        return;
     g_auto(Opened) opened = open_bytes(file, NULL);
     const guint lines[] = {0, 0, 7, 12, 12, 0};
     for (guint i = 0; i < G_N_ELEMENTS(lines); i++) {
@@ -103,6 +116,8 @@ static void test_huge_line_table(void)
     g_autofree char *source =
         g_strdup_printf("nop; bi $0\n.section .debug_line; .fill %u,1,1\n", SPU_MAX_LINE_TABLE_BYTES + 1);
     g_autoptr(GBytes) file = build_object(source);
+    if (lacks_libdw(file))
+        return;
     g_autoptr(SpuMessages) messages = spu_messages_new();
     g_autoptr(SpuInput) input = spu_input_from_bytes(file, "test", NULL, messages);
     g_assert_nonnull(input);

@@ -43,7 +43,7 @@ static const Case cases[] = {
     {"analyze a.s -o a.s", 2, NULL, "overwrite"},
     {"analyze includes.s -o a.s", 2, NULL, "overwrite"},
     {"analyze embeds.s -o a.s", 2, NULL, "overwrite"},
-    {"analyze includes.S -o a.s", 2, NULL, "overwrite"},
+    {"analyze preprocessed.S -o a.s", 2, NULL, "overwrite"},
     {"optimize includes.s -o a.s", 2, NULL, "overwrite"},
     {"optimize stops.s --profile a.s -o a.s", 2, NULL, "overwrite"},
     {"run includes.s --entry top -o a.s", 2, NULL, "overwrite"},
@@ -107,7 +107,7 @@ static void test_cases(void)
     test_scratch_write("a.s", LOOP);
     test_scratch_write("with:colon.s", LOOP);
     test_scratch_write("includes.s", ".include \"a.s\"\n");
-    test_scratch_write("includes.S", "#include \"a.s\"\n");
+    test_scratch_write("preprocessed.S", "#include \"a.s\"\n");
     test_scratch_write("embeds.s", "nop\n.data\n.incbin \"a.s\"\n");
     test_scratch_write("noted.s", "# spuvis: 3 samples\n" LOOP);
     test_scratch_write("bad.s", "nop\nfrobnicate $3\n");
@@ -118,6 +118,8 @@ static void test_cases(void)
     test_scratch_write("alias.s", "stqd $3,0($4)\nlqd $5,0($6)\n");
     test_scratch_write("stops.s", "_start: lnop\nstop 0x2000\n");
     for (const Case *self = cases; self < cases + G_N_ELEMENTS(cases); self++) {
+        if (strstr(self->arguments, ".S") && test_lacks_cpp())
+            continue;
         g_auto(TestOutput) output = test_cli(self->arguments, self->status);
         assert_holds(self, output.out, self->out);
         assert_holds(self, output.err, self->err);

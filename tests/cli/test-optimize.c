@@ -25,6 +25,10 @@ static void test_all_and_passes(void)
 
 static void test_macro_that_cpp_chooses(void)
 {
+    if (test_lacks_cpp()) {
+        g_test_skip("there is no cpp");
+        return;
+    }
     test_scratch_write("trace.h",
                        "#ifndef TRACE_H\n#define TRACE_H\n#if defined(DEBUG)\n#define TRACE(x) wrch $ch28,x\n"
                        "#else\n#define TRACE(x)\n#endif\n#endif\n");

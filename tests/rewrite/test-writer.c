@@ -285,6 +285,8 @@ static void test_settings(void)
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         const char *path = cases[i].head[0] == '#' ? "x.S" : "x.s";
+        if (g_str_equal(path, "x.S") && test_lacks_cpp())
+            continue;
         g_autofree char *text =
             g_strdup_printf("%sf: il $5,1\nloop: ai $3,$3,%s\n ai $4,$4,-1\n brnz $4,loop\n%s bi $0\n", cases[i].head,
                             cases[i].step, cases[i].tail);

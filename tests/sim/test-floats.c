@@ -18,6 +18,23 @@ typedef union {
     guint64 bits;
 } Double;
 
+/* MinGW's own fma() is not exact, so there the processor's instruction is the reference. */
+#ifdef __MINGW32__
+#define FUSED __attribute__((target("fma"), noinline))
+#else
+#define FUSED
+#endif
+
+FUSED static float fused_single(float a, float b, float c)
+{
+    return __builtin_fmaf(a, b, c);
+}
+
+FUSED static double fused_double(double a, double b, double c)
+{
+    return __builtin_fma(a, b, c);
+}
+
 static SpuQuad of_word(guint32 word)
 {
     return spu_quad_of_words(word, word, word, word);
@@ -68,9 +85,9 @@ static void test_single_truncates(void)
         expected[0].value = a.value + b.value;
         expected[1].value = a.value - b.value;
         expected[2].value = a.value * b.value;
-        expected[3].value = fmaf(a.value, b.value, c.value);
-        expected[4].value = fmaf(a.value, b.value, -c.value);
-        expected[5].value = fmaf(-a.value, b.value, c.value);
+        expected[3].value = fused_single(a.value, b.value, c.value);
+        expected[4].value = fused_single(a.value, b.value, -c.value);
+        expected[5].value = fused_single(-a.value, b.value, c.value);
         expected[6].value = (float)(gint32)a.bits;
         fesetround(FE_TONEAREST);
         static const SpuOp ops[] = {SPU_OP_FA, SPU_OP_FS, SPU_OP_FM, SPU_OP_FMA, SPU_OP_FMS, SPU_OP_FNMS, SPU_OP_CSFLT};
@@ -149,7 +166,7 @@ static double host_double(SpuOp op, double a, double b, double t)
     case SPU_OP_DFM:
         return a * b;
     default:
-        return fma(a, b, op == SPU_OP_DFMA || op == SPU_OP_DFNMA ? t : -t);
+        return fused_double(a, b, op == SPU_OP_DFMA || op == SPU_OP_DFNMA ? t : -t);
     }
 }
 
