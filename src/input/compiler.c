@@ -38,8 +38,8 @@ char *spu_compiler_find(const char *wanted, const char *file, SpuMessages *messa
     char *found = is_named ? find_program(name) : find_installed();
     if (!found)
         spu_error(messages, "missing-compiler", &(SpuPosition){.file = file},
-                  N_("C needs an SPU compiler, and there is no %s; build one with spuvis-toolchain "
-                     "(build-aux/toolchain in the source), or name yours with --cc or SPU_CC"),
+                  N_("C needs an SPU compiler, and there is no %s; name yours with --cc or SPU_CC, or on Linux build "
+                     "one with spuvis-toolchain (build-aux/toolchain in the source)"),
                   is_named ? name : "spu-elf-gcc");
     return found;
 }

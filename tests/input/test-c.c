@@ -59,7 +59,7 @@ static SpuPromises promises_of(SpuDocument *document, const char *function)
 static void test_missing_compiler(void)
 {
     test_scratch_write("a.c", "int i;\n");
-    expect_cli("analyze a.c --cc no-such-gcc", 1, "no-such-gcc; build one with spuvis-toolchain");
+    expect_cli("analyze a.c --cc no-such-gcc", 1, "no-such-gcc; name yours with --cc");
     expect_cli("optimize a.c -o a.c", 2, "writes assembly");
     expect_cli("move a.s --line 1 --before 2 -o a.c", 2, "writes assembly");
 }
