@@ -13,17 +13,24 @@
 #define HUGE_PAGE_BYTES (2 << 20)
 #define HEAP_ROOM (6 * HUGE_PAGE_BYTES) /* most of what it takes to analyze a full local store */
 
+/* The libraries' destructors fault in code of their own, which would come on top of the peak. */
+static void release_heap(void)
+{
+    malloc_trim(0);
+}
+
 /* A fault for every 4 KB would take a sixth of the time of that analysis. madvise() outlasts the block. */
-void spu_platform_expect_short_run(void)
+void spu_platform_use_huge_pages(void)
 {
     mallopt(M_MMAP_THRESHOLD, 2 * HEAP_ROOM);
     mallopt(M_TRIM_THRESHOLD, 4 * HEAP_ROOM);
     gpointer room = g_aligned_alloc(1, HEAP_ROOM, HUGE_PAGE_BYTES);
     madvise(room, HEAP_ROOM, MADV_HUGEPAGE);
     g_aligned_free(room);
+    atexit(release_heap);
 }
 #else
-void spu_platform_expect_short_run(void)
+void spu_platform_use_huge_pages(void)
 {
 }
 #endif

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "analysis/path.h"
+#include "base/platform.h"
 #include "cli/progress.h"
 #include "report/analyze.h"
 
@@ -160,6 +161,8 @@ static SpuExit analyze(SpuCli *cli)
         (options.fail_above && !spu_cli_amount(cli, "--fail-above", options.fail_above, &limit)))
         return SPU_EXIT_USAGE;
 
+    if (!spu_format_is_picture(cli->format))
+        spu_platform_use_huge_pages();
     g_autoptr(SpuRevision) revision = spu_cli_open(cli, cli->files[0]);
     if (!revision || !spu_cli_select(cli, revision->analysis, options.loop, options.lines, &report.selection) ||
         !check_taken(cli, revision))

@@ -62,7 +62,6 @@ int main(int argc, char **argv)
     argv = unicode_arguments;
 #endif
     spu_platform_init();
-    spu_platform_expect_short_run();
     spu_platform_use_translations(g_getenv("SPUVIS_LOCALE_DIR"));
     g_autoptr(SpuMessages) messages = spu_messages_new();
     SpuCli cli = {.arguments = argv + (argc > 0), .messages = messages};
