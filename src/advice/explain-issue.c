@@ -82,7 +82,7 @@ static SpuPhrase *explain_unblamed(const Stall *stall)
 SpuPhrase *spu_explain_stall(const SpuProgram *program, const SpuTimeline *timeline, guint index)
 {
     const SpuEvent *event = &timeline->events[index];
-    Stall stall = {.program = program, .event = event, .cycles = (unsigned long long)event->issue.stall};
+    Stall stall = {.program = program, .event = event, .cycles = (unsigned long long)spu_issue_stall(&event->issue)};
     if (stall.cycles == 0)
         return NULL;
     if (event->blame_origin != SPU_NO_ADDRESS) {

@@ -61,7 +61,7 @@ static SpuPhrase *dependency_phrase(const SpuProgram *program, const SpuEvent *e
     if (detail == SPU_STALL_IN_BRIEF)
         return spu_phrase_new(N_("waits for %s"), reg);
     /* The V has no row for the cycle that a broken pair loses, so a count would contradict the rows or the stall. */
-    if (cycles != event->issue.stall)
+    if (cycles != spu_issue_stall(&event->issue))
         return line ? spu_phrase_new(N_("%s waits for %s from line %u"), name, reg, line)
                     : spu_phrase_new(N_("%s waits for %s"), name, reg);
     /* Translators: an instruction, a number of cycles, and a register. Room is short. */
@@ -74,7 +74,7 @@ static SpuPhrase *stall_phrase(const SpuLayout *self, guint index, SpuStallDetai
     const SpuEvent *event = spu_layout_event(self, index);
     const char *name = spu_ops[event->step.insn.op].mnemonic;
     /* The V shows the empty cycles, and the timeline view also the one that a broken pair loses. */
-    long long cycles = self->options.kind == SPU_DIAGRAM_V ? event->issue.empty : event->issue.stall;
+    long long cycles = self->options.kind == SPU_DIAGRAM_V ? event->issue.empty : spu_issue_stall(&event->issue);
     if (detail == SPU_STALL_IN_BRIEF && event->issue.cause != SPU_CYCLE_DEPENDENCY)
         return spu_phrase_new("%s", spu_cycle_kind_title(event->issue.cause));
     switch (event->issue.cause) {
@@ -133,7 +133,8 @@ static SpuPhrase *describe_contents(const SpuLayout *self, const SpuRow *row)
     }
     SpuPhrase *slots = spu_phrase_append(describe_slot(self, row->slots[SPU_PIPE_EVEN], SPU_PIPE_EVEN),
                                          describe_slot(self, row->slots[SPU_PIPE_ODD], SPU_PIPE_ODD));
-    bool stalls = self->options.kind == SPU_DIAGRAM_TIMELINE && spu_layout_event(self, row->first)->issue.stall > 0;
+    bool stalls =
+        self->options.kind == SPU_DIAGRAM_TIMELINE && spu_issue_stall(&spu_layout_event(self, row->first)->issue) > 0;
     return spu_phrase_append(slots, stalls ? stall_phrase(self, row->first, SPU_STALL_IN_FULL) : NULL);
 }
 

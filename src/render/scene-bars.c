@@ -119,7 +119,7 @@ static void paint_timeline_reason(const SpuScene *self, guint row, guint event, 
 static void paint_timeline_stall(const SpuScene *self, guint row, guint event)
 {
     const SpuEventSpot *spot = &self->layout->spots[event];
-    gint64 stall = spu_layout_event(self->layout, event)->issue.stall;
+    gint64 stall = spu_issue_stall(&spu_layout_event(self->layout, event)->issue);
     if (stall <= 0 || event == self->layout->begin)
         return;
     guint dashes = (guint)MIN(stall, spot->column - spot[-1].column);

@@ -22,9 +22,9 @@ static void add_instruction(SpuCsv *csv, const SpuAnalysis *analysis, const SpuT
     spu_csv_integer(csv, spu_insn_pipe(&event->step.insn));
     spu_csv_integer(csv, event->issue.cycle);
     spu_csv_integer(csv, event->latency);
-    spu_csv_integer(csv, event->issue.stall);
+    spu_csv_integer(csv, spu_issue_stall(&event->issue));
     spu_csv_text(csv, event->dual ? "true" : "false");
-    spu_csv_text(csv, event->issue.stall ? spu_cycle_kind_key(event->issue.cause) : NULL);
+    spu_csv_text(csv, spu_issue_stall(&event->issue) ? spu_cycle_kind_key(event->issue.cause) : NULL);
     add_phrase(csv, spu_explain_stall(analysis->program, timeline, index));
     add_phrase(csv, spu_explain_pairing(analysis->program, timeline, index));
     spu_csv_end_row(csv);

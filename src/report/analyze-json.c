@@ -6,7 +6,7 @@
 
 static void add_cause(SpuJson *json, const SpuProgram *program, const SpuEvent *event)
 {
-    if (event->issue.stall == 0) {
+    if (spu_issue_stall(&event->issue) == 0) {
         spu_json_null(json, "cause");
         return;
     }
@@ -51,7 +51,7 @@ static void add_instruction(SpuJson *json, const SpuProgram *program, const SpuE
     spu_json_integer(json, "issue", event->issue.cycle);
     spu_json_integer(json, "latency", event->latency);
     spu_json_boolean(json, "dual", event->dual);
-    spu_json_integer(json, "stall", event->issue.stall);
+    spu_json_integer(json, "stall", spu_issue_stall(&event->issue));
     add_cause(json, program, event);
     add_origins(json, program, step->address);
     spu_json_close_object(json);

@@ -134,7 +134,7 @@ static void write_timeline_row(const Diagram *self, const SpuRow *row)
     write_instruction(self, row->first, SPU_PIPE_EVEN);
     spu_terminal_write(self->terminal, ink_of(self, row->first), spu_timing_chart(event).cells);
     g_string_append_c(self->out, ' ');
-    if (event->issue.stall > 0)
+    if (spu_issue_stall(&event->issue) > 0)
         write_reason(self, row->first);
 }
 

@@ -19,7 +19,7 @@ static inline SpuTimingChart spu_timing_chart(const SpuEvent *event)
     SpuTimingChart chart = {{0}};
     gint64 issue = event->issue.cycle;
     memset(chart.cells, ' ', SPU_CHART_CELLS);
-    for (gint64 cycle = issue - MIN(event->issue.stall, SPU_CHART_CELLS); cycle < issue; cycle++)
+    for (gint64 cycle = issue - MIN(spu_issue_stall(&event->issue), SPU_CHART_CELLS); cycle < issue; cycle++)
         chart.cells[spu_wrap(cycle, SPU_CHART_CELLS)] = '-';
     for (gint64 cycle = issue; cycle < issue + event->latency; cycle++)
         chart.cells[spu_wrap(cycle, SPU_CHART_CELLS)] = (char)('0' + spu_wrap(cycle, 10));

@@ -201,7 +201,7 @@ static bool resume_in_loop(const SpuArrangement *self, guint32 address, SpuEngin
     g_autoptr(SpuTimeline) settled = spu_steady_record(self->revision->analysis->model.cpu, &pass, NULL);
     const SpuIssue *issue = &settled->events[pass.n_steps + index].issue;
     /* After a miss, every result has long been ready. */
-    bool has_missed = issue->stall && issue->cause == SPU_CYCLE_BRANCH_MISS;
+    bool has_missed = spu_issue_stall(issue) && issue->cause == SPU_CYCLE_BRANCH_MISS;
     g_autoptr(SpuTimeline) lead_in =
         spu_timeline_slice(settled, 0, has_missed ? 0 : pass.n_steps + index, settled->events[0].issue.cycle);
     spu_timeline_resume(lead_in, lead_in->n_events, engine);

@@ -198,8 +198,7 @@ void spu_engine_step_into(SpuEngine *self, const SpuStep *step, guint32 next, gi
     const SpuInsn *insn = &step->insn;
     const gint64 previous = self->cycle;
     const bool can_pair = step->address == self->pair_address && spu_insn_pipe(insn) == SPU_PIPE_ODD;
-    const gint64 base = previous + !can_pair;
-    SpuIssue issue = {.cycle = base, .cause = SPU_CYCLE_DEPENDENCY, .reg = SPU_NO_REGISTER};
+    SpuIssue issue = {.cycle = previous + !can_pair, .cause = SPU_CYCLE_DEPENDENCY, .reg = SPU_NO_REGISTER};
 
     bool enters_block = self->fetches && wait_for_front_end(self, step->address, &issue);
     wait_for_units(self, insn, &issue);
@@ -219,7 +218,6 @@ void spu_engine_step_into(SpuEngine *self, const SpuStep *step, guint32 next, gi
     }
     /* Built afresh, because reading @issue as a whole would wait for each of the small stores to it. */
     *result = (SpuIssue){.cycle = issue.cycle,
-                         .stall = issue.cycle - base,
                          .empty = MAX(issue.cycle - previous - 1, 0),
                          .cause = issue.cause,
                          .reg = issue.reg,

@@ -49,13 +49,18 @@ static inline SpuStep spu_step_make(const SpuInsn *insn, guint32 address)
 
 typedef struct {
     gint64 cycle;
-    gint64 stall;  /* cycles past the earliest that its place allows: spu_timing's dashes */
     gint64 empty;  /* cycles before it in which nothing issued */
     guint8 cause;  /* SpuCycleKind, if there is a stall */
     guint8 reg;    /* the operand that is ready last, if the cause is DEPENDENCY */
     bool can_pair; /* its place and pipe allow it to join the previous instruction */
     bool joined;   /* and it did */
 } SpuIssue;
+
+/* Cycles past the earliest that its place allows: spu_timing's dashes. */
+static inline gint64 spu_issue_stall(const SpuIssue *issue)
+{
+    return issue->empty + (issue->can_pair & !issue->joined);
+}
 
 typedef struct {
     gint64 cycle;

@@ -166,7 +166,7 @@ SpuTimeline *spu_steady_record(const SpuCpu *cpu, const SpuPass *pass, SpuSteady
         record_next_passes(timeline, pass, &engine);
     /* The first ghost repeats what came before it, so its stalls have the same culprits as the iteration after. */
     for (guint i = 0; i < pass->n_steps; i++)
-        if (timeline->events[i].issue.stall && timeline->events[i].blame < 0)
+        if (spu_issue_stall(&timeline->events[i].issue) && timeline->events[i].blame < 0)
             timeline->events[i].blame_origin = timeline->events[i + pass->n_steps].blame_origin;
     return timeline;
 }

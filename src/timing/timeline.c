@@ -50,7 +50,7 @@ static gint32 find_recent(const SpuTimeline *self, bool (*matches)(const SpuEven
 
 static gint32 find_other_blame(const SpuTimeline *self, const SpuStep *step, const SpuIssue *issue)
 {
-    if (!issue->stall)
+    if (!spu_issue_stall(issue))
         return -1;
     switch (issue->cause) {
     case SPU_CYCLE_DOUBLE_PRECISION:
@@ -128,7 +128,7 @@ void spu_timeline_repeat(SpuTimeline *self, guint times, gint64 cycles)
         for (SpuEvent *event = copies; event < copies + count; event++, self->n_events++) {
             event->issue.cycle += cycles;
             event->iteration++;
-            if (G_UNLIKELY((event->blame < 0) & (event->issue.stall > 0)))
+            if (G_UNLIKELY((event->blame < 0) & (spu_issue_stall(&event->issue) > 0)))
                 assign_blame(self, event, &event->step, &event->issue);
             else
                 event->blame += (event->blame >= 0) * (gint32)count;

@@ -45,8 +45,8 @@ static void assert_issues(const Case *self, SpuEngine *engine)
         SpuStep step = spu_step_make(spu_program_insn(program, address), address);
         SpuIssue issue = spu_engine_step(engine, &step, address + 4, 0);
         g_string_append_printf(issues, address ? " %d" : "%d", (int)issue.cycle);
-        if (issue.stall)
-            g_string_append_printf(issues, "(%d %s)", (int)issue.stall, spu_cycle_kind_key(issue.cause));
+        if (spu_issue_stall(&issue))
+            g_string_append_printf(issues, "(%d %s)", (int)spu_issue_stall(&issue), spu_cycle_kind_key(issue.cause));
     }
     g_assert_cmpstr(issues->str, ==, self->issues);
 }

@@ -60,7 +60,7 @@ static void test_ghosts_show_carried_stalls(void)
         g_assert_true(event->iteration == i / 2 - 1);
         g_assert_cmpint(event->issue.cycle, ==, 6 * (i / 2 - 1));
         g_assert_true(event->dual);
-        g_assert_cmpint(event->issue.stall, ==, i % 2 ? 0 : 5);
+        g_assert_cmpint(spu_issue_stall(&event->issue), ==, i % 2 ? 0 : 5);
         g_assert_cmpuint(event->blame_origin, ==, i % 2 ? SPU_NO_ADDRESS : loop.first);
     }
 }

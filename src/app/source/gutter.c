@@ -40,7 +40,7 @@ static void record(SpuGutter *self, const SpuProgram *program, const SpuTimeline
         GutterLine *line = line_of(self, program, event);
         line->pipes |= 1 << spu_insn_pipe(&event->step.insn);
         if (event->iteration == 0 && !(is_v && event == timeline->events))
-            line->stall += (guint32)(is_v ? event->issue.empty : event->issue.stall);
+            line->stall += (guint32)(is_v ? event->issue.empty : spu_issue_stall(&event->issue));
     }
 }
 

@@ -171,7 +171,7 @@ void spu_tab_go_to_next_stall(SpuTab *self)
     const SpuTimeline *timeline = spu_layout_get_timeline(spu_canvas_get_layout(canvas));
     for (guint step = 1; step <= timeline->n_events; step++) {
         const SpuEvent *event = &timeline->events[(spu_canvas_get_cursor(canvas) + step) % timeline->n_events];
-        if (event->iteration == 0 && event->issue.stall > 0) {
+        if (event->iteration == 0 && spu_issue_stall(&event->issue) > 0) {
             spu_page_pick(spu_tab_get_page(self), event->step.origin, event->step.origin);
             return;
         }
