@@ -73,9 +73,9 @@ static bool is_lost_pair(const SpuReview *review, const SpuEvent *first)
     const SpuEvent *second = first + 1;
     const SpuInsn *a = &first->step.insn, *b = &second->step.insn;
     /* One branch on all these costs less than one on each. */
-    bool is_free = !(first->dual | second->dual | second->issue.can_pair | (spu_issue_stall(&second->issue) > 0) |
-                     (spu_insn_pipe(a) == spu_insn_pipe(b)));
-    if (!is_free || second->step.address != first->step.address + 4)
+    guint obstacles = first->dual + second->dual + second->issue.can_pair + (spu_issue_stall(&second->issue) > 0) +
+                      (spu_insn_pipe(a) == spu_insn_pipe(b));
+    if (obstacles || second->step.address != first->step.address + 4)
         return false;
     if (!can_share_a_cycle(review, a) || !can_share_a_cycle(review, b) || !spu_review_owns(review, first->step.origin))
         return false;

@@ -201,8 +201,9 @@ SpuBounds spu_bounds_measure(const SpuCpu *cpu, const SpuStep *steps, guint n_st
     guint blocking = 0;
     for (guint i = 0; i < n_steps; i++) {
         const SpuInsn *insn = &steps[i].insn;
-        bounds.even += !spu_insn_is_nop(insn) & (spu_insn_pipe(insn) == SPU_PIPE_EVEN);
-        bounds.odd += !spu_insn_is_nop(insn) & (spu_insn_pipe(insn) == SPU_PIPE_ODD);
+        guint works = !spu_insn_is_nop(insn), is_even = spu_insn_pipe(insn) == SPU_PIPE_EVEN;
+        bounds.even += works * is_even;
+        bounds.odd += works * !is_even;
         blocking += insn->unit == SPU_UNIT_DP && cpu->double_block;
     }
     guint pipes = blocking * (1 + cpu->double_block) + MAX(bounds.even - blocking, bounds.odd);

@@ -26,7 +26,7 @@ static char *printable(const char *text)
 {
     text = text ? text : "";
     gsize plain = 0;
-    while (plain < MAX_FRAGMENT_CHARACTERS && g_ascii_isprint(text[plain]))
+    while (plain < MAX_FRAGMENT_CHARACTERS && text[plain] && g_ascii_isprint(text[plain]))
         plain++;
     if (!text[plain])
         return g_strdup(text);
