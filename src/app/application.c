@@ -60,6 +60,14 @@ static void style_changed_cb(GSettings *settings)
     adw_style_manager_set_color_scheme(adw_style_manager_get_default(), g_settings_get_enum(settings, "style"));
 }
 
+/* GTK goes by the locale or by its own translation, and either may be missing where ours is in use. */
+static void follow_direction_of_translation(void)
+{
+    /* Translators: "rtl" if your language is written from right to left, or else "ltr". */
+    if (g_str_equal(C_("direction of writing", "ltr"), "rtl"))
+        gtk_widget_set_default_direction(GTK_TEXT_DIR_RTL);
+}
+
 static void startup_cb(GtkApplication *application)
 {
     static const GActionEntry actions[] = {
@@ -71,6 +79,7 @@ static void startup_cb(GtkApplication *application)
     gtk_application_set_accels_for_action(application, "app.preferences", (const char *[]){"<Control>comma", NULL});
     gtk_application_set_accels_for_action(application, "app.quit", (const char *[]){"<Control>q", NULL});
     gtk_window_set_default_icon_name(SPU_APP_ID);
+    follow_direction_of_translation();
 
     gtk_source_init();
     gtk_source_language_manager_append_search_path(gtk_source_language_manager_get_default(),

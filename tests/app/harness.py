@@ -144,12 +144,17 @@ class App:
 
         self.wait(enabled, f"{name} to be enabled").queryAction().doAction(0)
 
-    def choose(self, name, within=None):
-        """Activates an item of the open menu."""
+    def menu_item(self, name, within=None):
         closed = CLOSED if within is None else ()
         item = self.wait(lambda: self.search(f"{name}|", "menu item", within, closed), name)
         if not item.name:
             raise unittest.SkipTest("this GTK gives the items of a menu no names")
+        return item
+
+    def choose(self, name, within=None):
+        """Activates an item of the open menu."""
+        item = self.menu_item(name, within)
+        self.wait(lambda: is_enabled(item), f"{name} to be enabled")
         item.queryAction().doAction(0)
 
     def wait_until_placed(self, name, role=None):

@@ -34,8 +34,8 @@ class Opening(WindowTest):
         app = self.start()
         app.key("ctrl+question")
         app.find("Move up without re-padding", within=app.focus(".*Shortcuts"))
-        names = app.names()
-        self.assertLess(names.index("Moving Instructions"), names.index("General"))
+        heads_of_groups = [name for name in app.names() if name in ("Move up", "Pick an instruction", "Next tab")]
+        self.assertEqual(heads_of_groups[:2], ["Move up", "Pick an instruction"])
 
     def test_a_command_from_the_diagram_menu(self):
         app = self.start(self.write("sample.s", LOOP))

@@ -30,7 +30,7 @@ class Editing(WindowTest):
         app.wait(lambda: mnemonics(app.source()) == ["lqd", "ai", "a", "stqd", "ai", "ai", "bi"], "four moves")
         self.assertLess(app.cycles(), LOOP_CYCLES)
         app.key("Down", "alt+Down", "alt+Down", "alt+Down", "alt+Down")
-        app.find(r".*\$8.*line \d+.*", "label", app.find("SpuDiagramPane"))
+        app.find(r"Line \d+ reads \$8, which line \d+ writes; keep them in order", "label")
         app.key("ctrl+s")
         app.find(r"sample\.s", "frame")
         self.assertEqual(self.path.read_text(), app.source())

@@ -23,8 +23,8 @@ class Writing(WindowTest):
     def test_a_template_runs(self):
         app = self.start()
         app.key("ctrl+h")
-        app.press("New From _?Template", "menu item")
-        app.press("_?Function", "menu item")
+        app.choose("New From _?Template")
+        app.choose("_?Function")
         app.focus("new-1.s")
         app.key("F5")
         app.find(r".*The function returned, with 42 .*")
@@ -47,7 +47,7 @@ class Writing(WindowTest):
         app.wait_for_source(replaced.replace("top:", "again:").replace(",top", ",again"))
 
         app.click(source, button=3)
-        app.press("_?Undo", "menu item")
+        app.choose("_?Undo")
         app.wait_for_source(replaced)
 
     def test_the_best_move_is_made(self):
@@ -95,11 +95,11 @@ class Writing(WindowTest):
         app = self.start(self.copy_example("drag-me.s"))
         app.cycles()
         app.key("F10")
-        item = app.find("Save _?As…", "menu item")
+        item = app.menu_item("Save _?As…")
         app.key("Down")
         app.wait(lambda: item.getState().contains(pyatspi.STATE_FOCUSED), "the second item")
         app.key("Down", "Right")
-        app.find("_?PNG Picture…", "menu item")
+        app.menu_item("_?PNG Picture…")
         app.key("Escape")
         app.wait_until_gone("_?PNG Picture…")
         app.key("ctrl+d")

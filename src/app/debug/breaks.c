@@ -115,8 +115,10 @@ static GtkWidget *row_new(BreaksView *self, guint index)
         row->condition = add_entry(box, row, _("Pause only on a condition, such as $3==16"), _("Condition"),
                                    each->condition, CONDITION_CHARACTERS);
     }
-    GtkWidget *remove = spu_debug_add_button(box, NULL, _("Remove"), G_CALLBACK(remove_cb), row);
-    g_object_set(remove, "icon-name", "list-remove-symbolic", "has-frame", FALSE, NULL);
+    GtkWidget *remove = g_object_new(GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic", "tooltip-text", _("Remove"),
+                                     "has-frame", FALSE, NULL);
+    g_signal_connect_swapped(remove, "clicked", G_CALLBACK(remove_cb), row);
+    gtk_box_append(box, remove);
     spu_widget_take_name(remove, spu_text_new(N_("Remove %s"), title));
     check(row);
     return g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, "focusable", FALSE, NULL);

@@ -145,6 +145,7 @@ static void spu_break_gutter_class_init(SpuBreakGutterClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = spu_break_gutter_finalize;
     GTK_WIDGET_CLASS(class)->measure = spu_break_gutter_measure;
+    gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_IMG);
     GTK_SOURCE_GUTTER_RENDERER_CLASS(class)->snapshot_line = spu_break_gutter_snapshot_line;
 }
 
