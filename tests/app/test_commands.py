@@ -4,8 +4,9 @@ import re
 import subprocess
 import unittest
 
+import pyatspi
 from gi.repository import Gio
-from harness import PROGRAM, WindowTest
+from harness import PROGRAM, WindowTest, xdotool
 from samples import LOOP, LOOP_CYCLES
 
 
@@ -51,6 +52,32 @@ class Opening(WindowTest):
         app.wait_for_source(LOOP)
         self.assertIsNone(app.search("Whole File"))
         self.assertEqual((app.cycles(), app.size()), (LOOP_CYCLES, (1024, 600)))
+
+    def test_a_file_with_errors_has_room_to_say_so(self):
+        app = self.start(self.write("bad.s", "frobnicate\n"))
+        app.wait_until_placed("Source text", "text")
+        source, heading = app.find("Source text", "text"), app.find("The Source Has Errors", "label")
+        app.wait(lambda: app.point(heading, across=1)[0] < app.point(source, across=0)[0], "the heading to be whole")
+
+    def test_the_wheel_scrolls_after_the_keys_have(self):
+        app = self.start(self.copy_example("5-packed.s"))
+        app.click(app.line(52))
+        for key in ("End", "Home"):
+            before = app.rows()
+            app.key(key)
+            app.wait(lambda: len(set(app.rows()) - set(before)) > 2, f"{key} to scroll")
+        before = app.rows()
+        xdotool("click", "--repeat", 4, 5)
+        app.wait(lambda: app.rows() != before, "the wheel to scroll")
+
+    def test_shift_tab_leaves_the_diagram(self):
+        app = self.start(self.write("sample.s", LOOP))
+        app.click(app.line(8))
+        app.find(r"Line 8, at .*")
+        row = app.line(8)
+        app.wait(lambda: row.getState().contains(pyatspi.STATE_FOCUSED), "the focus")
+        app.key("shift+Tab")
+        app.wait(lambda: not row.getState().contains(pyatspi.STATE_FOCUSED), "the focus to leave")
 
     def test_a_wide_window_shrinks_in_one_step(self):
         app = self.start(self.write("sample.s", LOOP))

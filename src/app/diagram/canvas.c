@@ -371,6 +371,13 @@ static gboolean spu_canvas_grab_focus(GtkWidget *widget)
     return gtk_widget_grab_focus(SPU_CANVAS(widget)->cursor_item.widget);
 }
 
+/* Going backwards, GTK would try the canvas after its item, and so hand the focus straight back. */
+static gboolean spu_canvas_focus(GtkWidget *widget, GtkDirectionType direction)
+{
+    return !gtk_widget_is_focus(SPU_CANVAS(widget)->cursor_item.widget) &&
+           GTK_WIDGET_CLASS(spu_canvas_parent_class)->focus(widget, direction);
+}
+
 static void set_adjustment(SpuCanvas *self, GtkOrientation orientation, GtkAdjustment *adjustment)
 {
     if (self->adjustments[orientation])
@@ -421,6 +428,7 @@ static void spu_canvas_class_init(SpuCanvasClass *class)
     widget_class->snapshot = spu_canvas_snapshot;
     widget_class->measure = spu_canvas_measure;
     widget_class->size_allocate = spu_canvas_size_allocate;
+    widget_class->focus = spu_canvas_focus;
     widget_class->grab_focus = spu_canvas_grab_focus;
 
     g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");

@@ -3,6 +3,7 @@
 #include "app/outline/graph-view.h"
 #include "app/outline/trail.h"
 #include "app/support/chart-area.h"
+#include "app/support/scrolling.h"
 #include "app/support/settings.h"
 #include "app/support/wording.h"
 #include "render/chart.h"
@@ -205,6 +206,7 @@ static void spu_diagram_pane_class_init(SpuDiagramPaneClass *class)
 static void spu_diagram_pane_init(SpuDiagramPane *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    spu_relay_scrolling(self->scroller);
     gtk_widget_set_direction(GTK_WIDGET(self->scroller), GTK_TEXT_DIR_LTR);
     gtk_widget_set_direction(gtk_widget_get_parent(GTK_WIDGET(self->scroller)), GTK_TEXT_DIR_LTR);
     gtk_drawing_area_set_draw_func(self->strip, draw_strip, self, NULL);

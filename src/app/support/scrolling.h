@@ -1,5 +1,5 @@
-/* A text view changes its extent while it is being allocated and while it is being drawn. A scrollbar that shares its
- * adjustment is then left out of that frame, and GTK warns. */
+/* A text view and the diagram change their adjustments while they are being allocated or drawn. A scrollbar that shares
+ * one is then left out of that frame, and GTK warns. */
 #pragma once
 #include <gtk/gtk.h>
 

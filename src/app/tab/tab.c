@@ -7,12 +7,15 @@
 #include "app/inspector/figures-view.h"
 #include "app/inspector/instruction-view.h"
 #include "app/inspector/promises-view.h"
+#include "app/support/clipping.h"
 #include "app/support/settings.h"
 
 #define OUTLINE_WIDTH 170
 #define INSPECTOR_WIDTH 296
 #define NARROW_OUTLINE_WIDTH 148
 #define NARROW_INSPECTOR_WIDTH 268
+#define LEAST_DIAGRAM_WIDTH 24
+#define STATUS_PAGE_WIDTH 380
 #define STRIP_HEIGHT 170 /* of the advice under the source */
 #define C_WIDTH 490
 #define TIGHT_C_WIDTH 440
@@ -27,6 +30,7 @@ struct _SpuTab {
     GtkWidget *conflict_banner;
     SpuOutline *outline;
     GtkPaned *split, *texts;
+    AdwBin *stage; /* of the diagram, or of what stands in for it */
     SpuToolchainView *toolchain;
     SpuDiagramPane *diagram;
     SpuSourcePane *source;
@@ -95,6 +99,7 @@ static void update(SpuTab *self)
     SpuDocument *document = spu_tab_get_document(self);
     bool has_diagram = spu_document_get_revision(document) != NULL;
     gtk_paned_set_resize_end_child(self->split, !has_diagram);
+    gtk_widget_set_size_request(GTK_WIDGET(self->stage), has_diagram ? LEAST_DIAGRAM_WIDTH : STATUS_PAGE_WIDTH, -1);
     gtk_widget_set_visible(self->conflict_banner, spu_storage_has_conflict(self->storage));
     gtk_widget_set_visible(GTK_WIDGET(self->outline), has_diagram && !is_crowded(self));
     gtk_widget_set_visible(self->inspector, has_diagram && !(is_crowded(self) && self->layout.is_short));
@@ -201,6 +206,7 @@ static void spu_tab_class_init(SpuTabClass *class)
     gtk_widget_class_bind_template_child(widget_class, SpuTab, conflict_banner);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, outline);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, split);
+    gtk_widget_class_bind_template_child(widget_class, SpuTab, stage);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, diagram);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, source);
     gtk_widget_class_bind_template_child(widget_class, SpuTab, inspector);
@@ -215,6 +221,8 @@ static void spu_tab_class_init(SpuTabClass *class)
 static void spu_tab_init(SpuTab *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    /* Or the wide layout's least width would stop a window that is tiled or resized in one step. */
+    spu_clip_width(self->stage);
     gtk_widget_set_vexpand(GTK_WIDGET(self->split), TRUE);
     gtk_widget_set_valign(GTK_WIDGET(self->instruction), GTK_ALIGN_START);
 }
