@@ -38,8 +38,10 @@ static bool accumulate(SpuAffine *sum, const SpuAffine *addend, guint32 factor)
 }
 
 /* The address that the operand of the instruction at @address names. False if it is a plain number. */
-static bool find_named(const SpuProgram *program, guint32 address, SpuAffine *value)
+static inline bool find_named(const SpuProgram *program, guint32 address, SpuAffine *value)
 {
+    if (!spu_program_word(program, address)->is_relocated)
+        return false;
     guint count;
     const SpuRelocation *relocation = spu_program_relocations_at(program, address, &count);
     const SpuSymbol *symbol = count ? &program->symbols[relocation->symbol] : NULL;
@@ -87,7 +89,7 @@ SpuAffine spu_affine_access(const SpuAffineRegisters *registers, const SpuProgra
     const SpuWord *word = spu_program_word(program, address);
     SpuLinear form = spu_linear_address(&word->insn, address);
     SpuAffine value;
-    bool is_known = word->is_relocated && find_named(program, address, &value)
+    bool is_known = find_named(program, address, &value)
                         ? form.n_terms == 0
                         : !word->unknown_operand && find_linear(registers, &form, &value);
     if (!is_known)
@@ -102,7 +104,7 @@ static bool find_result(const SpuAffineRegisters *registers, const SpuProgram *p
 {
     const SpuWord *word = spu_program_word(program, address);
     SpuLinear form;
-    if (word->is_relocated && find_named(program, address, value))
+    if (find_named(program, address, value))
         return spu_op_has_operand(word->insn.op, SPU_OPERAND_U18);
     return spu_linear_result(&word->insn, &form) && !word->unknown_operand && find_linear(registers, &form, value);
 }

@@ -15,10 +15,10 @@
 #define SPU_HINT_REACH_BYTES 1024 /* a hint names a branch up to this far back, or a word less ahead */
 #define SPU_WORD_NOP 0x40200000u
 #define SPU_WORD_LNOP 0x00200000u
+#define SPU_WORD_HBRP 0x35900000u
 
 /* Before a hot loop over operands, which -O2 would leave a loop. */
 #define SPU_UNROLLED _Pragma("GCC unroll 4")
-#define SPU_WORD_HBRP 0x35900000u
 
 typedef enum {
 #define SPU_INSN(id, ...) SPU_OP_##id,

@@ -10,10 +10,9 @@ static void begin(const SpuCpu *cpu, const SpuPass *pass, SpuEngine *engine)
     spu_engine_set_hint(engine, pass->hint_branch, pass->hint_target);
 }
 
-static void issue_step(SpuEngine *engine, const SpuPass *pass, guint index, SpuIssue *issue)
+static guint32 address_after(const SpuPass *pass, guint index)
 {
-    guint32 next = pass->steps[index + 1 < pass->n_steps ? index + 1 : 0].address;
-    spu_engine_step_into(engine, &pass->steps[index], next, 0, issue);
+    return pass->steps[index + 1 < pass->n_steps ? index + 1 : 0].address;
 }
 
 static void issue_steps(SpuEngine *engine, const SpuPass *pass, guint first, guint end, gint64 *counts,
@@ -21,7 +20,7 @@ static void issue_steps(SpuEngine *engine, const SpuPass *pass, guint first, gui
 {
     for (guint i = first; i < end; i++) {
         SpuIssue unwanted, *issue = issues ? &issues[i] : &unwanted;
-        issue_step(engine, pass, i, issue);
+        spu_engine_step_into(engine, &pass->steps[i], address_after(pass, i), 0, issue);
         spu_issue_count(issue, counts);
     }
 }
@@ -137,11 +136,8 @@ static void record_repeats(SpuTimeline *timeline, const SpuPass *pass, const Spu
 static void record_next_passes(SpuTimeline *timeline, const SpuPass *pass, SpuEngine *engine)
 {
     for (int iteration = -1; iteration <= 1; iteration++) {
-        for (guint i = 0; i < pass->n_steps; i++) {
-            SpuIssue issue;
-            issue_step(engine, pass, i, &issue);
-            spu_timeline_record(timeline, &pass->steps[i], &issue)->iteration = (gint8)iteration;
-        }
+        for (guint i = 0; i < pass->n_steps; i++)
+            spu_timeline_step(timeline, engine, &pass->steps[i], address_after(pass, i))->iteration = (gint8)iteration;
     }
     gint64 zero = timeline->events[pass->n_steps].issue.cycle;
     for (guint i = 0; i < timeline->n_events; i++)

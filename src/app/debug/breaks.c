@@ -1,5 +1,6 @@
 #include "app/debug/controls.h"
 #include "app/debug/views.h"
+#include "app/support/flat-button.h"
 #include "app/support/wording.h"
 
 #define SPACING 6
@@ -115,8 +116,7 @@ static GtkWidget *row_new(BreaksView *self, guint index)
         row->condition = add_entry(box, row, _("Pause only on a condition, such as $3==16"), _("Condition"),
                                    each->condition, CONDITION_CHARACTERS);
     }
-    GtkWidget *remove = g_object_new(GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic", "tooltip-text", _("Remove"),
-                                     "has-frame", FALSE, NULL);
+    GtkWidget *remove = spu_flat_button_new("list-remove-symbolic", _("Remove"));
     g_signal_connect_swapped(remove, "clicked", G_CALLBACK(remove_cb), row);
     gtk_box_append(box, remove);
     spu_widget_take_name(remove, spu_text_new(N_("Remove %s"), title));

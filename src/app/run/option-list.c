@@ -1,6 +1,7 @@
 #include "app/run/option-list.h"
 
 #include "app/support/dialogs.h"
+#include "app/support/flat-button.h"
 #include "app/support/wording.h"
 
 #define WHERE_CHARS 17
@@ -71,8 +72,8 @@ static GtkEditable *add_entry(SpuOptionList *self, GtkBox *box, const char *name
 
 static GtkWidget *button_new(SpuOptionList *self, const char *icon, const char *name, GCallback clicked)
 {
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", name, "has-frame", FALSE,
-                                     "valign", GTK_ALIGN_CENTER, NULL);
+    GtkWidget *button = spu_flat_button_new(icon, name);
+    gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
     spu_widget_take_name(button, g_strdup(name));
     g_signal_connect_object(button, "clicked", clicked, self, G_CONNECT_SWAPPED);
     return button;

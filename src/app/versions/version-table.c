@@ -1,6 +1,7 @@
 #include "app/versions/version-table.h"
 
 #include "app/support/dialogs.h"
+#include "app/support/flat-button.h"
 #include "app/support/numbers.h"
 #include "app/support/wording.h"
 
@@ -192,11 +193,6 @@ static GtkWidget *add_label(SpuVersionTable *self, const SpuTable *table, guint 
     return label;
 }
 
-static GtkWidget *flat_button_new(const char *icon)
-{
-    return g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "has-frame", FALSE, NULL);
-}
-
 static void add_row(SpuVersionTable *self, const SpuTable *table, guint index)
 {
     const char *name = version_at(self, index)->name;
@@ -214,16 +210,16 @@ static void add_row(SpuVersionTable *self, const SpuTable *table, guint index)
     for (guint column = COLUMN_LOOP; column < self->n_columns; column++)
         if (column != COLUMN_PIXELS)
             add_label(self, table, column, index + 1, "numeric");
-    add_control(self, flat_button_new("document-edit-symbolic"), PLACE_RENAME, index, "clicked", G_CALLBACK(rename_cb),
-                spu_text_new(N_("Rename %s"), name));
+    add_control(self, spu_flat_button_new("document-edit-symbolic", NULL), PLACE_RENAME, index, "clicked",
+                G_CALLBACK(rename_cb), spu_text_new(N_("Rename %s"), name));
     if (spu_version_table_get_snapshot(self, version_at(self, index))->is_own)
-        add_control(self, flat_button_new("document-revert-symbolic"), PLACE_RESTORE, index, "clicked",
+        add_control(self, spu_flat_button_new("document-revert-symbolic", NULL), PLACE_RESTORE, index, "clicked",
                     G_CALLBACK(restore_cb), spu_text_new(N_("Restore %s"), name));
     if (index > 0)
-        add_control(self, flat_button_new("go-up-symbolic"), PLACE_UP, index, "clicked", G_CALLBACK(move_up_cb),
-                    spu_text_new(N_("Move %s up"), name));
-    add_control(self, flat_button_new("list-remove-symbolic"), PLACE_REMOVE, index, "clicked", G_CALLBACK(remove_cb),
-                spu_text_new(N_("Remove %s"), name));
+        add_control(self, spu_flat_button_new("go-up-symbolic", NULL), PLACE_UP, index, "clicked",
+                    G_CALLBACK(move_up_cb), spu_text_new(N_("Move %s up"), name));
+    add_control(self, spu_flat_button_new("list-remove-symbolic", NULL), PLACE_REMOVE, index, "clicked",
+                G_CALLBACK(remove_cb), spu_text_new(N_("Remove %s"), name));
 }
 
 static void fill_grid(SpuVersionTable *self)
